@@ -1,0 +1,115 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"hasp/internal/fault"
+)
+
+const sqliteReaders = 4
+
+// Settings go in the DSN because a PRAGMA statement would reach only one connection of a pool.
+var sqlitePragmas = []string{
+	"busy_timeout(30000)", // a command may write while the server does
+	"journal_mode(WAL)",
+	"synchronous(FULL)",
+	"foreign_keys(1)",
+	"cache_size(-16000)",
+	"journal_size_limit(33554432)",
+}
+
+func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
+	// SQLite would make the file readable by everyone. Opening an existing one here
+	// would drop this process's locks on it when it closed.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	}
+	// A transaction that reads and then writes fails at once under contention, unless it is immediate.
+	writer, err := sqlitePool(ctx, path, 1, url.Values{"_txlock": {"immediate"}})
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	reader, err := sqlitePool(ctx, path, sqliteReaders, url.Values{"_pragma": {"query_only(1)"}})
+	if err != nil {
+		writer.Close()
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return &DB{
+		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock,
+		writeTurn: make(chan struct{}, 1), bulkTurn: make(chan struct{}, 1),
+	}, nil
+}
+
+func sqlitePool(ctx context.Context, path string, size int, settings url.Values) (*sql.DB, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	settings["_pragma"] = append(sqlitePragmas[:len(sqlitePragmas):len(sqlitePragmas)], settings["_pragma"]...)
+	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: settings.Encode()}
+	connector, err := sqlite.NewConnector(dsn.String())
+	if err != nil {
+		return nil, err
+	}
+	pool := sql.OpenDB(cachingConnector{connector})
+	pool.SetMaxOpenConns(size)
+	pool.SetMaxIdleConns(size)
+
+	// A driver can ignore a setting that it does not know, so read the vital ones back.
+	var safe bool
+	err = pool.QueryRowContext(ctx, `SELECT journal_mode = 'wal' AND synchronous = 2 AND foreign_keys = 1
+		FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys`).Scan(&safe)
+	if err == nil && !safe {
+		err = errors.New("SQLite refused write-ahead logging or full durability here: keep the data folder on a local disk")
+	}
+	if err != nil {
+		pool.Close()
+		return nil, sqliteEngine{}.explain(err)
+	}
+	return pool, nil
+}
+
+type sqliteEngine struct{}
+
+func (sqliteEngine) migrator(db *sql.DB, files fs.FS) (*goose.Provider, error) {
+	return goose.NewProvider(goose.DialectSQLite3, db, files)
+}
+
+func (sqliteEngine) readOptions() *sql.TxOptions { return nil }
+
+// lock has nothing to do: there is only ever one writer.
+func (sqliteEngine) lock(*Tx, string) error { return nil }
+
+func (sqliteEngine) explain(err error) error {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	var refusal *fault.Error
+	switch cause.Code() & 0xff {
+	case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+		refusal = fault.New(fault.Unavailable, "Nothing was saved: the server's disk is full or cannot be written. Free some space and try again.").WithCode("disk_full")
+	case sqlite3.SQLITE_BUSY:
+		refusal = fault.New(fault.Unavailable, "Nothing was saved: another program is holding the database. Try again.").WithCode("database_busy")
+	default:
+		return err
+	}
+	return fmt.Errorf("%w (%w)", refusal, err)
+}
+
+func (sqliteEngine) integrityProblems(tx *Tx) ([]string, error) {
+	return list(tx, itself[string], `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+		UNION ALL SELECT 'a row of ' || "table" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check`)
+}

@@ -1,0 +1,65 @@
+package store
+
+import "time"
+
+// Mechanism says how a run brought facts in.
+type Mechanism string
+
+// The mechanisms.
+const (
+	MechanismSweep   Mechanism = "Sweep"
+	MechanismPoll    Mechanism = "Poll"
+	MechanismRefresh Mechanism = "TenantRefresh"
+	MechanismWebhook Mechanism = "Webhook"
+	MechanismPush    Mechanism = "V2Push"
+	MechanismImport  Mechanism = "Import"
+)
+
+// RunStatus says how a run stands.
+type RunStatus string
+
+// The statuses of a run.
+const (
+	RunRunning   RunStatus = "running"
+	RunSucceeded RunStatus = "succeeded"
+	RunFailed    RunStatus = "failed"
+	RunHeld      RunStatus = "held"
+	RunDismissed RunStatus = "dismissed"
+	RunReplaced  RunStatus = "replaced"
+)
+
+// RunCounts is what a run did to the units that it was told about.
+type RunCounts struct{ Total, Created, Changed, Archived, Refused int }
+
+// SyncRunID identifies a run.
+type SyncRunID = ID[SyncRun]
+
+// SyncRun is one arrival of facts from a PMS, a partner or a spreadsheet.
+type SyncRun struct {
+	ID         ID[SyncRun]
+	ULID       string
+	LocationID LocationID
+	Mechanism  Mechanism
+	Trigger    string // who or what started it
+	Status     RunStatus
+	StartedAt  time.Time
+	FinishedAt time.Time
+	RunCounts
+	Error string
+}
+
+var syncRunColumns = columnsOf(`id ulid location_id mechanism started_by status started_at finished_at
+	total created changed archived refused error`)
+
+func syncRunFields(r *SyncRun) []any {
+	return []any{
+		&r.ID, &r.ULID, &r.LocationID, &r.Mechanism, &r.Trigger, &r.Status, &r.StartedAt, &r.FinishedAt,
+		&r.Total, &r.Created, &r.Changed, &r.Archived, &r.Refused, &r.Error,
+	}
+}
+
+// InsertSyncRun records a run and sets its ids.
+func (tx *Tx) InsertSyncRun(r *SyncRun) error {
+	r.ULID = NewULID(tx.Now)
+	return insert(tx, &r.ID, syncRunColumns[1:].insertInto("pms_sync_runs"), syncRunFields(r)[1:]...)
+}

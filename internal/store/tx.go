@@ -1,0 +1,128 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"strconv"
+	"time"
+
+	"hasp/internal/fault"
+)
+
+// Tx is one transaction, with one reading of the clock.
+type Tx struct {
+	Now time.Time
+
+	db          *DB
+	sql         *sql.Tx
+	ctx         context.Context
+	steady      context.Context // ctx without its cancellation
+	writable    bool
+	locked      map[string]bool
+	afterCommit []func()
+}
+
+// AfterCommit runs fn once the transaction has committed. It must not start another write.
+func (tx *Tx) AfterCommit(fn func()) { tx.afterCommit = append(tx.afterCommit, fn) }
+
+// Exclude makes this write wait for, and then keep out, every other that takes the same name.
+// Take it before reading what the write depends on. In a read it does nothing.
+func (tx *Tx) Exclude(name string) error {
+	if !tx.writable || tx.locked[name] {
+		return nil
+	}
+	if tx.locked == nil {
+		tx.locked = map[string]bool{}
+	}
+	tx.locked[name] = true
+	return tx.db.engine.lock(tx, name)
+}
+
+// HoldLocation serialises writes to one location. To hold several, take them in order of id.
+func (tx *Tx) HoldLocation(id LocationID) error {
+	return tx.Exclude("location " + strconv.FormatInt(int64(id), 10))
+}
+
+// IntegrityProblems returns what the database engine finds wrong with its own files.
+func (tx *Tx) IntegrityProblems() ([]string, error) { return tx.db.engine.integrityProblems(tx) }
+
+func (tx *Tx) exec(query string, args ...any) error {
+	_, err := tx.affect(query, args...)
+	return err
+}
+
+// affect is exec that also returns how many rows were written.
+func (tx *Tx) affect(query string, args ...any) (int64, error) {
+	if err := tx.ctx.Err(); err != nil {
+		return 0, err
+	}
+	result, err := tx.sql.ExecContext(tx.steady, query, adapt(args)...)
+	if err != nil {
+		return 0, queryError(query, err)
+	}
+	return result.RowsAffected()
+}
+
+// each scans every row into the same targets, and calls fn after each one.
+// The rows are open during fn, so it must not run another statement.
+func (tx *Tx) each(targets []any, fn func() error, query string, args ...any) error {
+	if err := tx.ctx.Err(); err != nil {
+		return err
+	}
+	rows, err := tx.sql.QueryContext(tx.steady, query, adapt(args)...)
+	if err != nil {
+		return queryError(query, err)
+	}
+	defer rows.Close()
+	targets = adapt(targets)
+	for rows.Next() {
+		if err := rows.Scan(targets...); err != nil {
+			return queryError(query, err)
+		}
+		if err := fn(); err != nil {
+			return err
+		}
+	}
+	if err := rows.Err(); err != nil {
+		return queryError(query, err)
+	}
+	return nil
+}
+
+// fieldsOf lists pointers to a row's fields, in the order of its columns.
+type fieldsOf[T any] func(*T) []any
+
+// list returns every row of a query.
+func list[T any](tx *Tx, fields fieldsOf[T], query string, args ...any) ([]T, error) {
+	var row T
+	var rows []T
+	err := tx.each(fields(&row), func() error {
+		rows = append(rows, row)
+		return nil
+	}, query, args...)
+	return rows, err
+}
+
+// one returns the only row of a query, or a "no such <what>" refusal.
+func one[T any](tx *Tx, what string, fields fieldsOf[T], query string, args ...any) (T, error) {
+	rows, err := list(tx, fields, query, args...)
+	if err == nil && len(rows) == 0 {
+		err = fault.Missing(what)
+	}
+	if err != nil {
+		var none T
+		return none, err
+	}
+	return rows[0], nil
+}
+
+// scalar returns the single value that a query gives, such as a count or a new id.
+func scalar[T any](tx *Tx, query string, args ...any) (T, error) {
+	return one(tx, "value", itself[T], query, args...)
+}
+
+// itself is the fieldsOf a row with one column.
+func itself[T any](v *T) []any { return []any{v} }
+
+func queryError(query string, err error) error { return fmt.Errorf("%.60q: %w", query, err) }

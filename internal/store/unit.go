@@ -1,0 +1,160 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"hasp/internal/access"
+	"hasp/internal/text"
+)
+
+// UnitID identifies a unit.
+type UnitID = ID[Unit]
+
+// SourceType says who owns a unit's facts.
+type SourceType string
+
+// The three kinds of owner.
+const (
+	Standalone SourceType = "standalone" // staff
+	Push       SourceType = "push"       // a partner, through the API
+	Pull       SourceType = "pull"       // a PMS that Hasp reads
+)
+
+// Source is the owner of a unit's facts.
+type Source struct {
+	Type       SourceType `json:"type"`
+	Identifier string     `json:"identifier,omitzero"`
+}
+
+// Unit is one storage unit: its facts, and the decision that was stored with them.
+type Unit struct {
+	ID         ID[Unit]
+	ULID       string
+	CompanyID  CompanyID
+	LocationID LocationID
+	UnitState
+	Decision       access.Decision
+	EvaluatedAt    time.Time
+	Version        int64 // the number of its latest history entry
+	LastAccessedAt time.Time
+	ArchivedAt     time.Time
+	CreatedAt      time.Time
+	UpdatedAt      time.Time
+}
+
+// UnitState is all that can be changed about a unit, other than by deciding.
+type UnitState struct {
+	UnitLinks
+	access.Facts
+	Override access.Override `json:"override,omitzero"`
+}
+
+// UnitLinks ties a unit to its hardware, its source and its tenant.
+type UnitLinks struct {
+	Name           string   `json:"name"`
+	ZoneID         ZoneID   `json:"zone_id,omitzero"`
+	LockID         LockID   `json:"lock_id,omitzero"`
+	HasEntryPoint  bool     `json:"has_entry_point,omitzero"`
+	Source         Source   `json:"source"`
+	ExternalID     string   `json:"crm_unit_id,omitzero"`
+	PMSTenantID    string   `json:"pms_tenant_id,omitzero"`
+	LedgerID       string   `json:"ledger_id,omitzero"`
+	Status         string   `json:"pms_status_raw,omitzero"`
+	TenantID       TenantID `json:"tenant_id,omitzero"`
+	LapsedTenantID TenantID `json:"lapsed_tenant_id,omitzero"` // whose tenancy it still is, while the link is lost
+}
+
+// Equal reports whether nothing differs.
+func (s *UnitState) Equal(other *UnitState) bool {
+	return s.UnitLinks == other.UnitLinks && s.Facts.Equal(other.Facts) &&
+		s.Override.Kind == other.Override.Kind && s.Override.Until.Equal(other.Override.Until)
+}
+
+// EngineInput returns what the checklist reads about the unit.
+func (s *UnitState) EngineInput() access.Unit {
+	return access.Unit{
+		Facts: s.Facts, Override: s.Override,
+		HasUnitLock: s.LockID != 0, HasEntryPoint: s.HasEntryPoint, TenantMatched: s.TenantID != 0,
+	}
+}
+
+// Archived reports whether the unit has been put away. It then has no state and gives no keys.
+func (u *Unit) Archived() bool { return !u.ArchivedAt.IsZero() }
+
+// A unit's columns come in three groups, so that an update rewrites only the indexes that it must.
+var (
+	unitIdentityColumns = columnsOf(`ulid company_id location_id created_at last_accessed_at`)
+	unitLinkColumns     = columnsOf(`name zone_id lock_id has_entry_point source_type source_identifier crm_unit_id
+		pms_tenant_id tenant_id lapsed_tenant_id archived_at`)
+	unitFactColumns = columnsOf(`ledger_id pms_status_raw occupied move_in_date balance_due paid_through_date pms_lockout pms_lock_exempt
+		pms_auction pms_unrentable override_kind override_until evaluated_at next_change_at version updated_at access_state access_reason`)
+	unitKeyColumns = columnsOf(`name_key sort_key search_text`)
+
+	unitColumns     = slices.Concat(columns{"id"}, unitIdentityColumns, unitLinkColumns, unitFactColumns)
+	selectUnits     = `SELECT ` + unitColumns.of("u") + ` FROM units u`
+	insertUnit      = slices.Concat(unitColumns[1:], unitKeyColumns).insertInto("units")
+	updateUnitLinks = slices.Concat(unitLinkColumns, unitKeyColumns).updateIn("units")
+	updateUnitFacts = unitFactColumns.updateIn("units")
+)
+
+func (u *Unit) identityFields() []any {
+	return []any{&u.ULID, &u.CompanyID, &u.LocationID, &u.CreatedAt, &u.LastAccessedAt}
+}
+
+func (u *Unit) linkFields() []any {
+	return []any{
+		&u.Name, &u.ZoneID, &u.LockID, &u.HasEntryPoint, optional(&u.Source.Type), optional(&u.Source.Identifier), optional(&u.ExternalID),
+		optional(&u.PMSTenantID), &u.TenantID, &u.LapsedTenantID, &u.ArchivedAt,
+	}
+}
+
+func (u *Unit) factFields(state, reason any) []any {
+	return []any{
+		optional(&u.LedgerID), optional(&u.Status), &u.Occupied, &u.MoveIn, &u.Balance, &u.PaidThrough, &u.Lockout, &u.LockExempt,
+		&u.Auction, &u.Unrentable, optional(&u.Override.Kind), &u.Override.Until, &u.EvaluatedAt, &u.Decision.NextChangeAt,
+		&u.Version, &u.UpdatedAt, state, reason,
+	}
+}
+
+func (u *Unit) factValues() []any {
+	state, reason := u.Decision.Outcome.State(), u.Decision.Outcome.Reason()
+	return u.factFields(optional(&state), optional(&reason))
+}
+
+func (u *Unit) keyValues() []any {
+	return []any{text.Key(u.Name), text.SortKey(u.Name), text.Fold(u.Name)}
+}
+
+func unitFields(u *Unit) []any {
+	var state access.State
+	// The reason is scanned last, when the state and occupancy are already known.
+	reason := scanFunc(func(reason string) (err error) {
+		u.Decision.Outcome, err = access.OutcomeOf(state, access.Reason(reason), u.Occupied)
+		return err
+	})
+	return slices.Concat([]any{&u.ID}, u.identityFields(), u.linkFields(), u.factFields(optional(&state), reason))
+}
+
+// InsertUnit adds a unit and sets its ids. It is for the apply line.
+func (tx *Tx) InsertUnit(u *Unit) error {
+	u.ULID = NewULID(tx.Now)
+	return insert(tx, &u.ID, insertUnit, slices.Concat(u.identityFields(), u.linkFields(), u.factValues(), u.keyValues())...)
+}
+
+// UpdateUnit saves a unit that was read as before. It is for the apply line.
+func (tx *Tx) UpdateUnit(before, u *Unit) error {
+	links := before.UnitLinks
+	links.LedgerID, links.Status = u.LedgerID, u.Status // stored with the facts
+	if links != u.UnitLinks || !before.ArchivedAt.Equal(u.ArchivedAt) {
+		if err := tx.exec(updateUnitLinks, slices.Concat(u.linkFields(), u.keyValues(), []any{u.ID})...); err != nil {
+			return err
+		}
+	}
+	return tx.exec(updateUnitFacts, append(u.factValues(), u.ID)...)
+}
+
+// FreeUnitKeys lets another unit take this one's lock or external id later in the same transaction.
+func (tx *Tx) FreeUnitKeys(id UnitID) error {
+	return tx.exec(`UPDATE units SET lock_id = NULL, crm_unit_id = NULL WHERE id = $1`, id)
+}

@@ -1,0 +1,145 @@
+package store
+
+import (
+	"slices"
+	"time"
+
+	"hasp/internal/access"
+	"hasp/internal/fact"
+	"hasp/internal/text"
+)
+
+// UnitFilter narrows a list of units. Its zero fields do not narrow it.
+type UnitFilter struct {
+	Location LocationID
+	State    fact.Value[access.State] // StateNone is a filter too
+	Reason   access.Reason
+	Zone     ZoneID
+	Source   SourceType
+	Tenant   TenantID
+	Search   string // every word must be in the unit's name or its tenant's details
+	Archived bool   // archived units in place of the others
+}
+
+// UnitOrder is a way to sort a list of units. The zero UnitOrder is natural name order.
+type UnitOrder string
+
+// The orders, named as in the list's URL.
+const (
+	ByName            UnitOrder = "name"
+	ByNameDesc        UnitOrder = "-name"
+	ByBalance         UnitOrder = "balance"
+	ByBalanceDesc     UnitOrder = "-balance"
+	ByPaidThrough     UnitOrder = "paid_through"
+	ByPaidThroughDesc UnitOrder = "-paid_through"
+	ByLastOpened      UnitOrder = "last_opened"
+	ByLastOpenedDesc  UnitOrder = "-last_opened"
+)
+
+var unitOrders = map[UnitOrder]string{
+	"":                "u.sort_key, u.id",
+	ByName:            "u.sort_key, u.id",
+	ByNameDesc:        "u.sort_key DESC, u.id DESC",
+	ByBalance:         "u.balance_due, u.sort_key, u.id",
+	ByBalanceDesc:     "u.balance_due DESC, u.sort_key, u.id",
+	ByPaidThrough:     "u.paid_through_date NULLS LAST, u.sort_key, u.id",
+	ByPaidThroughDesc: "u.paid_through_date DESC NULLS LAST, u.sort_key, u.id",
+	ByLastOpened:      "u.last_accessed_at NULLS LAST, u.sort_key, u.id",
+	ByLastOpenedDesc:  "u.last_accessed_at DESC NULLS LAST, u.sort_key, u.id",
+}
+
+// Valid reports whether o is one of the orders.
+func (o UnitOrder) Valid() bool { return unitOrders[o] != "" }
+
+// ListedUnit is a unit with what lists and pages show beside it.
+type ListedUnit struct {
+	Unit
+	Place        Place
+	ZoneName     string
+	LockSerial   string
+	Tenant       Tenant    // its ULID, external id and Person; zero if it has none
+	LastSyncedAt time.Time // when its source last confirmed the facts, changed or not
+}
+
+// Place is as much of a location as it takes to show one of its units.
+type Place struct {
+	ULID    string
+	Name    string
+	Country string
+	Zone    *time.Location
+}
+
+// Place returns the part of the location that is shown with its units.
+func (l Location) Place() Place { return Place{l.ULID, l.Name, l.Country, l.Policy.Zone} }
+
+var selectListedUnits = `SELECT ` + unitColumns.of("u") + `, l.ulid, l.name, l.country, l.timezone, z.name, k.serial,
+		t.ulid, t.external_id, t.first_name, t.last_name, t.phone, t.email,
+		CASE WHEN u.source_type = 'pull' AND u.archived_at IS NULL AND l.swept_at > COALESCE(o.confirmed_at, 0)
+			THEN l.swept_at ELSE o.confirmed_at END
+	FROM units u JOIN locations l ON l.id = u.location_id
+	LEFT JOIN zones z ON z.id = u.zone_id LEFT JOIN locks k ON k.id = u.lock_id
+	LEFT JOIN tenants t ON t.id = u.tenant_id LEFT JOIN unit_observations o ON o.unit_id = u.id`
+
+func listedUnitFields(u *ListedUnit) []any {
+	t := &u.Tenant
+	return slices.Concat(unitFields(&u.Unit), []any{
+		&u.Place.ULID, &u.Place.Name, &u.Place.Country, timezone{&u.Place.Zone}, optional(&u.ZoneName), optional(&u.LockSerial),
+		optional(&t.ULID), optional(&t.ExternalID), optional(&t.FirstName), optional(&t.LastName), optional(&t.Phone), optional(&t.Email),
+		&u.LastSyncedAt,
+	})
+}
+
+const maxSearchWords = 8
+
+func (f UnitFilter) conditions(scope Scope) *conditions {
+	c := within(scope, "u.company_id", "u.location_id")
+	if f.Archived {
+		c.add("u.archived_at IS NOT NULL")
+	} else {
+		c.add("u.archived_at IS NULL")
+	}
+	if f.Location != 0 {
+		c.add("u.location_id = ?", f.Location)
+	}
+	if state, ok := f.State.Get(); ok && state == access.StateNone {
+		c.add("u.access_state IS NULL")
+	} else if ok {
+		c.add("u.access_state = ?", string(state))
+	}
+	if f.Reason != access.ReasonNone {
+		c.add("u.access_reason = ?", string(f.Reason))
+	}
+	if f.Zone != 0 {
+		c.add("u.zone_id = ?", f.Zone)
+	}
+	if f.Source != "" {
+		c.add("u.source_type = ?", string(f.Source))
+	}
+	if f.Tenant != 0 {
+		c.add("u.tenant_id = ?", f.Tenant)
+	}
+	words := text.Words(f.Search)
+	if f.Search != "" && len(words) == 0 {
+		c.add("FALSE")
+	}
+	for _, word := range words[:min(len(words), maxSearchWords)] {
+		pattern := "%" + word + "%" // words hold only letters and digits
+		c.add(`(u.search_text LIKE ? ESCAPE '\' OR EXISTS (
+			SELECT 1 FROM tenants s WHERE s.id = u.tenant_id AND s.search_text LIKE ? ESCAPE '\'))`, pattern, pattern)
+	}
+	return c
+}
+
+// ListUnits returns a page of the units in scope that pass a filter.
+func (tx *Tx) ListUnits(scope Scope, filter UnitFilter, order UnitOrder, page Page) ([]ListedUnit, error) {
+	c := filter.conditions(scope)
+	// Picking the page first keeps the joins to the rows that are shown.
+	ids := `SELECT u.id FROM units u` + c.where() + ` ORDER BY ` + unitOrders[order] + c.limit(page)
+	return list(tx, listedUnitFields, selectListedUnits+` WHERE u.id IN (`+ids+`) ORDER BY `+unitOrders[order], c.args...)
+}
+
+// ListedUnit returns the unit with that ULID, archived or not.
+func (tx *Tx) ListedUnit(scope Scope, ulid string) (ListedUnit, error) {
+	c := within(scope, "u.company_id", "u.location_id").add("u.ulid = ?", ulid)
+	return one(tx, "unit", listedUnitFields, selectListedUnits+c.where(), c.args...)
+}
