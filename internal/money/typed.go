@@ -17,7 +17,7 @@ const (
 )
 
 var (
-	currencyMark = regexp.MustCompile(`(?i)(?:US|CA|AU|NZ|C|A|R)?\p{Sc}|USD|CAD|AUD|NZD|GBP|EUR|CHF|MXN|ZAR|SEK|NOK|DKK|kr\.?`)
+	currencyMark = regexp.MustCompile(`(?i)(?:US|CA|AU|NZ|MX|C|A|R)?\p{Sc}|DOLLARS?|EUROS?|POUNDS?|USD|CAD|AUD|NZD|GBP|EUR|CHF|MXN|ZAR|SEK|NOK|DKK|PLN|kr\.?`)
 	typedNumber  = map[DecimalMark]*regexp.Regexp{
 		Point: regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[, ']\d{3})+)(?:\.(\d*))?$`),
 		Comma: regexp.MustCompile(`^(\d*|[1-9]\d{0,2}(?:[. ']\d{3})+)(?:,(\d*))?$`),
@@ -59,6 +59,8 @@ func plainRune(r rune) rune {
 		return '-'
 	case r == '’':
 		return '\''
+	case '！' <= r && r <= '～': // full-width forms, from East Asian keyboards
+		r -= '！' - '!'
 	}
 	return unicode.ToUpper(r)
 }
@@ -71,5 +73,5 @@ func cutSign(s string) (rest string, negative bool) {
 			}
 		}
 	}
-	return strings.TrimPrefix(s, "+"), false
+	return strings.TrimSuffix(strings.TrimPrefix(s, "+"), "DR"), false
 }

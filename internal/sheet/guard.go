@@ -1,0 +1,30 @@
+package sheet
+
+import "strings"
+
+// guard puts an apostrophe before text that a spreadsheet would run as a formula.
+// Text that already looks guarded gets one more, so that unguard gives it back as it was.
+func guard(s string) string {
+	if startsFormula(s) {
+		return "'" + s
+	}
+	return s
+}
+
+// unguard undoes guard, and also ="007", with which other programs keep leading zeros.
+func unguard(s string) string {
+	if strings.HasPrefix(s, "'") && startsFormula(s) {
+		return s[1:]
+	}
+	if quoted, ok := strings.CutPrefix(s, `="`); ok {
+		if inner, ok := strings.CutSuffix(quoted, `"`); ok && !strings.Contains(inner, `"`) {
+			return strings.TrimSpace(inner)
+		}
+	}
+	return s
+}
+
+func startsFormula(s string) bool {
+	s = strings.TrimLeft(s, "'")
+	return s != "" && strings.IndexByte("=+-@\t\r\x00", s[0]) >= 0
+}
