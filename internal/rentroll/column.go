@@ -161,6 +161,8 @@ func (r *reader) noteGaps() {
 		case c.Field != Ignored || c.Chosen:
 		case partOfBalance.MatchString(c.Key) && !r.has(Balance):
 			parts = append(parts, strconv.Quote(c.Heading))
+		case c.Key == "location" && r.hasHeading("reason") && len(c.Samples) > 1:
+			r.Problems = append(r.Problems, Remark{Column: c.Heading, Message: "This is an export of several locations. Export and import one location at a time."})
 		case siteHeading.MatchString(c.Key) && len(samples(r.units, c.Index)) > 1:
 			r.note("%q has more than one value, but every row is imported into this one location.", c.Heading)
 		}

@@ -32,7 +32,7 @@ var (
 		{"september", "septiembre", "septembre"},
 		{"october", "oktober", "octubre", "octobre"},
 		{"november", "noviembre", "novembre"},
-		{"december", "dezember", "diciembre", "decembre"},
+		{"december", "dezember", "diciembre", "decembre"}, //nolint:misspell // French
 	}
 )
 

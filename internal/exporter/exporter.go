@@ -1,0 +1,64 @@
+// Package exporter writes a list of units as a spreadsheet that the importer reads back unchanged.
+package exporter
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"hasp/internal/auth"
+	"hasp/internal/fault"
+	"hasp/internal/sheet"
+	"hasp/internal/store"
+)
+
+// pageSize is how many units are read in one transaction.
+const pageSize = 200
+
+// Export is a list of units that is ready to be written.
+type Export struct {
+	db  *store.DB
+	ids []store.UnitID
+}
+
+// Prepare fixes which units are listed, and in what order. A unit that changes while the
+// file is written is therefore neither lost nor repeated, whatever the list is sorted by.
+// Any refusal comes now, before a byte is sent.
+func Prepare(ctx context.Context, db *store.DB, actor auth.Actor, filter store.UnitFilter, order store.UnitOrder) (Export, error) {
+	if err := actor.Require(auth.Read); err != nil {
+		return Export{}, err
+	}
+	if !order.Valid() {
+		return Export{}, fault.New(fault.Invalid, "Units cannot be sorted by %q.", order)
+	}
+	ids, err := store.Reading(ctx, db, func(tx *store.Tx) ([]store.UnitID, error) { return tx.UnitIDs(actor.Scope, filter, order) })
+	return Export{db, ids}, err
+}
+
+// Write streams the units to w a page at a time. No transaction is open while it waits on w.
+func (e Export) Write(ctx context.Context, w io.Writer, format sheet.Format) error {
+	return sheet.Write(w, format, headings(columns), func(put func([]sheet.Cell) error) error {
+		cells := make([]sheet.Cell, len(columns))
+		for page := range slices.Chunk(e.ids, pageSize) {
+			units, err := store.Reading(ctx, e.db, func(tx *store.Tx) ([]store.ListedUnit, error) { return tx.ListedUnitsByID(page) })
+			if err != nil {
+				return err
+			}
+			for i := range units {
+				for at, c := range columns {
+					cells[at] = c.cell(&units[i])
+				}
+				if err := put(cells); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// WriteTemplate writes the headings that a person fills in, with no rows.
+func WriteTemplate(w io.Writer, format sheet.Format) error {
+	typed := slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.derived })
+	return sheet.Write(w, format, headings(typed), func(func([]sheet.Cell) error) error { return nil })
+}

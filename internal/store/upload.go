@@ -1,0 +1,85 @@
+package store
+
+import "time"
+
+// UploadID identifies an upload.
+type UploadID = ID[Upload]
+
+// Upload is a spreadsheet that someone is about to import, or just has.
+type Upload struct {
+	ID         ID[Upload]
+	ULID       string
+	CompanyID  CompanyID
+	LocationID LocationID
+	FileName   string
+	Mapping    string // the importer's JSON
+	Result     string // the importer's JSON, or "" until it is imported
+	CreatedAt  time.Time
+}
+
+var uploadColumns = columnsOf(`id ulid company_id location_id file_name mapping result created_at`)
+
+func uploadFields(u *Upload) []any {
+	return []any{&u.ID, &u.ULID, &u.CompanyID, &u.LocationID, &u.FileName, &u.Mapping, &u.Result, &u.CreatedAt}
+}
+
+// InsertUpload keeps a file, and sets the upload's ids.
+func (tx *Tx) InsertUpload(u *Upload, content []byte) error {
+	u.ULID, u.CreatedAt = NewULID(tx.Now), tx.Now
+	if err := insert(tx, &u.ID, uploadColumns[1:].insertInto("uploads"), uploadFields(u)[1:]...); err != nil {
+		return err
+	}
+	return tx.exec(`INSERT INTO upload_files (upload_id, content) VALUES ($1, $2)`, u.ID, content)
+}
+
+// Upload returns the upload with that ULID, if it was made after a time.
+func (tx *Tx) Upload(scope Scope, ulid string, after time.Time) (Upload, error) {
+	c := within(scope, "p.company_id", "p.location_id").add("p.ulid = ?", ulid).add("p.created_at > ?", after)
+	return one(tx, "upload", uploadFields, `SELECT `+uploadColumns.of("p")+` FROM uploads p`+c.where(), c.args...)
+}
+
+// UploadContent returns the file of an upload that has not been imported.
+func (tx *Tx) UploadContent(id UploadID) ([]byte, error) {
+	return one(tx, "upload", itself[[]byte], `SELECT content FROM upload_files WHERE upload_id = $1`, id)
+}
+
+// SetUploadMapping saves how an upload is to be read.
+func (tx *Tx) SetUploadMapping(id UploadID, mapping string) error {
+	return tx.exec(`UPDATE uploads SET mapping = $1 WHERE id = $2`, mapping, id)
+}
+
+// FinishUpload records what importing an upload did, and drops its file.
+func (tx *Tx) FinishUpload(id UploadID, result string) error {
+	if err := tx.exec(`DELETE FROM upload_files WHERE upload_id = $1`, id); err != nil {
+		return err
+	}
+	return tx.exec(`UPDATE uploads SET result = $1 WHERE id = $2`, result, id)
+}
+
+// DeleteUpload drops an upload with its file.
+func (tx *Tx) DeleteUpload(id UploadID) error {
+	return tx.exec(`DELETE FROM uploads WHERE id = $1`, id)
+}
+
+// PruneUploads drops every upload made by a time.
+func (tx *Tx) PruneUploads(by time.Time) error {
+	return tx.exec(`DELETE FROM uploads WHERE created_at <= $1`, by)
+}
+
+// KeepLatestUploads drops all but a location's latest few uploads.
+func (tx *Tx) KeepLatestUploads(location LocationID, keep int) error {
+	c := new(conditions).add("location_id = ?", location)
+	latest := `SELECT id FROM uploads` + c.where() + ` ORDER BY id DESC` + c.limit(Page{Size: keep})
+	return tx.exec(`DELETE FROM uploads`+c.where()+` AND id NOT IN (`+latest+`)`, c.args...)
+}
+
+// ImportMapping returns how a location's last spreadsheet was read, as the importer's JSON, or "".
+func (tx *Tx) ImportMapping(location LocationID) (string, error) {
+	return scalar[string](tx, `SELECT COALESCE(MAX(mapping), '') FROM import_mappings WHERE location_id = $1`, location)
+}
+
+// SetImportMapping remembers how a location's spreadsheets are read.
+func (tx *Tx) SetImportMapping(location LocationID, mapping string) error {
+	return tx.exec(`INSERT INTO import_mappings (location_id, mapping) VALUES ($1, $2)
+		ON CONFLICT (location_id) DO UPDATE SET mapping = excluded.mapping`, location, mapping)
+}
