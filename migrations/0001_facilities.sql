@@ -110,7 +110,7 @@ CREATE TABLE tenants (
     created_at  BIGINT NOT NULL,
     UNIQUE (location_id, source_type, external_id)
 );
-CREATE INDEX tenants_by_external_id ON tenants (company_id, external_id) WHERE external_id IS NOT NULL;
+CREATE INDEX tenants_by_external_id ON tenants (company_id, external_id, location_id) WHERE external_id IS NOT NULL;
 
 CREATE TABLE units (
     id                INTEGER PRIMARY KEY,

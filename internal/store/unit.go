@@ -82,6 +82,11 @@ func (s *UnitState) EngineInput() access.Unit {
 // Archived reports whether the unit has been put away. It then has no state and gives no keys.
 func (u *Unit) Archived() bool { return !u.ArchivedAt.IsZero() }
 
+// OpensForTenant reports whether the stored decision lets somebody in. With no linked tenant it never does.
+func (u *Unit) OpensForTenant() bool {
+	return u.Decision.Outcome.Permitted() && u.Occupied && u.TenantID != 0
+}
+
 // A unit's columns come in three groups, so that an update rewrites only the indexes that it must.
 var (
 	unitIdentityColumns = columnsOf(`ulid company_id location_id created_at last_accessed_at`)

@@ -1,0 +1,139 @@
+// Package apply is the only writer of facts, overrides and decisions.
+//
+// Every source produces a Batch. Preview reads the rows that it concerns and works out,
+// purely, what would follow; Run also commits that plan, in the caller's transaction.
+// Callers check permissions. This package checks ownership and the order of news.
+package apply
+
+import (
+	"time"
+
+	"hasp/internal/access"
+	"hasp/internal/fact"
+	"hasp/internal/store"
+)
+
+// Batch is everything that one author changes at one location at one time.
+type Batch struct {
+	Location store.LocationID
+	Author   store.Author
+	Source   store.Source // who is speaking; the zero Source is staff
+
+	// ObservedAt is when the fetch began or the event happened. Leave it zero for
+	// a change made this moment, which is never stale.
+	ObservedAt time.Time
+
+	Changes []Change
+	Tenants []TenantChange
+	Policy  fact.Value[access.Policy]
+
+	// Roster says that Changes is all that a PMS has. Its other units are archived.
+	Roster bool
+	// DecideAll decides the whole location again, as after a change to its gates.
+	DecideAll bool
+
+	// Disconnect releases a PMS's or partner's units and tenants to staff, and refuses its later writes.
+	Disconnect store.SourceType
+	// Connect lets Source write here from now on. For a PMS, Reads is what its sweeps read.
+	Connect bool
+	Reads   fact.Kinds
+
+	// Topic and Summary word the activity entry. There is one if anything changed, or if Noteworthy.
+	Topic      store.Topic
+	Summary    string
+	Noteworthy bool
+}
+
+// Change is news about one unit. One that mentions nothing only decides it again.
+type Change struct {
+	// The unit is found by Unit, else by the source's ExternalID, else by Name.
+	// A PMS or partner that gives both Unit and ExternalID pairs the two.
+	Unit       store.UnitID
+	ExternalID string
+	Name       fact.Value[string]
+
+	// Listed, when true, creates or restores the unit. When false it archives it.
+	Listed fact.Value[bool]
+	// OnlyNew refuses the change if the id, or for staff the name, is taken.
+	OnlyNew bool
+
+	fact.Update
+	Tenant fact.Value[Tenant] // cleared on an occupied unit, it loses the link (step 4b)
+	// OnlyFor drops the tenancy's facts unless the unit still has this tenancy.
+	OnlyFor Tenancy
+
+	// These are Hasp's own, and can be changed on any unit.
+	Zone     fact.Value[store.ZoneID]
+	Lock     fact.Value[store.LockID]
+	Override fact.Value[access.Override]
+
+	Note string // kept in the unit's history, and with a new override
+}
+
+// Tenant says who holds a unit: a record on file, someone that the source has an id for, or someone new.
+type Tenant struct {
+	ID         store.TenantID
+	ExternalID string
+	Group      string // new people in one batch who share a Group share a record
+	Unlisted   bool   // the source names them, but its own roster leaves them out (step 4b)
+	fact.Details
+}
+
+// Tenancy is how a source identifies one tenant's stay. Either part may be unknown.
+type Tenancy struct{ PMSTenantID, LedgerID string }
+
+// TenantChange corrects a tenant's record, or merges it into another.
+type TenantChange struct {
+	Tenant store.TenantID
+	fact.Details
+	ExternalID fact.Value[string]
+	MergeInto  store.TenantID
+}
+
+// Stable codes of the refusals that the apply line gives.
+const (
+	CodePullOwned     = "pull_owned"
+	CodePushOwned     = "push_owned"
+	CodeDisconnected  = "source_disconnected"
+	CodeUnknownUnit   = "unknown_unit"
+	CodeNameTaken     = "unit_name_conflict"
+	CodeUnitIDTaken   = "external_unit_id_conflict"
+	CodeTenantIDTaken = "external_tenant_id_conflict"
+	CodeArchived      = "unit_archived"
+)
+
+// Preview returns what a batch would do, and writes nothing. It works in a read.
+func Preview(tx *store.Tx, batch Batch) (*Plan, error) {
+	if batch.Source.Type == "" {
+		batch.Source.Type = store.Standalone
+	}
+	if err := tx.HoldLocation(batch.Location); err != nil {
+		return nil, err
+	}
+	current, err := load(tx, &batch)
+	if err != nil {
+		return nil, err
+	}
+	return plan(current, &batch, tx.Now)
+}
+
+// Run plans a batch and commits it. A refused change is reported in its Result and the rest apply.
+func Run(tx *store.Tx, batch Batch) (*Plan, error) {
+	p, err := Preview(tx, batch)
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Commit(tx)
+}
+
+// RunWhole is Run that fails, writing nothing, if any change is refused.
+func RunWhole(tx *store.Tx, batch Batch) (*Plan, error) {
+	p, err := Preview(tx, batch)
+	if err == nil {
+		err = p.Refusal()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p, p.Commit(tx)
+}

@@ -1,0 +1,129 @@
+package apply
+
+import (
+	"hasp/internal/store"
+)
+
+// Commit writes the plan, and gives its new rows their ids.
+// It must run once, in the write that made the plan.
+func (p *Plan) Commit(tx *store.Tx) error {
+	for _, write := range []func(*store.Tx) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeHistory} {
+		if err := write(tx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Plan) policyChanged() bool { return !p.Location.Policy.Equal(p.locationBefore.Policy) }
+
+func (p *Plan) writeLocation(tx *store.Tx) error {
+	if p.policyChanged() {
+		if err := tx.SetPolicy(p.Location.ID, p.Location.Policy, p.batch.Author); err != nil {
+			return err
+		}
+	}
+	if p.Location.Sources != p.locationBefore.Sources {
+		return tx.SetSources(p.Location.ID, p.Location.Sources)
+	}
+	return nil
+}
+
+func (p *Plan) writeTenants(tx *store.Tx) error {
+	// Ids that change hands are freed first, or two records would briefly share one.
+	for _, t := range p.tenants {
+		if freed := t.before; freed.ExternalID != "" && (freed.ExternalID != t.ExternalID || freed.Source != t.Source) {
+			freed.ExternalID = ""
+			if err := tx.UpdateTenant(&freed); err != nil {
+				return err
+			}
+		}
+	}
+	created := map[store.TenantID]store.Tenant{}
+	for _, t := range p.tenants {
+		draftID, write := t.ID, tx.UpdateTenant
+		if draftID < 0 {
+			write = tx.InsertTenant
+		}
+		if err := write(&t.Tenant); err != nil {
+			return err
+		}
+		created[draftID] = t.Tenant
+	}
+	for _, u := range p.writes {
+		if u.After.TenantID < 0 {
+			u.TenantAfter = created[u.After.TenantID]
+			u.After.TenantID = u.TenantAfter.ID
+		}
+		if u.After.LapsedTenantID < 0 {
+			u.After.LapsedTenantID = created[u.After.LapsedTenantID].ID
+		}
+	}
+	return nil
+}
+
+func (p *Plan) writeUnits(tx *store.Tx) error {
+	for _, u := range p.writes {
+		if u.givesUpKeys() {
+			if err := tx.FreeUnitKeys(u.Before.ID); err != nil {
+				return err
+			}
+		}
+	}
+	var counts store.Counts
+	for _, u := range p.writes {
+		if err := p.writeUnit(tx, u); err != nil {
+			return err
+		}
+		if !u.Created && !u.Before.Archived() {
+			counts[u.Before.Decision.Outcome]--
+		}
+		if !u.After.Archived() {
+			counts[u.After.Decision.Outcome]++
+		}
+	}
+	return tx.AddToCounts(p.Location.ID, counts)
+}
+
+// givesUpKeys reports whether the unit lets go of a lock or id that another may be taking.
+func (u *UnitChange) givesUpKeys() bool {
+	before, after := &u.Before, &u.After
+	return before.LockID != 0 && before.LockID != after.LockID ||
+		before.ExternalID != "" && (before.ExternalID != after.ExternalID || before.Source != after.Source)
+}
+
+func (p *Plan) writeUnit(tx *store.Tx, u *UnitChange) (err error) {
+	if u.Created {
+		err = tx.InsertUnit(&u.After)
+	} else if u.rewritesRow() {
+		err = tx.UpdateUnit(&u.Before, &u.After)
+	}
+	if err == nil && u.observedAnew {
+		u.observed.UnitID = u.After.ID
+		err = tx.SaveObservations(&u.observed)
+	}
+	if err != nil {
+		return err
+	}
+	return p.writeOverride(tx, u)
+}
+
+func (p *Plan) writeOverride(tx *store.Tx, u *UnitChange) error {
+	if why := u.overrideEnded; why != "" {
+		at := tx.Now
+		if old := u.Before.Override; !old.InForce(at) {
+			at, why = old.Until, store.OverrideExpired
+		}
+		if err := tx.EndOverride(u.After.ID, at, why); err != nil {
+			return err
+		}
+	}
+	if !u.newOverride {
+		return nil
+	}
+	return tx.InsertOverride(&store.Override{
+		UnitID: u.After.ID, LocationID: p.Location.ID, Override: u.After.Override, Note: u.note,
+		AuthorID: p.batch.Author.UserID, AuthorName: p.batch.Author.Name, CreatedAt: tx.Now,
+		StateBefore: u.Before.Decision.Outcome.State(), StateAfter: u.After.Decision.Outcome.State(),
+	})
+}

@@ -1,0 +1,93 @@
+package apply
+
+import (
+	"cmp"
+	"slices"
+
+	"hasp/internal/access"
+	"hasp/internal/store"
+	"hasp/internal/text"
+)
+
+// decide asks the engine about every unit in hand, one tenant's units at a time.
+func (p *planner) decide() {
+	live := make([]*UnitChange, 0, len(p.units))
+	for _, u := range p.units {
+		u.After.HasEntryPoint = p.zones[u.After.ZoneID].Gated
+		if !u.After.Override.InForce(p.now) {
+			u.endOverride(store.OverrideExpired)
+		}
+		if u.After.Archived() {
+			u.After.Decision = access.Decision{}
+		} else {
+			live = append(live, u)
+		}
+	}
+	slices.SortFunc(live, func(a, b *UnitChange) int { return cmp.Compare(a.After.TenantID, b.After.TenantID) })
+
+	moment := p.Location.Policy.At(p.now)
+	var inputs []access.Unit
+	var decisions []access.Decision
+	for len(live) > 0 {
+		n, tenant := 1, live[0].After.TenantID
+		for tenant != 0 && n < len(live) && live[n].After.TenantID == tenant {
+			n++
+		}
+		inputs, decisions = inputs[:0], slices.Grow(decisions[:0], n)[:n]
+		for _, u := range live[:n] {
+			inputs = append(inputs, u.After.EngineInput())
+		}
+		moment.Decide(inputs, decisions)
+		for i, u := range live[:n] {
+			u.After.Decision = decisions[i]
+		}
+		live = live[n:]
+	}
+}
+
+// collect picks out what has to be written.
+func (p *planner) collect() {
+	for _, t := range p.allTenants {
+		if t.changed() {
+			p.tenants = append(p.tenants, t)
+		}
+	}
+	sortKeys := map[*UnitChange]string{}
+	for _, u := range p.units {
+		if t := p.tenantByID[u.Before.TenantID]; t != nil {
+			u.TenantBefore = t.before
+		}
+		if t := p.tenantByID[u.After.TenantID]; t != nil {
+			u.TenantAfter = t.Tenant
+		}
+		u.Changed = u.Created || u.newOverride || !u.After.Equal(&u.Before.UnitState) ||
+			u.After.Archived() != u.Before.Archived() || u.After.Decision.Outcome != u.Before.Decision.Outcome ||
+			u.TenantAfter.Person != u.TenantBefore.Person
+		if u.Changed {
+			u.After.Version++
+			u.After.UpdatedAt = p.now
+			p.Units, sortKeys[u] = append(p.Units, u), text.SortKey(u.After.Name)
+		}
+		if u.rewritesRow() {
+			u.After.EvaluatedAt = p.now
+		}
+		if u.rewritesRow() || u.observedAnew {
+			p.writes = append(p.writes, u)
+		}
+	}
+	slices.SortFunc(p.Units, func(a, b *UnitChange) int {
+		return cmp.Or(cmp.Compare(sortKeys[a], sortKeys[b]), cmp.Compare(a.After.ID, b.After.ID))
+	})
+}
+
+// rewritesRow is also true when only the next change moved, which is not history.
+func (u *UnitChange) rewritesRow() bool {
+	return u.Changed || !u.After.Decision.Equal(u.Before.Decision)
+}
+
+// Outdated returns the units whose stored decision or hardware flag is not what the plan found.
+func (p *Plan) Outdated() []*UnitChange {
+	return slices.DeleteFunc(slices.Clone(p.writes), func(u *UnitChange) bool {
+		return u.After.Decision.Equal(u.Before.Decision) && u.After.HasEntryPoint == u.Before.HasEntryPoint
+	})
+}

@@ -1,0 +1,80 @@
+package apply
+
+import (
+	"time"
+
+	"hasp/internal/access"
+	"hasp/internal/civil"
+	"hasp/internal/fact"
+	"hasp/internal/store"
+)
+
+// applyIdentity settles whose unit it is, what it is called and whether it is archived.
+func (n *news) applyIdentity(c *Change) {
+	u, unit, source := n.unit, &n.unit.After, n.batch.Source
+	if !n.byStaff() {
+		adopting := unit.Source.Type != source.Type
+		if adopting || c.ExternalID != "" && c.ExternalID != unit.ExternalID {
+			u.Adopted = !u.Created
+			n.setOwner(u, source, c.ExternalID)
+			n.claimed[u] = true
+		}
+		// A date that the PMS cannot give would freeze while the balance moved.
+		if adopting && source.Type == store.Pull && !n.sweeps(fact.PaidThrough) {
+			unit.PaidThrough = civil.Date{}
+		}
+	}
+
+	// Staff who find a unit by its name, in whatever letter case, are not renaming it.
+	if name := c.Name.Or(""); name != "" && (c.Unit != 0 || !n.byStaff()) && n.accept(fact.Name) && name != unit.Name {
+		unit.Name = name
+		n.indexName(u)
+	}
+	if listed, mentioned := c.Listed.Get(); mentioned && n.accept(fact.Listed) {
+		if listed {
+			unit.ArchivedAt = time.Time{}
+		} else if !unit.Archived() {
+			unit.ArchivedAt = n.now
+		}
+	}
+}
+
+func (n *news) applyFacts(c *Change) {
+	n.applyOccupancy(c)
+	unit := &n.unit.After
+	if !n.byStaff() {
+		take(n, fact.Ledger, c.LedgerID, &unit.LedgerID)
+	}
+	take(n, fact.MoveIn, c.MoveIn, &unit.MoveIn)
+	take(n, fact.Balance, c.Balance, &unit.Balance)
+	take(n, fact.PaidThrough, c.PaidThrough, &unit.PaidThrough)
+	take(n, fact.Lockout, c.Lockout, &unit.Lockout)
+	take(n, fact.LockExempt, c.LockExempt, &unit.LockExempt)
+	take(n, fact.Auction, c.Auction, &unit.Auction)
+	take(n, fact.Unrentable, c.Unrentable, &unit.Unrentable)
+	take(n, fact.Status, c.Status, &unit.Status)
+	n.dropped &= c.Mentions() | alwaysSwept
+}
+
+// setOverride replaces the unit's override. The zero Override removes it.
+func (u *UnitChange) setOverride(override access.Override, now time.Time) {
+	switch {
+	case !u.After.Override.InForce(now):
+		u.endOverride(store.OverrideExpired)
+	case override.Kind == access.NoOverride:
+		u.endOverride(store.OverrideRemoved)
+	default:
+		u.endOverride(store.OverrideReplaced)
+	}
+	if override.InForce(now) {
+		override.Until = override.Until.UTC().Truncate(time.Microsecond)
+		u.After.Override, u.newOverride = override, true
+	}
+}
+
+func (u *UnitChange) endOverride(why store.RevokeReason) {
+	if u.Before.Override.Kind != access.NoOverride && u.overrideEnded == "" {
+		u.overrideEnded = why
+	}
+	u.After.Override, u.newOverride = access.Override{}, false
+}

@@ -1,0 +1,161 @@
+package apply
+
+import (
+	"slices"
+
+	"hasp/internal/fault"
+	"hasp/internal/store"
+)
+
+// Past this many changes, reading the whole location beats looking each one up.
+const mostLookups = 500
+
+// rows is what a plan reads. With any unit come its tenant and all of that tenant's units.
+type rows struct {
+	location     store.Location
+	zones        []store.Zone
+	units        []store.Unit
+	observations []store.Observations
+	tenants      []store.Tenant
+	locks        []store.Lock
+}
+
+func load(tx *store.Tx, b *Batch) (*rows, error) {
+	var r rows
+	var err error
+	if r.location, err = tx.LocationByID(b.Location); err != nil {
+		return nil, err
+	}
+	if r.zones, err = tx.Zones(b.Location); err != nil {
+		return nil, err
+	}
+	merges := slices.ContainsFunc(b.Tenants, func(c TenantChange) bool { return c.MergeInto != 0 })
+	if b.Roster || b.DecideAll || b.Policy.Mentioned() || b.Disconnect != "" || merges || len(b.Changes) > mostLookups {
+		return &r, r.loadLocation(tx, b)
+	}
+	l := lookup{tx: tx, rows: &r, haveUnit: map[store.UnitID]bool{}, haveTenant: map[store.TenantID]bool{}}
+	return &r, l.loadMentioned(b)
+}
+
+func (r *rows) loadLocation(tx *store.Tx, b *Batch) (err error) {
+	if r.units, err = tx.UnitsAt(b.Location); err != nil {
+		return err
+	}
+	if r.observations, err = tx.ObservationsAt(b.Location); err != nil {
+		return err
+	}
+	if r.tenants, err = tx.TenantsAt(b.Location); err != nil {
+		return err
+	}
+	for i := range b.Changes {
+		if b.Changes[i].Lock.Mentioned() {
+			r.locks, err = tx.Locks(b.Location, store.Page{})
+			break
+		}
+	}
+	return err
+}
+
+// lookup gathers only the rows that a small batch concerns. Rows of other
+// locations are left out, so that the plan treats them as not found.
+type lookup struct {
+	*rows
+	tx         *store.Tx
+	haveUnit   map[store.UnitID]bool
+	haveTenant map[store.TenantID]bool
+	err        error // the first failure
+}
+
+func (l *lookup) loadMentioned(b *Batch) error {
+	here := store.Scope{Company: l.location.CompanyID, Limited: true, Locations: []store.LocationID{l.location.ID}}
+	for i := range b.Changes {
+		c := &b.Changes[i]
+		l.unit(c.Unit)
+		if c.ExternalID != "" {
+			l.addUnits(l.tx.UnitsWithExternalID(here, c.ExternalID))
+		}
+		if name, ok := c.Name.Get(); ok {
+			l.addUnits(l.tx.UnitsNamed(l.location.ID, name))
+		}
+		if at := slices.IndexFunc(l.units, func(u store.Unit) bool { return u.ID == c.Unit && u.Archived() }); at >= 0 {
+			l.addUnits(l.tx.UnitsNamed(l.location.ID, l.units[at].Name)) // its name may have been taken since
+		}
+		l.lock(c.Lock.Or(0))
+		tenant := c.Tenant.Or(Tenant{})
+		l.tenant(tenant.ID)
+		if tenant.ExternalID != "" {
+			l.addTenants(l.tx.TenantsWithExternalID(here, tenant.ExternalID))
+		}
+	}
+	for _, c := range b.Tenants {
+		l.tenant(c.Tenant)
+		if id := c.ExternalID.Or(""); id != "" {
+			l.addTenants(l.tx.TenantsWithExternalID(here, id))
+		}
+	}
+	return l.err
+}
+
+func (l *lookup) unit(id store.UnitID) {
+	if id != 0 && !l.haveUnit[id] {
+		u, err := l.tx.UnitByID(id)
+		l.addUnits([]store.Unit{u}, err)
+	}
+}
+
+func (l *lookup) tenant(id store.TenantID) {
+	if id != 0 && !l.haveTenant[id] {
+		t, err := l.tx.TenantByID(id)
+		l.addTenants([]store.Tenant{t}, err)
+	}
+}
+
+func (l *lookup) lock(id store.LockID) {
+	if id == 0 {
+		return
+	}
+	lock, err := l.tx.LockByID(id)
+	if l.found(err) && lock.LocationID == l.location.ID {
+		l.locks = append(l.locks, lock)
+		l.unit(lock.UnitID)
+	}
+}
+
+func (l *lookup) addUnits(units []store.Unit, err error) {
+	if !l.found(err) {
+		return
+	}
+	for _, u := range units {
+		if l.haveUnit[u.ID] || u.LocationID != l.location.ID {
+			continue
+		}
+		l.haveUnit[u.ID] = true
+		l.units = append(l.units, u)
+		if observed, err := l.tx.ObservationsOf(u.ID); l.found(err) {
+			l.observations = append(l.observations, observed...)
+		}
+		l.tenant(u.TenantID)
+		l.tenant(u.LapsedTenantID)
+	}
+}
+
+func (l *lookup) addTenants(tenants []store.Tenant, err error) {
+	if !l.found(err) {
+		return
+	}
+	for _, t := range tenants {
+		if l.haveTenant[t.ID] || t.LocationID != l.location.ID {
+			continue
+		}
+		l.haveTenant[t.ID] = true
+		l.tenants = append(l.tenants, t)
+		l.addUnits(l.tx.UnitsOfTenant(t.ID))
+	}
+}
+
+func (l *lookup) found(err error) bool {
+	if l.err == nil && !fault.Is(err, fault.NotFound) {
+		l.err = err
+	}
+	return err == nil
+}

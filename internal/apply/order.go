@@ -1,0 +1,64 @@
+package apply
+
+import (
+	"hasp/internal/fact"
+	"hasp/internal/store"
+)
+
+// lastObserved returns when a fact was last heard of, in UTC microseconds.
+func (p *planner) lastObserved(u *UnitChange, kind fact.Kind) int64 {
+	last := u.observed.Facts[kind]
+	if u.After.Source.Type == store.Pull && p.sweeps(kind) && !p.Location.SweptAt.IsZero() {
+		last = max(last, p.Location.SweptAt.UnixMicro())
+	}
+	return last
+}
+
+func (p *planner) sweeps(kind fact.Kind) bool { return (p.Location.PullFacts | alwaysSwept).Has(kind) }
+
+// isFresh reports whether this batch is at least as new as the last news of a fact.
+func (p *planner) isFresh(u *UnitChange, kind fact.Kind) bool {
+	return p.batch.ObservedAt.IsZero() || p.observedAt.UnixMicro() >= p.lastObserved(u, kind)
+}
+
+// sweptSince reports whether this is a PMS's news from before its latest whole roster.
+func (p *planner) sweptSince() bool {
+	return p.batch.Source.Type == store.Pull && p.observedAt.Before(p.Location.SweptAt)
+}
+
+// news is one change on its way into one unit.
+type news struct {
+	*planner
+	unit    *UnitChange
+	dropped fact.Kinds
+}
+
+// accept reports whether a mentioned fact should be believed, and if so notes its time.
+func (n *news) accept(kind fact.Kind) bool {
+	if n.dropped.Has(kind) || !n.isFresh(n.unit, kind) {
+		n.dropped |= fact.KindsOf(kind)
+		return false
+	}
+	// A sweep's time is kept once for the location, so that a quiet sweep writes no unit.
+	if !n.batch.Roster || !n.sweeps(kind) {
+		n.stamp(kind)
+	}
+	return true
+}
+
+func (n *news) stamp(kind fact.Kind) {
+	u := n.unit
+	if at := n.observedAt.UnixMicro(); at > u.observed.Facts[kind] {
+		u.observed.Facts[kind], u.observedAnew = at, true
+	}
+	if u.After.Source.Type == n.batch.Source.Type && n.observedAt.After(u.observed.ConfirmedAt) {
+		u.observed.ConfirmedAt, u.observedAnew = n.observedAt, true
+	}
+}
+
+// take writes a fact if the change mentions it and it is not stale.
+func take[T any](n *news, kind fact.Kind, value fact.Value[T], into *T) {
+	if v, mentioned := value.Get(); mentioned && n.accept(kind) {
+		*into = v
+	}
+}

@@ -1,0 +1,143 @@
+package apply
+
+import (
+	"hasp/internal/fact"
+	"hasp/internal/fault"
+	"hasp/internal/store"
+)
+
+// alwaysSwept are the facts that every roster gives, whatever else its PMS can read.
+var alwaysSwept = fact.KindsOf(fact.Listed, fact.Name, fact.Occupancy)
+
+// KeptByHand returns the facts of a unit that staff may write.
+func KeptByHand(unit store.SourceType, at store.Sources) fact.Kinds {
+	switch unit {
+	case store.Standalone:
+		return fact.All
+	case store.Pull:
+		return fact.All &^ (at.PullFacts | alwaysSwept)
+	default:
+		return 0
+	}
+}
+
+// checkOwner refuses a change to facts that its author does not own.
+func (p *planner) checkOwner(u *UnitChange, c *Change) *fault.Error {
+	if u == nil {
+		return nil
+	}
+	unit := &u.After
+	if !p.byStaff() {
+		if unit.Source.Type == store.Standalone || unit.Source.Type == p.batch.Source.Type || unit.Archived() && c.Listed.Or(false) {
+			return nil
+		}
+		return ownedElsewhere("Unit "+unit.Name, unit.Source.Type)
+	}
+
+	written := c.Mentions()
+	if c.Tenant.Mentioned() {
+		written |= fact.KindsOf(fact.Occupancy)
+	}
+	if unit.Archived() && !c.Listed.Or(false) && (written != 0 || c.Override.Mentioned()) {
+		return fault.New(fault.Conflict, "Unit %s is archived. Restore it first.", unit.Name).WithCode(CodeArchived)
+	}
+	if c.Unit != 0 && c.Name.Or(unit.Name) != unit.Name {
+		written |= fact.KindsOf(fact.Name)
+	}
+	if c.Listed.Or(!unit.Archived()) == unit.Archived() {
+		written |= fact.KindsOf(fact.Listed)
+	}
+	if written&^KeptByHand(unit.Source.Type, p.Location.Sources) != 0 {
+		return ownedElsewhere("Unit "+unit.Name, unit.Source.Type)
+	}
+	return nil
+}
+
+func ownedElsewhere(what string, owner store.SourceType) *fault.Error {
+	if owner == store.Pull {
+		return fault.New(fault.Conflict, "%s is synced from a PMS. Change it there.", what).WithCode(CodePullOwned)
+	}
+	return fault.New(fault.Conflict, "%s is kept by a partner's system. Change it there.", what).WithCode(CodePushOwned)
+}
+
+// changeSources connects and disconnects, and then refuses a source that may not write here.
+func (p *planner) changeSources() error {
+	b, sources := p.batch, &p.Location.Sources
+	switch b.Disconnect {
+	case store.Pull:
+		p.release(store.Pull)
+		*sources = store.Sources{PushRefused: sources.PushRefused}
+	case store.Push:
+		p.release(store.Push)
+		sources.PushRefused = true
+	default:
+	}
+
+	switch b.Source.Type {
+	case store.Pull:
+		if b.Connect && sources.PullSource != "" && sources.PullSource != b.Source.Identifier {
+			return fault.New(fault.Conflict, "%s is connected to another PMS. Disconnect that first.", p.Location.Name)
+		}
+		if b.Connect {
+			sources.PullSource, sources.PullFacts = b.Source.Identifier, b.Reads
+		}
+		if sources.PullSource == "" || sources.PullSource != b.Source.Identifier {
+			return fault.New(fault.Conflict, "This PMS is no longer connected to %s.", p.Location.Name).WithCode(CodeDisconnected)
+		}
+	case store.Push:
+		if sources.PushRefused = sources.PushRefused && !b.Connect; sources.PushRefused {
+			return fault.New(fault.Conflict, "%s no longer takes partner pushes. An admin can connect them again.", p.Location.Name).WithCode(CodeDisconnected)
+		}
+	default:
+	}
+	return nil
+}
+
+// release hands a source's units and tenants to staff, with facts and access untouched.
+func (p *planner) release(source store.SourceType) {
+	for _, u := range p.units {
+		if u.After.Source.Type != source {
+			continue
+		}
+		// The location's sweep time is about to go, so each unit keeps its own copy.
+		for _, kind := range fact.All.List() {
+			u.observed.Facts[kind] = p.lastObserved(u, kind)
+		}
+		if source == store.Pull && p.Location.SweptAt.After(u.observed.ConfirmedAt) {
+			u.observed.ConfirmedAt = p.Location.SweptAt
+		}
+		u.observedAnew = true
+		p.setOwner(u, store.Source{Type: store.Standalone}, "")
+	}
+	for _, t := range p.allTenants {
+		if t.Source == source {
+			p.setTenantKey(t, store.Standalone, "")
+		}
+	}
+}
+
+// setOwner gives a unit to a source, and forgets what another kind of source called things.
+func (p *planner) setOwner(u *UnitChange, source store.Source, externalID string) {
+	unit := &u.After
+	delete(p.unitByKey, externalKey{unit.Source.Type, unit.ExternalID})
+	if unit.Source.Type != source.Type {
+		unit.PMSTenantID, unit.LedgerID = "", ""
+	}
+	unit.Source, unit.ExternalID = source, externalID
+	if externalID != "" {
+		p.unitByKey[externalKey{source.Type, externalID}] = u
+	}
+}
+
+// closeRoster archives the PMS's units that its roster left out, and notes the sweep's time.
+func (p *planner) closeRoster() {
+	for _, u := range p.units {
+		unlisted := u.After.Source.Type == store.Pull && u.After.Source == p.batch.Source && !u.Named && !p.claimed[u]
+		if unlisted && !u.After.Archived() && p.isFresh(u, fact.Listed) {
+			u.After.ArchivedAt = p.now
+		}
+	}
+	if p.observedAt.After(p.Location.SweptAt) {
+		p.Location.SweptAt = p.observedAt
+	}
+}

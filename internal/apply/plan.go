@@ -1,0 +1,174 @@
+package apply
+
+import (
+	"time"
+
+	"hasp/internal/fact"
+	"hasp/internal/fault"
+	"hasp/internal/store"
+)
+
+// planner works a batch through drafts of the rows. It touches no database and no clock.
+type planner struct {
+	*Plan
+	now        time.Time
+	observedAt time.Time
+
+	units        []*UnitChange
+	unitByID     map[store.UnitID]*UnitChange
+	unitByKey    map[externalKey]*UnitChange
+	unitsByName  map[string][]*UnitChange // built when first needed
+	claimed      map[*UnitChange]bool     // by an id in this batch, so not free to adopt by name
+	allTenants   []*tenantDraft
+	tenantByID   map[store.TenantID]*tenantDraft
+	tenantByKey  map[externalKey]*tenantDraft
+	tenantGroups map[string]*tenantDraft
+	locks        map[store.LockID]store.Lock
+}
+
+// externalKey is what a source calls a unit or tenant.
+type externalKey struct {
+	source store.SourceType
+	id     string
+}
+
+func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
+	p := newPlanner(current, b, now)
+	if err := p.changeSources(); err != nil {
+		return nil, err
+	}
+	p.Location.Policy = b.Policy.Or(p.Location.Policy)
+	for i := range b.Tenants {
+		if err := p.changeTenant(&b.Tenants[i]); err != nil {
+			return nil, err
+		}
+	}
+	p.claimUnits()
+	for i := range b.Changes {
+		p.Results[i] = p.changeUnit(&b.Changes[i])
+	}
+	if b.Roster {
+		p.closeRoster()
+	}
+	if err := p.checkLocks(); err != nil {
+		return nil, err
+	}
+	p.decide()
+	p.collect()
+	return p.Plan, nil
+}
+
+func newPlanner(current *rows, b *Batch, now time.Time) *planner {
+	p := &planner{
+		Plan: &Plan{
+			Location: current.location, Results: make([]Result, len(b.Changes)),
+			batch: b, locationBefore: current.location, zones: map[store.ZoneID]store.Zone{},
+		},
+		now: now, observedAt: now,
+		unitByID:     make(map[store.UnitID]*UnitChange, len(current.units)),
+		unitByKey:    make(map[externalKey]*UnitChange, len(current.units)),
+		claimed:      make(map[*UnitChange]bool, len(b.Changes)),
+		tenantByID:   make(map[store.TenantID]*tenantDraft, len(current.tenants)),
+		tenantByKey:  make(map[externalKey]*tenantDraft, len(current.tenants)),
+		tenantGroups: map[string]*tenantDraft{},
+		locks:        make(map[store.LockID]store.Lock, len(current.locks)),
+	}
+	// A source whose clock runs fast must not outrank the news that follows it.
+	if !b.ObservedAt.IsZero() && b.ObservedAt.Before(now) {
+		p.observedAt = b.ObservedAt.UTC().Truncate(time.Microsecond)
+	}
+	for _, zone := range current.zones {
+		p.zones[zone.ID] = zone
+	}
+	for _, lock := range current.locks {
+		p.locks[lock.ID] = lock
+	}
+	tenants := make([]tenantDraft, len(current.tenants))
+	for i, t := range current.tenants {
+		tenants[i] = tenantDraft{Tenant: t, before: t}
+		p.addTenant(&tenants[i])
+	}
+	units := make([]UnitChange, len(current.units))
+	for i := range units {
+		units[i].Before, units[i].After = current.units[i], current.units[i]
+		p.addUnit(&units[i])
+	}
+	for _, observed := range current.observations {
+		p.unitByID[observed.UnitID].observed = observed
+	}
+	return p
+}
+
+func (p *planner) byStaff() bool { return p.batch.Source.Type == store.Standalone }
+
+// changeUnit checks a change in full before it alters anything, so a refused one leaves no trace.
+func (p *planner) changeUnit(c *Change) Result {
+	u, refusal := p.find(c)
+	if refusal == nil {
+		refusal = p.checkOwner(u, c)
+	}
+	if refusal == nil {
+		refusal = p.checkReferences(u, c)
+	}
+	if refusal != nil {
+		return Result{Unit: u, Refusal: refusal}
+	}
+	if p.sweptSince() && (u == nil || u.After.Source != p.batch.Source) {
+		return Result{Unit: u, Dropped: fact.All} // a newer roster left this unit out
+	}
+
+	if u == nil {
+		u = p.create(c)
+	}
+	u.Named = true
+	if c.Note != "" {
+		u.note = c.Note
+	}
+	news := news{planner: p, unit: u}
+	news.applyIdentity(c)
+	news.applyFacts(c)
+	u.After.ZoneID = c.Zone.Or(u.After.ZoneID)
+	u.After.LockID = c.Lock.Or(u.After.LockID)
+	if override, ok := c.Override.Get(); ok {
+		u.setOverride(override, p.now)
+	}
+	return Result{Unit: u, Dropped: news.dropped}
+}
+
+func (p *planner) checkReferences(u *UnitChange, c *Change) *fault.Error {
+	if id := c.Zone.Or(0); id != 0 && p.zones[id].ID == 0 {
+		return fault.Missing("zone")
+	}
+	if id := c.Lock.Or(0); id != 0 {
+		lock, ok := p.locks[id]
+		if !ok {
+			return fault.Missing("lock")
+		}
+		if lock.EntryPointID != 0 {
+			return fault.New(fault.Conflict, "Lock %s is on a gate or door. Unpair it there first.", lock.Serial)
+		}
+	}
+	if id := c.Tenant.Or(Tenant{}).ID; id != 0 {
+		if t := p.tenantByID[id]; t == nil || t.MergedInto != 0 {
+			return fault.Missing("tenant")
+		}
+	}
+	return p.checkName(u, c)
+}
+
+// checkLocks runs after every change, so that one batch can swap two units' locks.
+func (p *planner) checkLocks() error {
+	if len(p.locks) == 0 {
+		return nil
+	}
+	pairedWith := map[store.LockID]*UnitChange{}
+	for _, u := range p.units {
+		id := u.After.LockID
+		if other := pairedWith[id]; other != nil && id != 0 {
+			return fault.New(fault.Conflict, "Lock %s cannot be on both %s and %s. Unpair it from one first.",
+				p.locks[id].Serial, other.After.Name, u.After.Name)
+		}
+		pairedWith[id] = u
+	}
+	return nil
+}

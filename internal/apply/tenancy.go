@@ -1,0 +1,154 @@
+package apply
+
+import (
+	"hasp/internal/fact"
+	"hasp/internal/store"
+	"hasp/internal/text"
+)
+
+// tenancyFacts belong to one tenant's stay, and end with it.
+var tenancyFacts = fact.KindsOf(fact.Occupancy, fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough,
+	fact.Lockout, fact.LockExempt, fact.Auction, fact.Status)
+
+// applyOccupancy settles who has the unit, and cleans it when that changes.
+func (n *news) applyOccupancy(c *Change) {
+	unit := &n.unit.After
+	if !c.OnlyFor.matches(unit) {
+		n.dropped |= tenancyFacts
+		return
+	}
+	tenant, namesTenant := c.Tenant.Get()
+	if !c.Occupied.Mentioned() && !namesTenant {
+		return
+	}
+
+	occupied := c.Occupied.Or(unit.Occupied)
+	held := n.holder(unit) != nil || unit.PMSTenantID != ""
+	vacated := !c.Occupied.Or(true) || !occupied && namesTenant && tenant.isNobody()
+	newcomer := !vacated && !tenant.isNobody() && !n.isHolder(unit, tenant)
+	ends := vacated && (unit.Occupied || held) || newcomer
+	begins := occupied && !unit.Occupied
+
+	if !n.accept(fact.Occupancy) {
+		if ends || begins {
+			n.dropped |= tenancyFacts // they are about somebody else
+		}
+		return
+	}
+	if ends || begins && !held {
+		n.clean()
+	}
+	if begins || ends && unit.Occupied {
+		n.unit.Turnover = true
+		if unit.Occupied {
+			n.unit.endOverride(store.TenancyEnded)
+		} else {
+			n.unit.endOverride(store.TenancyStarted)
+		}
+	}
+	unit.Occupied = occupied
+	if namesTenant && !vacated {
+		n.link(unit, tenant)
+	}
+}
+
+func (t Tenancy) matches(unit *store.Unit) bool {
+	agree := func(ours, theirs string) bool { return ours == "" || theirs == "" || ours == theirs }
+	return t == Tenancy{} || unit.Occupied && agree(unit.PMSTenantID, t.PMSTenantID) && agree(unit.LedgerID, t.LedgerID)
+}
+
+func (t Tenant) isNobody() bool { return t == Tenant{} }
+
+// clean ends a tenancy's facts. Their times move up to now, even in a sweep,
+// so that older news of the last tenant cannot reach the next.
+func (n *news) clean() {
+	unit := &n.unit.After
+	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = 0, 0, ""
+	reset(n, fact.Ledger, &unit.LedgerID)
+	reset(n, fact.MoveIn, &unit.MoveIn)
+	reset(n, fact.Balance, &unit.Balance)
+	reset(n, fact.PaidThrough, &unit.PaidThrough)
+	reset(n, fact.Lockout, &unit.Lockout)
+	reset(n, fact.LockExempt, &unit.LockExempt)
+	reset(n, fact.Auction, &unit.Auction)
+	reset(n, fact.Status, &unit.Status)
+}
+
+// reset clears a fact, unless it was heard of after the tenancy ended and so is the next one's.
+func reset[T any](n *news, kind fact.Kind, into *T) {
+	if n.isFresh(n.unit, kind) {
+		var none T
+		*into = none
+		if !n.unit.Created || !n.batch.Roster { // a unit that is new to a sweep has no last tenant
+			n.stamp(kind)
+		}
+	}
+}
+
+// holder returns the record of whoever's tenancy it is, linked or not.
+func (p *planner) holder(unit *store.Unit) *tenantDraft {
+	if unit.TenantID != 0 {
+		return p.tenantByID[unit.TenantID]
+	}
+	return p.tenantByID[unit.LapsedTenantID]
+}
+
+// isHolder reports whether a change names the person whose tenancy it already is.
+func (p *planner) isHolder(unit *store.Unit, named Tenant) bool {
+	holder, record := p.holder(unit), p.onFile(named)
+	id := named.ExternalID
+	if record != nil && record.Source == p.batch.Source.Type {
+		id = record.ExternalID
+	}
+	switch {
+	case holder != nil && holder == record:
+		return true
+	case unit.PMSTenantID != "" && unit.PMSTenantID != id:
+		return false
+	case holder == nil:
+		return unit.Occupied // we are learning who has been there all along
+	case p.byStaff() || named.ExternalID == "":
+		return false
+	case holder.before.Source == p.batch.Source.Type && unit.LapsedTenantID != 0:
+		return false // this source knew them by another id
+	}
+
+	// A new source has its own id for the sitting tenant.
+	var described store.Person
+	if record != nil {
+		described = record.Person
+	}
+	return !isSomeoneElse(holder.Person, withDetails(described, named.Details))
+}
+
+// isSomeoneElse reports whether the names differ and no shared phone says otherwise.
+func isSomeoneElse(a, b store.Person) bool {
+	namesDiffer := a.FullName() != "" && b.FullName() != "" && !text.SameName(a.FullName(), b.FullName())
+	return namesDiffer && (a.Phone == "" || a.Phone != b.Phone)
+}
+
+// link ties a unit to its tenant's record, or keeps note of whose it is while it has none.
+func (p *planner) link(unit *store.Unit, named Tenant) {
+	holder := p.holder(unit)
+	if named.isNobody() || named.Unlisted {
+		unit.TenantID, unit.PMSTenantID = 0, named.ExternalID
+		if holder != nil {
+			unit.LapsedTenantID = holder.ID
+		}
+		return
+	}
+
+	record := p.onFile(named)
+	switch {
+	case record != nil:
+	case holder != nil && holder.Source == store.Standalone && !p.byStaff():
+		record = holder // the same person, so the record stays and takes the new id
+		p.setTenantKey(record, p.batch.Source.Type, named.ExternalID)
+	default:
+		record = p.createTenant(named, holder)
+	}
+	if p.mayEdit(record) {
+		p.correct(record, named.Details)
+	}
+	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = record.ID, 0, record.idFor(unit)
+}
