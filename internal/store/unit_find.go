@@ -22,6 +22,11 @@ func (tx *Tx) UnitsAt(location LocationID) ([]Unit, error) {
 	return list(tx, unitFields, selectUnits+` WHERE u.location_id = $1`, location)
 }
 
+// LiveUnitsAt returns a location's units that are not archived, in natural order.
+func (tx *Tx) LiveUnitsAt(location LocationID) ([]Unit, error) {
+	return list(tx, unitFields, selectUnits+` WHERE u.location_id = $1 AND u.archived_at IS NULL ORDER BY u.sort_key, u.id`, location)
+}
+
 // UnitsNamed returns a location's units of that name in any letter case, archived ones included.
 // Staff cannot give two units one name, but a PMS or partner can.
 func (tx *Tx) UnitsNamed(location LocationID, name string) ([]Unit, error) {
