@@ -23,6 +23,9 @@ const (
 // Roles lists every role.
 var Roles = []Role{Admin, Manager, Staff, Support}
 
+// Limitable reports whether people in the role can be limited to some locations.
+func (r Role) Limitable() bool { return r == Manager || r == Staff }
+
 // Permission is something that only some roles may do.
 type Permission uint8
 

@@ -11,11 +11,15 @@ type Company struct {
 	ULID      string
 	Name      string
 	CreatedAt time.Time
+
+	RequireSecondFactor bool // of everyone who signs in
 }
 
-const selectCompanies = `SELECT id, ulid, name, created_at FROM companies`
+const selectCompanies = `SELECT id, ulid, name, created_at, require_second_factor FROM companies`
 
-func companyFields(c *Company) []any { return []any{&c.ID, &c.ULID, &c.Name, &c.CreatedAt} }
+func companyFields(c *Company) []any {
+	return []any{&c.ID, &c.ULID, &c.Name, &c.CreatedAt, &c.RequireSecondFactor}
+}
 
 // InsertCompany adds a company and sets its ids.
 func (tx *Tx) InsertCompany(c *Company) error {
@@ -26,6 +30,11 @@ func (tx *Tx) InsertCompany(c *Company) error {
 // RenameCompany changes a company's name.
 func (tx *Tx) RenameCompany(id CompanyID, name string) error {
 	return tx.exec(`UPDATE companies SET name = $1 WHERE id = $2`, name, id)
+}
+
+// SetRequireSecondFactor says whether a company's people must have a second factor.
+func (tx *Tx) SetRequireSecondFactor(id CompanyID, required bool) error {
+	return tx.exec(`UPDATE companies SET require_second_factor = $1 WHERE id = $2`, required, id)
 }
 
 // Company returns one company.

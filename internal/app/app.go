@@ -1,0 +1,112 @@
+// Package app opens an install and wires its services together, for commands, the server and tests alike.
+package app
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+	_ "time/tzdata" // decisions must not depend on the host's timezone files
+
+	"hasp/internal/account"
+	"hasp/internal/facility"
+	"hasp/internal/hardware"
+	"hasp/internal/secret"
+	"hasp/internal/store"
+)
+
+// Config says where an install keeps its data and how it is reached. Only DataDir is required.
+type Config struct {
+	DataDir      string
+	Database     string // a postgres:// URL, in place of the SQLite file in DataDir
+	SecretKey    string // 64 hex digits, in place of the key file in DataDir
+	PublicURL    string // where people reach the server
+	Clock        store.Clock
+	Logger       *slog.Logger
+	PasswordCost account.Cost // tests lower it
+}
+
+// App is an open install.
+type App struct {
+	Config    Config // with its defaults filled in
+	DB        *store.DB
+	Key       secret.Key
+	Log       *slog.Logger
+	Locksmith hardware.Locksmith
+
+	Accounts   *account.Service
+	Facilities *facility.Service
+
+	workers workers
+}
+
+// Open opens the database, making and migrating it if need be, and checks the secret key against it.
+func Open(ctx context.Context, config Config) (*App, error) {
+	if err := config.complete(); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
+		return nil, fmt.Errorf("make the data folder: %w", err)
+	}
+	db, err := store.Open(ctx, cmp.Or(config.Database, filepath.Join(config.DataDir, store.FileName)), config.Clock)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{Config: config, DB: db, Log: config.Logger}
+	if err := a.prepare(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return a, nil
+}
+
+func (a *App) prepare(ctx context.Context) (err error) {
+	if err := a.DB.Migrate(ctx); err != nil {
+		return err
+	}
+	if a.Key, err = loadKey(ctx, a.DB, a.Config); err != nil {
+		return err
+	}
+	a.Locksmith = hardware.NewLocksmith(a.Key)
+	a.Facilities = facility.New(a.DB, a.Locksmith)
+	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
+	return nil
+}
+
+// Start does what must precede the first request, and starts the background workers. Only a server calls it.
+// The workers outlive ctx, so that requests still being answered at shutdown have them; Close stops them.
+func (a *App) Start(ctx context.Context) error {
+	a.workers.begin(ctx, a.Log)
+	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
+	return nil
+}
+
+// Close stops the workers, waits for them, and closes the database.
+func (a *App) Close() error {
+	a.workers.drain()
+	return a.DB.Close()
+}
+
+func (c *Config) complete() error {
+	if c.Clock == nil {
+		c.Clock = time.Now
+	}
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	if c.Database != "" && !store.IsPostgres(c.Database) {
+		return errors.New("the database must be a postgres:// URL; leave it out to use SQLite in the data folder")
+	}
+	if c.PublicURL == "" {
+		return nil
+	}
+	u, err := url.Parse(strings.TrimSuffix(c.PublicURL, "/"))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Host == "" || u.Path+u.RawQuery+u.Fragment != "" {
+		return fmt.Errorf("the public URL %q must be like https://hasp.example.com, with no path", c.PublicURL)
+	}
+	c.PublicURL = u.Scheme + "://" + u.Host
+	return nil
+}

@@ -1,0 +1,108 @@
+// Package apptest gives tests a whole install, with a clock that they move by hand.
+package apptest
+
+import (
+	"crypto/rand"
+	"log/slog"
+	"strings"
+	"testing"
+
+	"hasp/internal/account"
+	"hasp/internal/app"
+	"hasp/internal/auth"
+	"hasp/internal/facility"
+	"hasp/internal/store"
+	"hasp/internal/store/storetest"
+)
+
+// Password is the password of everyone whom a test adds.
+const Password = "correct horse battery"
+
+// Install is an open app on a database of its own.
+type Install struct {
+	*app.App
+	T     testing.TB
+	Clock *storetest.Clock
+}
+
+// Open returns an empty install whose workers are not started. It is closed when the test ends.
+func Open(t testing.TB, options ...func(*app.Config)) *Install {
+	t.Helper()
+	i := &Install{T: t, Clock: storetest.NewClock()}
+	config := app.Config{
+		DataDir: t.TempDir(), Clock: i.Clock.Now, PasswordCost: account.Cost{MemoryKiB: 8, Passes: 1},
+		Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
+	}
+	if address := storetest.Prepare(t, config.DataDir); store.IsPostgres(address) {
+		config.Database = address
+	}
+	for _, option := range options {
+		option(&config)
+	}
+	var err error
+	i.App, err = app.Open(t.Context(), config)
+	i.Must(err)
+	t.Cleanup(func() { i.Close() })
+	return i
+}
+
+// Reopen closes the install and opens it again on the same data.
+func (i *Install) Reopen() {
+	i.T.Helper()
+	i.Must(i.Close())
+	reopened, err := app.Open(i.T.Context(), i.Config)
+	i.Must(err)
+	i.App = reopened
+}
+
+// Must ends the test on an error.
+func (i *Install) Must(err error) {
+	i.T.Helper()
+	if err != nil {
+		i.T.Fatal(err)
+	}
+}
+
+// Company adds a company.
+func (i *Install) Company(name string) store.Company {
+	i.T.Helper()
+	company, err := i.Facilities.AddCompany(i.T.Context(), name)
+	i.Must(err)
+	return company
+}
+
+// Location adds a location with a gate, in Chicago's time unless a setting such as "timezone=UTC" says otherwise.
+func (i *Install) Location(company store.Company, name string, policy ...string) store.Location {
+	i.T.Helper()
+	in := facility.NewLocation{Details: facility.Details{Name: name}, Gate: "Front gate", Policy: facility.PolicyText{"timezone": "America/Chicago"}}
+	for _, setting := range policy {
+		key, value, _ := strings.Cut(setting, "=")
+		in.Policy[key] = value
+	}
+	location, err := i.Facilities.AddLocation(i.T.Context(), auth.CommandLine(company.ID), in)
+	i.Must(err)
+	return location
+}
+
+var names = map[auth.Role]string{auth.Admin: "Ada Okafor", auth.Manager: "Marta Lindqvist", auth.Staff: "Sam Whitlock", auth.Support: "Suki Brandt"}
+
+// User adds a person, limited to the locations if any are given. Support in the zero Company reads every company.
+func (i *Install) User(company store.Company, role auth.Role, limitedTo ...store.Location) store.User {
+	i.T.Helper()
+	in := account.NewUser{
+		Email:   string(role) + "." + rand.Text()[:6] + "@example.test",
+		Profile: account.Profile{Name: names[role], Role: role, Limited: len(limitedTo) > 0},
+	}
+	for _, location := range limitedTo {
+		in.Locations = append(in.Locations, location.ULID)
+	}
+	user, err := i.Accounts.AddUser(i.T.Context(), auth.CommandLine(company.ID), in, Password)
+	i.Must(err)
+	return user
+}
+
+// Actor adds a person as User does, and returns them as services know them.
+func (i *Install) Actor(company store.Company, role auth.Role, limitedTo ...store.Location) auth.Actor {
+	i.T.Helper()
+	return account.ActorOf(i.User(company, role, limitedTo...), store.ViaDashboard)
+}

@@ -1,0 +1,77 @@
+package app
+
+import (
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"hasp/internal/secret"
+	"hasp/internal/store"
+)
+
+// KeyFileName is the name of the secret key's file in a data folder.
+const KeyFileName = "secret.key"
+
+// keyCheckSetting holds a value derived from the key, by which the database recognises it.
+const keyCheckSetting = "secret_key_check"
+
+// loadKey returns the database's secret key. A database that has none yet takes the one given, or a new one.
+func loadKey(ctx context.Context, db *store.DB, config Config) (secret.Key, error) {
+	return store.Writing(ctx, db, func(tx *store.Tx) (key secret.Key, err error) {
+		if err := tx.Exclude(keyCheckSetting); err != nil {
+			return key, err
+		}
+		stored, err := tx.Setting(keyCheckSetting)
+		if err != nil {
+			return key, err
+		}
+		path := filepath.Join(config.DataDir, KeyFileName)
+		key, source, err := readKey(config.SecretKey, path)
+		if errors.Is(err, fs.ErrNotExist) {
+			if stored != "" {
+				return key, fmt.Errorf("this database's secret key is missing: restore %s, or set HASP_SECRET_KEY", path)
+			}
+			key, err = makeKey(path)
+		}
+		if err != nil {
+			return key, fmt.Errorf("%s: %w", source, err)
+		}
+		switch check := hex.EncodeToString(key.Derive("key check")); stored {
+		case "":
+			return key, tx.SetSetting(keyCheckSetting, check)
+		case check:
+			return key, nil
+		}
+		return key, fmt.Errorf("the secret key in %s is not the one that this database was made with", source)
+	})
+}
+
+func readKey(given, path string) (key secret.Key, source string, err error) {
+	if given != "" {
+		key, err = secret.ParseKey(given)
+		return key, "HASP_SECRET_KEY", err
+	}
+	digits, err := os.ReadFile(path)
+	if err == nil {
+		key, err = secret.ParseKey(string(digits))
+	}
+	return key, path, err
+}
+
+// makeKey has the key on disk before the database comes to depend on it.
+func makeKey(path string) (secret.Key, error) {
+	key := secret.NewKey()
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return key, err
+	}
+	_, err = fmt.Fprintln(file, hex.EncodeToString(key[:]))
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		os.Remove(path)
+	}
+	return key, err
+}
