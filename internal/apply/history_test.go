@@ -1,0 +1,81 @@
+package apply_test
+
+import (
+	"testing"
+	"time"
+
+	"hasp/internal/access"
+	"hasp/internal/apply"
+	"hasp/internal/clock"
+	"hasp/internal/fact"
+	"hasp/internal/store"
+)
+
+func (s *site) history(name string) []store.HistoryEntry {
+	u := s.unit(name)
+	return read(s, func(tx *store.Tx) ([]store.HistoryEntry, error) { return tx.History(u.ID, u.Version, 100) })
+}
+
+func TestOnlyARealChangeIsHistory(t *testing.T) {
+	s := newSite(t)
+	for _, update := range []fact.Update{overdue, overdue, paidUp} {
+		s.say(partner, rented("A1", "ada", update))
+	}
+	history := s.history("A1")
+	if len(history) != 2 {
+		t.Fatalf("%d entries, want the creation and the payment", len(history))
+	}
+	h := history[0]
+	if h.Before.Outcome != access.Delinquent || h.After.Outcome != access.Active ||
+		h.Before.Balance.String() != "150.00" || !h.After.Balance.IsZero() || h.Author.Name != "Tester" {
+		t.Errorf("recorded %+v", h)
+	}
+}
+
+func TestAPreviewWritesNothing(t *testing.T) {
+	s := newSite(t)
+	s.say(partner, rented("A1", "ada", paidUp))
+	s.write(func(tx *store.Tx) error {
+		plan, err := apply.Preview(tx, apply.Batch{Location: s.location.ID, Source: partner, Changes: []apply.Change{listed("A1", overdue)}})
+		if err == nil && !plan.Units[0].LosesAccess() {
+			t.Error("the preview shows no loss")
+		}
+		return err
+	})
+	s.expect("A1", access.Active)
+}
+
+func TestTheClockEndsAnOverrideAndCatchesUpAfterDowntime(t *testing.T) {
+	s := newSite(t)
+	s.say(partner, rented("A1", "ada", overdue), rented("A2", "ada", paidUp))
+	until := s.clock.Now().Add(time.Hour)
+	s.letIn("A1", until)
+
+	s.clock.Set(until.Add(-time.Microsecond))
+	s.must(clock.CatchUp(t.Context(), s.db))
+	s.expect("A2", access.Active)
+
+	s.clock.Set(until.Add(72 * time.Hour))
+	s.must(clock.CatchUp(t.Context(), s.db))
+	s.expect("A1", access.Delinquent)
+	s.expect("A2", access.Blanket)
+	o := s.override("A1")
+	if o.RevokeReason != store.OverrideExpired || !o.EndedAt.Equal(until) || o.Note != "Collecting medicine" ||
+		o.StateBefore != access.StateDenied || o.StateAfter != access.StatePermitted {
+		t.Errorf("recorded %+v", o)
+	}
+}
+
+func TestAPolicyEditDecidesEverythingAndIsKept(t *testing.T) {
+	s := newSite(t)
+	s.say(partner, rented("A1", "ada", overdue))
+	policy := s.location.Policy
+	policy.GraceDays = 90
+	s.run(apply.Batch{Policy: fact.Set(policy)})
+	s.expect("A1", access.Active)
+
+	versions := read(s, func(tx *store.Tx) ([]store.PolicyVersion, error) { return tx.PolicyHistory(s.location.ID) })
+	if len(versions) != 2 || !versions[0].Policy.Equal(s.location.Policy) || !versions[1].Policy.Equal(policy) {
+		t.Errorf("kept %+v", versions)
+	}
+}
