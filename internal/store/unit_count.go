@@ -55,7 +55,11 @@ func (tx *Tx) CountUnits(scope Scope, filter UnitFilter) (Counts, error) {
 	if filter == (UnitFilter{Location: filter.Location}) {
 		return tx.keptCounts(scope, filter.Location)
 	}
+	return tx.RecountUnits(scope, filter)
+}
 
+// RecountUnits counts the units that pass a filter from the units themselves.
+func (tx *Tx) RecountUnits(scope Scope, filter UnitFilter) (Counts, error) {
 	var counts Counts
 	var state access.State
 	var reason access.Reason
@@ -83,6 +87,23 @@ func (tx *Tx) keptCounts(scope Scope, location LocationID) (Counts, error) {
 		return nil
 	}, `SELECT n.outcome, CAST(SUM(n.units) AS BIGINT) FROM locations l JOIN unit_counts n ON n.location_id = l.id`+c.where()+` GROUP BY 1`, c.args...)
 	return counts, err
+}
+
+// CountsByLocation returns the kept counts of each of the locations.
+func (tx *Tx) CountsByLocation(locations []LocationID) (map[LocationID]Counts, error) {
+	c := new(conditions)
+	oneOf(c, "location_id", locations)
+	byLocation := make(map[LocationID]Counts, len(locations))
+	var location LocationID
+	var o access.Outcome
+	var n int
+	err := tx.each([]any{&location, outcomeField(&o), &n}, func() error {
+		counts := byLocation[location]
+		counts[o] = n
+		byLocation[location] = counts
+		return nil
+	}, `SELECT location_id, outcome, units FROM unit_counts`+c.where(), c.args...)
+	return byLocation, err
 }
 
 // outcomeField scans an outcome that is stored by its name.

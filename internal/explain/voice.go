@@ -1,0 +1,30 @@
+package explain
+
+import (
+	"time"
+
+	"hasp/internal/civil"
+	"hasp/internal/money"
+	"hasp/internal/store"
+)
+
+// Voice writes values as one facility's people read them.
+type Voice struct {
+	currency money.Currency
+	country  string
+	zone     *time.Location
+}
+
+// At returns the voice of a facility.
+func At(place store.Place) Voice {
+	return Voice{money.CurrencyOf(place.Country), place.Country, place.Zone}
+}
+
+// Money writes an amount in the facility's currency.
+func (v Voice) Money(a money.Amount) string { return v.currency.Format(a) }
+
+// Date writes a date so that no country misreads it.
+func (v Voice) Date(d civil.Date) string { return d.Format("2 Jan 2006") }
+
+// Time writes an instant on the facility's clock, and says which zone that is.
+func (v Voice) Time(t time.Time) string { return t.In(v.zone).Format("2 Jan 2006, 3:04 pm MST") }

@@ -1,0 +1,140 @@
+package units
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"hasp/internal/apply"
+	"hasp/internal/auth"
+	"hasp/internal/explain"
+	"hasp/internal/fact"
+	"hasp/internal/fault"
+	"hasp/internal/store"
+)
+
+// Action is one thing that can be done to a unit.
+type Action struct {
+	needs   auth.Permission
+	topic   store.Topic
+	summary string // %s is the unit's name
+	change  func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error)
+}
+
+// Seen is what the person's page showed them. The zero Seen acts at once, as a script expects.
+type Seen struct {
+	Version int64              // the unit's, when the form was drawn
+	Losses  fact.Value[string] // Losses of the plan that the form warned about
+}
+
+// Losses identifies who a plan takes access from. It is "" if nobody.
+func Losses(plan *apply.Plan) string {
+	if losing := plan.Where((*apply.UnitChange).LosesAccess); len(losing) > 0 {
+		return (&apply.Plan{Units: losing}).Digest()
+	}
+	return ""
+}
+
+// UnwarnedError stops an action that would take access from someone of whom the form did not warn.
+type UnwarnedError struct{ Plan *apply.Plan }
+
+func (*UnwarnedError) Error() string { return "this takes access away, and has not been confirmed" }
+
+// Warned refuses a plan whose losses the person has not been shown.
+func (s Seen) Warned(plan *apply.Plan) error {
+	if losses := Losses(plan); losses != "" && losses != s.Losses.Or(losses) {
+		return &UnwarnedError{plan}
+	}
+	return nil
+}
+
+// Preview returns what an action would do.
+func (s *Service) Preview(ctx context.Context, actor auth.Actor, ulid string, action Action) (*apply.Plan, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (*apply.Plan, error) { return action.plan(tx, actor, ulid) })
+}
+
+// Do carries an action out. The unit is the plan's first result.
+func (s *Service) Do(ctx context.Context, actor auth.Actor, ulid string, action Action, seen Seen) (*apply.Plan, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (*apply.Plan, error) {
+		plan, err := action.plan(tx, actor, ulid)
+		if err != nil {
+			return nil, err
+		}
+		// A repeat that changes nothing is harmless, however old its page.
+		if unit := plan.Results[0].Unit; unit.Changed {
+			if err := seen.Current(tx, &unit.Before, plan.Location); err != nil {
+				return nil, err
+			}
+		}
+		if err := seen.Warned(plan); err != nil {
+			return nil, err
+		}
+		return plan, plan.Commit(tx)
+	})
+}
+
+func (a Action) plan(tx *store.Tx, actor auth.Actor, ulid string) (*apply.Plan, error) {
+	if err := actor.Require(a.needs); err != nil {
+		return nil, err
+	}
+	unit, location, err := Hold(tx, actor.Scope, ulid)
+	if err != nil {
+		return nil, err
+	}
+	change, err := a.change(tx, &unit, location)
+	if err != nil {
+		return nil, err
+	}
+	change.Unit = unit.ID
+	plan, err := apply.Preview(tx, apply.Batch{
+		Location: location.ID, Author: actor.Author, Changes: []apply.Change{change},
+		Topic: a.topic, Summary: fmt.Sprintf(a.summary, unit.Name),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return plan, plan.Refusal()
+}
+
+// Hold returns a unit and its location, which no other write can change until this transaction ends.
+func Hold(tx *store.Tx, scope store.Scope, ulid string) (unit store.Unit, location store.Location, err error) {
+	if unit, err = tx.Unit(scope, ulid); err != nil {
+		return unit, location, err
+	}
+	if err = tx.HoldLocation(unit.LocationID); err != nil {
+		return unit, location, err
+	}
+	if unit, err = tx.UnitByID(unit.ID); err != nil {
+		return unit, location, err
+	}
+	location, err = tx.LocationByID(unit.LocationID)
+	return unit, location, err
+}
+
+// CodeStale marks the refusal of an edit that was made on an out-of-date page.
+const CodeStale = "stale_page"
+
+const mostChangesNamed = 10
+
+// Current refuses an edit to a unit that has changed since its page was drawn, and says how.
+// A decision that moved by itself does not count.
+func (s Seen) Current(tx *store.Tx, unit *store.Unit, at store.Location) error {
+	if s.Version == 0 || s.Version >= unit.Version {
+		return nil
+	}
+	entries, err := tx.History(unit.ID, unit.Version, int(unit.Version-s.Version))
+	if err != nil {
+		return err
+	}
+	var changes []string
+	for _, entry := range entries {
+		for _, d := range explain.At(at.Place()).Differences(entry.Before, entry.After) {
+			changes = append(changes, fmt.Sprintf("%s (%s)", d, entry.Author.Name))
+		}
+	}
+	if len(changes) == 0 {
+		return nil
+	}
+	return fault.New(fault.Conflict, "%s changed while this page was open, so nothing was saved. %s. Check, and send it again if it is still right.",
+		unit.Name, strings.Join(changes[:min(len(changes), mostChangesNamed)], "; ")).WithCode(CodeStale)
+}

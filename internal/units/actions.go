@@ -1,0 +1,118 @@
+package units
+
+import (
+	"hasp/internal/apply"
+	"hasp/internal/auth"
+	"hasp/internal/fact"
+	"hasp/internal/fault"
+	"hasp/internal/store"
+)
+
+// fixed is a manager's action whose change does not depend on what is stored.
+func fixed(topic store.Topic, summary string, change apply.Change) Action {
+	return Action{auth.Manage, topic, summary, func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) { return change, nil }}
+}
+
+// ReEvaluate decides a unit again from the facts in hand. It fetches nothing.
+func ReEvaluate() Action {
+	action := fixed(store.TopicFacts, "Re-evaluated %s", apply.Change{})
+	action.needs = auth.Read
+	return action
+}
+
+// EditFacts writes the facts that an update mentions.
+func EditFacts(update fact.Update) Action {
+	return fixed(store.TopicFacts, "Edited the facts of %s", apply.Change{Update: update})
+}
+
+// SetAuction sets or clears the auction flag.
+func SetAuction(on bool) Action {
+	return fixed(store.TopicFacts, setOrCleared(on)+" the auction flag on %s", apply.Change{Update: fact.Update{Auction: fact.Set(on)}})
+}
+
+// SetUnrentable sets or clears the unrentable flag.
+func SetUnrentable(on bool) Action {
+	return fixed(store.TopicFacts, setOrCleared(on)+" the unrentable flag on %s", apply.Change{Update: fact.Update{Unrentable: fact.Set(on)}})
+}
+
+func setOrCleared(on bool) string {
+	if on {
+		return "Set"
+	}
+	return "Cleared"
+}
+
+// Rename gives a unit another name.
+func Rename(name string) Action {
+	return fixed(store.TopicFacts, "Renamed %s", apply.Change{Name: fact.Set(name)})
+}
+
+// Archive puts a unit away. It keeps its lock and history.
+func Archive() Action {
+	return fixed(store.TopicFacts, "Archived %s", apply.Change{Listed: fact.Set(false)})
+}
+
+// Restore brings an archived unit back as it was.
+func Restore() Action {
+	return fixed(store.TopicFacts, "Restored %s", apply.Change{Listed: fact.Set(true)})
+}
+
+// MoveOut ends a unit's tenancy.
+func MoveOut() Action {
+	return fixed(store.TopicFacts, "Moved the tenant out of %s", apply.Change{Update: fact.Update{Occupied: fact.Set(false)}})
+}
+
+// MoveIn lets a unit to the tenant with that ULID or, given none, to a new tenant with these details.
+func MoveIn(tenantULID string, details fact.Details, update fact.Update) Action {
+	return Action{auth.Manage, store.TopicFacts, "Moved a tenant into %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
+		tenant := apply.Tenant{Details: details}
+		if tenantULID != "" {
+			record, err := tx.Tenant(only(at), tenantULID)
+			if fault.Is(err, fault.NotFound) {
+				err = fault.Field("tenant", "Choose one of this location's tenants.")
+			}
+			if err != nil {
+				return apply.Change{}, err
+			}
+			tenant = apply.Tenant{ID: record.ID}
+		}
+		update.Occupied = fact.Set(true)
+		return apply.Change{Update: update, Tenant: fact.Set(tenant)}, nil
+	}}
+}
+
+// SetZone moves a unit to the zone with that ULID or, given none, out of every zone.
+func SetZone(zoneULID string) Action {
+	return Action{auth.Manage, store.TopicHardware, "Changed the zone of %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
+		zone, err := zoneAt(tx, at, zoneULID)
+		return apply.Change{Zone: fact.Set(zone)}, err
+	}}
+}
+
+func zoneAt(tx *store.Tx, at store.Location, ulid string) (store.ZoneID, error) {
+	if ulid == "" {
+		return 0, nil
+	}
+	zone, err := tx.Zone(only(at), ulid)
+	if fault.Is(err, fault.NotFound) {
+		err = fault.Field("zone", "Choose one of this location's zones.")
+	}
+	return zone.ID, err
+}
+
+// PairLock puts the lock with that serial on a unit, and adds the lock if it is new. It cannot be previewed.
+func (s *Service) PairLock(serial string) Action {
+	return Action{auth.Manage, store.TopicHardware, "Paired a lock with %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
+		lock, err := s.locks.FindOrAdd(tx, at, serial)
+		return apply.Change{Lock: fact.Set(lock.ID)}, err
+	}}
+}
+
+// UnpairLock takes a unit's lock off it.
+func UnpairLock() Action {
+	return fixed(store.TopicHardware, "Unpaired the lock of %s", apply.Change{Lock: fact.Clear[store.LockID]()})
+}
+
+func only(at store.Location) store.Scope {
+	return store.Scope{Company: at.CompanyID, Limited: true, Locations: []store.LocationID{at.ID}}
+}
