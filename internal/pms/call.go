@@ -48,7 +48,7 @@ type Request struct {
 	Sign     func(*http.Request) // called afresh for each attempt
 
 	Anonymous bool // it carries no credentials, so it may be redirected to another host
-	Private   bool // the reply is a credential, so no excerpt is kept
+	private   bool // the reply is a credential, so no excerpt is kept
 }
 
 // Bearer returns the header that carries a token.
@@ -98,7 +98,7 @@ func (l *Link) record(call Call, request Request, read any, err error) {
 	call.Params = l.safe(cmp.Or(request.Params, request.Query.Encode()), excerptLength)
 	if err != nil {
 		call.Error = l.safe(err.Error(), excerptLength)
-	} else if excerpt, err := json.Marshal(read); err == nil && !request.Private {
+	} else if excerpt, err := json.Marshal(read); err == nil && !request.private {
 		call.Excerpt = l.safe(string(excerpt), excerptLength)
 	}
 	l.Record(call)

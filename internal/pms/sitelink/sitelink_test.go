@@ -3,6 +3,7 @@ package sitelink_test
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -151,4 +152,11 @@ func TestATenantListWithNoLockoutColumnStillGivesPhones(t *testing.T) {
 	roster := r.Read(r.Open().Roster(t.Context(), r.Known("A1", "A2", "B1", "B2", "B3")))
 	pmstest.Same(t, "look-ups", r.Called("LedgersByTenantID"), 0)
 	pmstest.Says(t, roster.Unit["A1"], `"phone":"+12025550101"`)
+}
+
+func TestReportsMayHaveTheirOwnAddress(t *testing.T) {
+	r := pmstest.New(t, subject)
+	r.Settings["reporting_url"] = strings.Replace(r.Settings[pms.BaseURL], "CCWs_3.5/CallCenterWs", "RWs_3.5/ReportingWs", 1)
+	r.Replace("/RWs_3.5/", ">A1<", ">Z9<")
+	pmstest.Says(t, r.Roster().Unit["Z9"], `"occupied":true`)
 }

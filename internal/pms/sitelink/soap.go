@@ -2,10 +2,12 @@ package sitelink
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/xml"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -60,14 +62,11 @@ func (s source) call(ctx context.Context, to service, method string, params ...p
 }
 
 func (s source) address(to service) string {
-	base := s.Settings.URL("")
-	switch {
-	case to == callCenter:
-		return base
-	case s.Settings[reportingURL] != "":
-		return s.Settings[reportingURL]
+	if to == callCenter {
+		return s.Settings.URL("")
 	}
-	return base[:strings.LastIndexByte(base, '/')] + "/ReportingWs.asmx"
+	beside, _ := url.JoinPath(s.Settings.URL(""), "../ReportingWs.asmx") // the address was validated
+	return cmp.Or(s.Settings[reportingURL], beside)
 }
 
 func readReply(reply pms.Reply) (dataSet, error) {
@@ -77,9 +76,8 @@ func readReply(reply pms.Reply) (dataSet, error) {
 		return nil, err
 	case reply.Status == http.StatusForbidden:
 		return nil, pms.Errorf(pms.Refused, "SiteLink's firewall refused the call (status 403).")
-	case reply.Status != http.StatusOK:
-		return nil, pms.StatusError(reply.Status)
-	case err != nil:
+	}
+	if err := cmp.Or(pms.StatusError(reply.Status), err); err != nil {
 		return nil, err
 	}
 	for _, rt := range tables["RT"] {
