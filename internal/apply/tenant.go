@@ -106,7 +106,9 @@ func (p *planner) changeTenant(c *TenantChange) error {
 		return fault.New(fault.Conflict, "The id %s already belongs to another tenant.", id).WithCode(CodeTenantIDTaken)
 	}
 	p.setTenantKey(t, p.batch.Source.Type, id)
-	p.moveUnits(t, t)
+	if !p.byStaff() { // units do not carry a spreadsheet's ids, and it may bring thousands
+		p.moveUnits(t, t)
+	}
 	return nil
 }
 

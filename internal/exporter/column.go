@@ -25,9 +25,9 @@ var columns = []column{
 	{"state", 16, true, func(u *unit) sheet.Cell { return plain(string(u.Decision.Outcome.State())) }},
 	{"reason", 19, true, func(u *unit) sheet.Cell { return plain(string(u.Decision.Outcome.Reason())) }},
 	{rentroll.Occupied, 0, true, func(u *unit) sheet.Cell { return flag(u.Occupied) }},
-	{rentroll.Tenant, 24, false, func(u *unit) sheet.Cell { return plain(u.Tenant.FullName()) }},
-	{rentroll.Phone, 14, false, func(u *unit) sheet.Cell { return sheet.Cell{Text: u.Tenant.Phone, Kind: sheet.Phone} }},
-	{rentroll.Email, 28, false, func(u *unit) sheet.Cell { return plain(u.Tenant.Email) }},
+	{rentroll.Tenant, 24, false, func(u *unit) sheet.Cell { return plain(holder(u).FullName()) }},
+	{rentroll.Phone, 14, false, func(u *unit) sheet.Cell { return sheet.Cell{Text: holder(u).Phone, Kind: sheet.Phone} }},
+	{rentroll.Email, 28, false, func(u *unit) sheet.Cell { return plain(holder(u).Email) }},
 	{rentroll.MoveIn, 0, false, func(u *unit) sheet.Cell { return date(u.MoveIn) }},
 	{rentroll.Balance, 0, false, func(u *unit) sheet.Cell { return sheet.Cell{Text: u.Balance.String(), Kind: sheet.Money} }},
 	{rentroll.PaidThrough, 0, false, func(u *unit) sheet.Cell { return date(u.PaidThrough) }},
@@ -36,7 +36,7 @@ var columns = []column{
 	{rentroll.Auction, 0, false, func(u *unit) sheet.Cell { return flag(u.Auction) }},
 	{rentroll.Unrentable, 0, false, func(u *unit) sheet.Cell { return flag(u.Unrentable) }},
 	{rentroll.LockSerial, 14, false, func(u *unit) sheet.Cell { return plain(u.LockSerial) }},
-	{rentroll.TenantID, 28, true, func(u *unit) sheet.Cell { return plain(cmp.Or(u.Tenant.ExternalID, u.Tenant.ULID)) }},
+	{rentroll.TenantID, 28, true, func(u *unit) sheet.Cell { return plain(cmp.Or(holder(u).ExternalID, holder(u).ULID)) }},
 	{"location", 20, true, func(u *unit) sheet.Cell { return plain(u.Place.Name) }},
 }
 
@@ -46,6 +46,14 @@ func headings(columns []column) []sheet.Heading {
 		headings[i] = sheet.Heading{Name: string(c.name), Width: c.width}
 	}
 	return headings
+}
+
+// holder leaves out a tenant who is linked to a unit that they do not occupy, since a name would read back as a move-in.
+func holder(u *unit) store.Tenant {
+	if !u.Occupied {
+		return store.Tenant{}
+	}
+	return u.Tenant
 }
 
 func plain(s string) sheet.Cell { return sheet.Cell{Text: s} }

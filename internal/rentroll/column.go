@@ -129,7 +129,7 @@ func (r *reader) adoptStateColumn() {
 	}
 	for _, c := range r.by[Ignored] {
 		known := func(word string) bool { return len(word) > 2 && r.meaningsOf(word) != nil }
-		if !c.Chosen && stateHeading.MatchString(c.Key) && slices.ContainsFunc(c.Samples, known) && !r.hasHeading("reason") {
+		if !c.Chosen && stateHeading.MatchString(c.Key) && slices.ContainsFunc(c.Samples, known) && !r.isExport() {
 			c.Field, r.by[Status] = Status, []*Column{c}
 			return
 		}
@@ -149,8 +149,12 @@ func (r *reader) dropOwnCompany() {
 	}
 }
 
-func (r *reader) hasHeading(key string) bool {
-	return slices.ContainsFunc(r.Columns, func(c Column) bool { return c.Key == key })
+// isExport recognises Hasp's own export by its two decision columns.
+func (r *reader) isExport() bool {
+	has := func(key string) bool {
+		return slices.ContainsFunc(r.Columns, func(c Column) bool { return c.Key == key })
+	}
+	return has("state") && has("reason")
 }
 
 // noteGaps says what the columns that were left out, or are missing, mean for the result.
@@ -161,7 +165,7 @@ func (r *reader) noteGaps() {
 		case c.Field != Ignored || c.Chosen:
 		case partOfBalance.MatchString(c.Key) && !r.has(Balance):
 			parts = append(parts, strconv.Quote(c.Heading))
-		case c.Key == "location" && r.hasHeading("reason") && len(c.Samples) > 1:
+		case c.Key == "location" && r.isExport() && len(c.Samples) > 1:
 			r.Problems = append(r.Problems, Remark{Column: c.Heading, Message: "This is an export of several locations. Export and import one location at a time."})
 		case siteHeading.MatchString(c.Key) && len(samples(r.units, c.Index)) > 1:
 			r.note("%q has more than one value, but every row is imported into this one location.", c.Heading)

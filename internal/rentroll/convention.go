@@ -65,7 +65,7 @@ func (r *reader) settleDateOrders() {
 			r.note("Dates under %q were read %s, which the column itself shows, and not %s.", c.Heading, labelOf(DateOrders, own), labelOf(DateOrders, chosen))
 		case example != "" && own == "":
 			r.AsksDateOrder = true
-			written, _ := splitDate(example)
+			written, _ := r.splitDate(example)
 			date, _ := written.in(c.order)
 			r.note("Dates under %q were read %s, %s: %s is %s.", c.Heading, labelOf(DateOrders, c.order), r.because(chosen != "", elsewhere != ""), example, date.Format(dateInWords))
 		case own == DayFirst && r.allShort(c):
@@ -78,7 +78,7 @@ func (r *reader) settleDateOrders() {
 func (r *reader) dateEvidence(c *Column) (e evidence[DateOrder]) {
 	for _, row := range r.units {
 		cell := row.At(c.Index)
-		written, ok := splitDate(cell.Text)
+		written, ok := r.splitDate(cell.Text)
 		if !ok || written.order != "" {
 			continue
 		}
@@ -99,7 +99,7 @@ func (r *reader) dateEvidence(c *Column) (e evidence[DateOrder]) {
 // allShort reports whether every date in a column is three pairs of digits that also make a day year first.
 func (r *reader) allShort(c *Column) bool {
 	return !slices.ContainsFunc(r.units, func(row sheet.Row) bool {
-		written, isDate := splitDate(row.At(c.Index).Text)
+		written, isDate := r.splitDate(row.At(c.Index).Text)
 		_, yearFirst := written.in(YearFirst)
 		return isDate && (written.order != "" || !yearFirst)
 	})

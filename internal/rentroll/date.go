@@ -76,6 +76,15 @@ func splitDate(typed string) (d writtenDate, ok bool) {
 	return d, true
 }
 
+func (r *reader) splitDate(typed string) (d writtenDate, ok bool) {
+	if d, ok = r.dates[typed]; !ok {
+		if d, ok = splitDate(typed); ok {
+			r.dates[typed] = d
+		}
+	}
+	return d, ok
+}
+
 func monthNamed(word string) (month int) {
 	if len(word) < 3 || hasDigit(word) {
 		return 0
@@ -134,7 +143,7 @@ func (r *reader) date(row sheet.Row, c *Column) civil.Date {
 	if isBlank(typed) || zeroDate.MatchString(typed) {
 		return civil.Date{}
 	}
-	written, ok := splitDate(typed)
+	written, ok := r.splitDate(typed)
 	if !ok {
 		r.problem(row, c, "This is not a date. Write the day, month and year, as in 2026-04-30.")
 		return civil.Date{}

@@ -90,8 +90,11 @@ type reader struct {
 	by      map[Field][]*Column
 	units   []sheet.Row // the body, less the rows that were skipped
 
-	meanings        map[string][]Meaning // by the cell's text, since a file has few different ones
 	statusHasExempt bool
+
+	// By the cell's text, since a long file has few different ones.
+	meanings map[string][]Meaning
+	dates    map[string]writtenDate
 }
 
 // Read understands a file for a location in country. The error is for a file with nothing to
@@ -101,7 +104,10 @@ func Read(file sheet.File, mapping Mapping, country string) (*Roll, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{Roll: Roll{Sheet: l.table.Name, Sheets: sheets}, layout: l, mapping: mapping, country: country, meanings: map[string][]Meaning{}}
+	r := &reader{
+		Roll: Roll{Sheet: l.table.Name, Sheets: sheets}, layout: l, mapping: mapping, country: country,
+		meanings: map[string][]Meaning{}, dates: map[string]writtenDate{},
+	}
 	r.noteSource(file)
 	if r.mapColumns(); r.has(Unit) {
 		if r.findUnits(); len(r.units) > sheet.MaxRows {

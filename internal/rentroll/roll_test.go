@@ -110,7 +110,7 @@ var layoutCases = []fileCase{
 	{name: "an unquoted comma", content: "Unit,Balance\nA1,$1,250.00", problem: "slipped"},
 	{name: "a line cut short", content: "Unit,Tenant,Balance\nA1,Ada", want: "A1 Ada occupied due=0.00", says: "ends before"},
 	{name: "two sites", content: "Site,Unit\nN,A1\nS,A2", want: "A1; A2", says: "one location"},
-	{name: "an export of two locations", content: "unit,reason,location\nA1,,North\nA2,,South", problem: "one location at a time"},
+	{name: "an export of two locations", content: "unit,state,reason,location\nA1,,,North\nA2,,,South", problem: "one location at a time"},
 	{name: "listed twice alike", content: "Unit,Balance\nA1,1\na1,1.00", want: "A1 due=1.00", says: "repeat of row 2"},
 	{name: "listed twice", content: "Unit,Balance\nA1,1\na1,2", problem: "rows 2 and 3"},
 	{name: "one lock twice", content: "Unit,Lock #\nA1,9\nA2,9.0", problem: "also given to unit A1"},

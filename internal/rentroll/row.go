@@ -20,7 +20,8 @@ var (
 
 func (r *reader) readRows() {
 	// A program that holds names as floats writes every one of them as 101.0.
-	floats := len(r.units) > 0 && !slices.ContainsFunc(r.units, func(row sheet.Row) bool { return !pointZero.MatchString(r.cell(row, Unit).Text) })
+	floats := len(r.units) > 0 && !r.isExport() &&
+		!slices.ContainsFunc(r.units, func(row sheet.Row) bool { return !pointZero.MatchString(r.cell(row, Unit).Text) })
 	if floats {
 		r.note("Every unit name ends in .0, which was taken off.")
 	}

@@ -1,0 +1,143 @@
+package importer
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"iter"
+	"slices"
+
+	"hasp/internal/access"
+	"hasp/internal/apply"
+	"hasp/internal/civil"
+	"hasp/internal/rentroll"
+	"hasp/internal/store"
+)
+
+// Preview is what importing a file does. If it has Problems, it says nothing else of the units.
+type Preview struct {
+	Location  store.Location
+	Roll      *rentroll.Roll
+	Problems  []rentroll.Remark // the roll's, and those that the location's units and locks raise
+	Warnings  []rentroll.Remark
+	LeftAlone []rentroll.Remark // rows whose facts belong to a PMS or a partner
+	Totals    Totals
+	Digest    string // changes if the units or the mapping do
+
+	plan      *apply.Plan
+	zoneNames map[store.ZoneID]string
+	serials   map[store.LockID]string
+}
+
+// Totals counts what an import does.
+type Totals struct {
+	Rows      int `json:"rows"`
+	Created   int `json:"created"`
+	Changed   int `json:"changed"` // includes units outside the file that follow from it
+	Unchanged int `json:"unchanged"`
+	Gaining   int `json:"gaining"`
+	Losing    int `json:"losing"`
+	Replaced  int `json:"replaced"` // units that pass from one tenant to another
+	NewZones  int `json:"new_zones"`
+	NewLocks  int `json:"new_locks"`
+	LeftAlone int `json:"left_alone"`
+}
+
+// Unit is what an import does to one unit.
+type Unit struct {
+	ULID, Name                string // a new unit has no ULID until it is imported
+	Before, After             access.Outcome
+	TenantBefore, TenantAfter string
+	Differences               []Difference
+
+	Created, Gains, Loses, Replaced bool
+}
+
+// Difference is one thing about a unit that changes, in words. A value that is absent is "".
+type Difference struct{ What, Before, After string }
+
+// Group picks some of the units that an import changes.
+type Group func(*apply.UnitChange) bool
+
+// The groups that a preview shows.
+var (
+	Created  Group = func(u *apply.UnitChange) bool { return u.Created }
+	Changed  Group = func(u *apply.UnitChange) bool { return !u.Created }
+	Gaining  Group = (*apply.UnitChange).GainsAccess
+	Losing   Group = (*apply.UnitChange).LosesAccess
+	Replaced Group = func(u *apply.UnitChange) bool { return u.Turnover && u.Before.Occupied && u.After.Occupied }
+)
+
+func newPreview(req Request, roll *rentroll.Roll) *Preview {
+	return &Preview{
+		Location: req.Location, Roll: roll, Problems: slices.Clone(roll.Problems), Warnings: slices.Clone(roll.Warnings),
+		zoneNames: map[store.ZoneID]string{}, serials: map[store.LockID]string{},
+	}
+}
+
+func (p *Preview) sumUp(mapping rentroll.Mapping) {
+	size := func(group Group) int { return len(p.plan.Where(group)) }
+	t := &p.Totals
+	t.Rows, t.LeftAlone = len(p.Roll.Rows), len(p.LeftAlone)
+	t.Created, t.Changed, t.Gaining, t.Losing, t.Replaced = size(Created), size(Changed), size(Gaining), size(Losing), size(Replaced)
+	t.Unchanged = t.Rows - size(func(u *apply.UnitChange) bool { return u.Named })
+	sum := sha256.Sum256([]byte(p.plan.Digest() + encode(mapping)))
+	p.Digest = hex.EncodeToString(sum[:12])
+}
+
+// Units yields a group's units in natural order.
+func (p *Preview) Units(group Group) iter.Seq[Unit] {
+	return func(yield func(Unit) bool) {
+		if p.plan == nil {
+			return
+		}
+		for _, u := range p.plan.Units {
+			if group(u) && !yield(p.describe(u)) {
+				return
+			}
+		}
+	}
+}
+
+func (p *Preview) describe(u *apply.UnitChange) Unit {
+	return Unit{
+		ULID: u.After.ULID, Name: u.After.Name, Before: u.Before.Decision.Outcome, After: u.After.Decision.Outcome,
+		TenantBefore: label(u.TenantBefore), TenantAfter: label(u.TenantAfter), Differences: p.differences(u),
+		Created: u.Created, Gains: Gaining(u), Loses: Losing(u), Replaced: Replaced(u),
+	}
+}
+
+func label(t store.Tenant) string {
+	if t.ID == 0 {
+		return ""
+	}
+	return t.Label()
+}
+
+func (p *Preview) differences(u *apply.UnitChange) (differences []Difference) {
+	before, after := p.values(&u.Before, u.TenantBefore), p.values(&u.After, u.TenantAfter)
+	for i := range before {
+		if before[i].value != after[i].value {
+			differences = append(differences, Difference{before[i].what, before[i].value, after[i].value})
+		}
+	}
+	return differences
+}
+
+type namedValue struct{ what, value string }
+
+func (p *Preview) values(u *store.Unit, tenant store.Tenant) []namedValue {
+	flag := func(set bool) string {
+		if set {
+			return "yes"
+		}
+		return "no"
+	}
+	date := func(d civil.Date) string { return d.Format("2 Jan 2006") }
+	return []namedValue{
+		{"Archived", flag(u.Archived())}, {"Occupied", flag(u.Occupied)},
+		{"Tenant", label(tenant)}, {"Phone", tenant.Phone}, {"Email", tenant.Email},
+		{"Move-in", date(u.MoveIn)}, {"Balance", p.Location.Currency().Format(u.Balance)}, {"Paid through", date(u.PaidThrough)},
+		{"Lockout", flag(u.Lockout)}, {"Exempt", flag(u.LockExempt)}, {"Auction", flag(u.Auction)}, {"Unrentable", flag(u.Unrentable)},
+		{"Override", string(u.Override.Kind)}, {"Zone", p.zoneNames[u.ZoneID]}, {"Lock", p.serials[u.LockID]},
+	}
+}

@@ -1,0 +1,87 @@
+package importer
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+
+	"hasp/internal/auth"
+	"hasp/internal/store"
+)
+
+// Stage is how far an import has come.
+type Stage uint32
+
+// The stages, in order.
+const (
+	Idle Stage = iota
+	Reading
+	Comparing
+	Saving
+)
+
+// run is an import that outlives its request. It is one transaction, so
+// if the server stops, the upload is simply still waiting to be confirmed.
+type run struct {
+	stage atomic.Uint32
+	done  chan struct{}
+	err   error // set before done is closed
+}
+
+// Start imports an opened upload in the background, unless that is already under way.
+func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, confirmed Confirmation) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if r := s.running[upload.ULID]; r != nil && Stage(r.stage.Load()) != Idle {
+		return
+	}
+	r := &run{done: make(chan struct{})}
+	reach := func(stage Stage) { r.stage.Store(uint32(stage)) }
+	reach(Reading)
+	s.running[upload.ULID] = r
+	go func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				r.err = fmt.Errorf("import panicked: %v", cause)
+			}
+			if r.err == nil {
+				s.forget(upload, r)
+			}
+			reach(Idle)
+			close(r.done)
+		}()
+		_, r.err = s.commit(context.WithoutCancel(ctx), actor, upload.Request, confirmed, reach, func(tx *store.Tx, p *Preview) error {
+			// The file is gone if another request has imported or discarded it.
+			if _, err := tx.UploadContent(upload.id); err != nil {
+				return err
+			}
+			return tx.FinishUpload(upload.id, encode(p.Totals))
+		})
+	}()
+}
+
+// Await waits for an upload's import until ctx ends, and returns the stage that it is then at.
+// Once it is Idle, the error is why it failed; that is reported only once.
+func (s *Service) Await(ctx context.Context, upload Upload) (Stage, error) {
+	s.mu.Lock()
+	r := s.running[upload.ULID]
+	s.mu.Unlock()
+	if r == nil {
+		return Idle, nil
+	}
+	select {
+	case <-r.done:
+		s.forget(upload, r)
+		return Idle, r.err
+	case <-ctx.Done():
+		return max(Reading, Stage(r.stage.Load())), nil
+	}
+}
+
+func (s *Service) forget(upload Upload, r *run) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.running[upload.ULID] == r {
+		delete(s.running, upload.ULID)
+	}
+}
