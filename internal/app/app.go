@@ -15,10 +15,12 @@ import (
 	_ "time/tzdata" // decisions must not depend on the host's timezone files
 
 	"hasp/internal/account"
+	"hasp/internal/clock"
 	"hasp/internal/facility"
 	"hasp/internal/hardware"
 	"hasp/internal/secret"
 	"hasp/internal/store"
+	"hasp/internal/units"
 )
 
 // Config says where an install keeps its data and how it is reached. Only DataDir is required.
@@ -42,6 +44,7 @@ type App struct {
 
 	Accounts   *account.Service
 	Facilities *facility.Service
+	Units      *units.Service
 
 	workers workers
 }
@@ -74,6 +77,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	}
 	a.Locksmith = hardware.NewLocksmith(a.Key)
 	a.Facilities = facility.New(a.DB, a.Locksmith)
+	a.Units = units.New(a.DB, a.Locksmith)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
 	return nil
 }
@@ -81,10 +85,17 @@ func (a *App) prepare(ctx context.Context) (err error) {
 // Start does what must precede the first request, and starts the background workers. Only a server calls it.
 // The workers outlive ctx, so that requests still being answered at shutdown have them; Close stops them.
 func (a *App) Start(ctx context.Context) error {
+	if err := a.CatchUp(ctx); err != nil {
+		return fmt.Errorf("catch up with the time: %w", err)
+	}
 	a.workers.begin(ctx, a.Log)
+	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
 	return nil
 }
+
+// CatchUp makes the changes that have fallen due.
+func (a *App) CatchUp(ctx context.Context) error { return clock.CatchUp(ctx, a.DB) }
 
 // Close stops the workers, waits for them, and closes the database.
 func (a *App) Close() error {

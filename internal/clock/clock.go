@@ -6,35 +6,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"hasp/internal/apply"
 	"hasp/internal/store"
 )
 
-const (
-	tick      = 500 * time.Millisecond
-	batchSize = 5000
-)
+// Tick is how often a server catches up.
+const Tick = 500 * time.Millisecond
+
+const batchSize = 5000
 
 var author = store.Author{Name: "Hasp", Via: store.ViaClock}
-
-// Run catches up twice a second until ctx ends.
-func Run(ctx context.Context, db *store.DB, log *slog.Logger) {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if err := CatchUp(ctx, db); err != nil && ctx.Err() == nil {
-				log.Error("decisions are overdue", "error", err)
-			}
-		}
-	}
-}
 
 // CatchUp decides every unit whose next change has come.
 func CatchUp(ctx context.Context, db *store.DB) error {

@@ -13,5 +13,5 @@ type Service struct {
 	locks hardware.Locksmith
 }
 
-// NewService returns a service over db.
-func NewService(db *store.DB, locks hardware.Locksmith) *Service { return &Service{db, locks} }
+// New returns a service over db.
+func New(db *store.DB, locks hardware.Locksmith) *Service { return &Service{db, locks} }
