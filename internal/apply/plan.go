@@ -14,7 +14,6 @@ type planner struct {
 	now        time.Time
 	observedAt time.Time
 
-	units        []*UnitChange
 	unitByID     map[store.UnitID]*UnitChange
 	unitByKey    map[externalKey]*UnitChange
 	unitsByName  map[string][]*UnitChange // built when first needed

@@ -19,6 +19,7 @@ type Plan struct {
 	batch          *Batch
 	locationBefore store.Location
 	zones          map[store.ZoneID]store.Zone
+	units          []*UnitChange // every unit in hand
 	writes         []*UnitChange // Units, and those with only a new time to store
 	tenants        []*tenantDraft
 }

@@ -31,7 +31,11 @@ func (db *DB) Schema(ctx context.Context) (Schema, error) {
 
 // Migrate brings the database's tables up to date.
 func (db *DB) Migrate(ctx context.Context) error {
-	if s, err := db.Schema(ctx); err != nil || s.Stored == s.Latest {
+	s, err := db.Schema(ctx)
+	if err != nil {
+		return err
+	}
+	if err := db.migrateJobs(ctx); err != nil || s.Stored == s.Latest {
 		return err
 	}
 	migrator, err := db.engine.migrator(db.writer, migrations.Files)

@@ -32,7 +32,7 @@ func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 		db.SetMaxIdleConns(postgresPoolSize)
 		return db
 	}
-	db := &DB{engine: postgresEngine{}, reader: pool(), writer: pool(), clock: clock}
+	db := &DB{engine: postgresEngine{url}, reader: pool(), writer: pool(), clock: clock}
 	if err := db.writer.PingContext(ctx); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
@@ -40,7 +40,7 @@ func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 	return db, nil
 }
 
-type postgresEngine struct{}
+type postgresEngine struct{ url string }
 
 // postgresTypes respells the migrations' table definitions. Text is compared
 // byte by byte, as in SQLite, because sort keys and prefix searches rely on it.

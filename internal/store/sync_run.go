@@ -20,6 +20,7 @@ type RunStatus string
 
 // The statuses of a run.
 const (
+	RunQueued    RunStatus = "queued"
 	RunRunning   RunStatus = "running"
 	RunSucceeded RunStatus = "succeeded"
 	RunFailed    RunStatus = "failed"
@@ -45,16 +46,18 @@ type SyncRun struct {
 	StartedAt  time.Time
 	FinishedAt time.Time
 	RunCounts
-	Error string
+	Error   string
+	Subject string   // which poll, tenant or unit was read; empty for a whole facility
+	Notes   []string // what could not be read or applied
 }
 
 var syncRunColumns = columnsOf(`id ulid location_id mechanism started_by status started_at finished_at
-	total created changed archived refused error`)
+	total created changed archived refused error subject notes`)
 
 func syncRunFields(r *SyncRun) []any {
 	return []any{
 		&r.ID, &r.ULID, &r.LocationID, &r.Mechanism, &r.Trigger, &r.Status, &r.StartedAt, &r.FinishedAt,
-		&r.Total, &r.Created, &r.Changed, &r.Archived, &r.Refused, &r.Error,
+		&r.Total, &r.Created, &r.Changed, &r.Archived, &r.Refused, &r.Error, &r.Subject, asJSON(&r.Notes),
 	}
 }
 

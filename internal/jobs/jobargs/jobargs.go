@@ -1,0 +1,44 @@
+// Package jobargs declares the background jobs. It imports nothing of Hasp's,
+// so that any package can enqueue one without knowing its worker.
+package jobargs
+
+import (
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
+)
+
+// The queues. Each has its own workers, so nothing urgent waits behind bulk work.
+const (
+	Urgent = "urgent"
+	Bulk   = "bulk"
+)
+
+// Read works through a location's queued PMS reads of one thing. There is one such job at a time.
+type Read struct {
+	Location  int64  `json:"location"`
+	Mechanism string `json:"mechanism"`
+	Subject   string `json:"subject"`
+	Queue     string `json:"-"`
+}
+
+// Kind implements river.JobArgs.
+func (Read) Kind() string { return "pms_read" }
+
+// InsertOpts leaves out finished jobs, which by default would block the next.
+func (r Read) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: r.Queue, MaxAttempts: 5, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
+	}}}
+}
+
+// Webhook acts on one stored event from a PMS.
+type Webhook struct {
+	Location int64  `json:"location"`
+	ULID     string `json:"ulid"`
+}
+
+// Kind implements river.JobArgs.
+func (Webhook) Kind() string { return "pms_webhook" }
+
+// InsertOpts gives it attempts that River spreads over about four hours.
+func (Webhook) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Urgent, MaxAttempts: 10} }
