@@ -1,0 +1,53 @@
+package demo
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+
+	"hasp/internal/facility"
+	"hasp/internal/store"
+)
+
+// blueprint describes one invented facility.
+type blueprint struct {
+	number   int
+	name     string
+	country  string
+	timezone string
+	source   store.Source
+	units    int
+}
+
+const graceDays = 5
+
+var featured = []blueprint{
+	{name: "Maple Road", country: "US", timezone: "America/Chicago", units: 140},
+	{name: "Harbor Point", country: "US", timezone: "America/Los_Angeles", units: 220, source: store.Source{Type: store.Push, Identifier: "Demo partner"}},
+	{name: "Canal Wharf", country: "GB", timezone: "Europe/London", units: 85},
+}
+
+var timezones = []string{"America/New_York", "America/Chicago", "America/Denver", "America/Phoenix", "America/Los_Angeles"}
+
+func (s Size) blueprints() []blueprint {
+	blueprints := make([]blueprint, cmp.Or(s.Locations, len(featured)))
+	for i := range blueprints {
+		b := blueprint{name: fmt.Sprintf("%s Street %d", lastNames[i%len(lastNames)], i+1), country: "US", timezone: timezones[i%len(timezones)], units: 120}
+		if i < len(featured) {
+			b = featured[i]
+		}
+		b.number, b.units = i, cmp.Or(s.Units, b.units)
+		blueprints[i] = b
+	}
+	return blueprints
+}
+
+func (b blueprint) newLocation() facility.NewLocation {
+	return facility.NewLocation{
+		Details: facility.Details{Name: b.name, Country: b.country, Code: fmt.Sprintf("L%03d", b.number+1)},
+		Gate:    "Main gate",
+		Policy: facility.PolicyText{
+			"timezone": b.timezone, "grace_period_days": strconv.Itoa(graceDays), "balance_threshold": "10", "blanket_delinquency": "true",
+		},
+	}
+}

@@ -1,0 +1,108 @@
+// Package demo fills an empty install with invented facilities. Everything goes through
+// the apply line, starting three months ago, so the history is real and is dated from today.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"sync/atomic"
+	"time"
+
+	"hasp/internal/account"
+	"hasp/internal/app"
+	"hasp/internal/auth"
+	"hasp/internal/store"
+)
+
+// Company is the name of the demo's company.
+const Company = "Sample Storage Co."
+
+// historyDays is how long ago the first facilities opened.
+const historyDays = 95
+
+// SignIn is one of the demo's accounts.
+type SignIn struct {
+	Email, Name string
+	Role        auth.Role
+}
+
+// SignIns holds one account for each role. They share a password.
+var SignIns = []SignIn{
+	{"admin@example.test", "Demo Admin", auth.Admin},
+	{"manager@example.test", "Demo Manager", auth.Manager},
+	{"staff@example.test", "Demo Staff", auth.Staff},
+	{"support@example.test", "Demo Support", auth.Support},
+}
+
+// Size is how much to invent. Its zero fields mean a few facilities of ordinary sizes.
+type Size struct{ Locations, Units int }
+
+// Clock is the clock of an install that is to be seeded. It runs in the past only while Seed does.
+type Clock struct {
+	Real store.Clock
+	past atomic.Pointer[time.Time]
+}
+
+// Now returns the time.
+func (c *Clock) Now() time.Time {
+	if past := c.past.Load(); past != nil {
+		return *past
+	}
+	return c.Real()
+}
+
+// Seed fills an empty install, which must have been opened with this clock.
+func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password string) error {
+	defer clock.past.Store(nil)
+	now := clock.Real()
+	travel := func(daysAgo int) {
+		// Earlier in the day than now, by an hour that varies as a counter's would.
+		at := now.AddDate(0, 0, -daysAgo).Add(-time.Duration(20+daysAgo*97%240) * time.Minute)
+		clock.past.Store(&at)
+	}
+
+	travel(historyDays)
+	company, err := a.Facilities.AddCompany(ctx, Company)
+	if err != nil {
+		return err
+	}
+	operator := auth.CommandLine(company.ID)
+	var manager store.Author
+	for _, s := range SignIns {
+		user, err := a.Accounts.AddUser(ctx, operator, account.NewUser{Email: s.Email, Profile: account.Profile{Name: s.Name, Role: s.Role}}, password)
+		if err != nil {
+			return err
+		}
+		if s.Role == auth.Manager {
+			manager = account.ActorOf(user, store.ViaDashboard).Author
+		}
+	}
+
+	// Only the first few facilities live through the months, so that a large demo is quick to make.
+	blueprints := size.blueprints()
+	var storied []*site
+	for _, b := range blueprints[:min(len(blueprints), len(featured))] {
+		s := newSite(a, b, manager, now)
+		if err := s.open(ctx, operator, historyDays); err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
+		}
+		storied = append(storied, s)
+	}
+	for daysAgo := historyDays - 1; daysAgo >= 0; daysAgo-- {
+		travel(daysAgo)
+		if err := a.CatchUp(ctx); err != nil {
+			return err
+		}
+		for _, s := range storied {
+			if err := s.live(ctx, daysAgo); err != nil {
+				return fmt.Errorf("%s: %w", s.name, err)
+			}
+		}
+	}
+	for _, b := range blueprints[len(storied):] {
+		if err := newSite(a, b, manager, now).open(ctx, operator, 0); err != nil {
+			return fmt.Errorf("%s: %w", b.name, err)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package demo_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"hasp/internal/access"
+	"hasp/internal/account"
+	"hasp/internal/app"
+	"hasp/internal/audit"
+	"hasp/internal/demo"
+	"hasp/internal/store"
+	"hasp/internal/store/storetest"
+)
+
+func TestEveryOutcomeOccursAtEveryLocation(t *testing.T) {
+	clock := &demo.Clock{Real: storetest.NewClock().Now}
+	a, err := app.Open(t.Context(), app.Config{DataDir: t.TempDir(), Clock: clock.Now, PasswordCost: account.Cost{MemoryKiB: 8, Passes: 1}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer a.Close()
+	if err := demo.Seed(t.Context(), a, clock, demo.Size{Locations: 4, Units: 20}, "a demo password"); err != nil {
+		t.Fatal(err)
+	}
+
+	report, err := audit.Check(t.Context(), a.DB)
+	if err != nil || report.Locations != 4 || report.Units != 80 || len(report.Problems) > 0 {
+		t.Errorf("the check found %+v, %v", report, err)
+	}
+	err = a.DB.Read(t.Context(), func(tx *store.Tx) error {
+		counts, err := tx.CountUnits(store.Everything, store.UnitFilter{})
+		for outcome, n := range counts {
+			if n < 4 {
+				t.Errorf("%s occurs %d times", access.Outcome(outcome), n)
+			}
+		}
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAFolderWithRealDataIsRefused(t *testing.T) {
+	dir := t.TempDir()
+	if seeded, err := demo.Inspect(dir); seeded || err != nil {
+		t.Errorf("an empty folder gave %v, %v", seeded, err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, store.FileName), nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := demo.Inspect(dir); err == nil {
+		t.Error("a folder with a database was accepted")
+	}
+	if err := demo.Mark(dir); err != nil {
+		t.Fatal(err)
+	}
+	if seeded, err := demo.Inspect(dir); !seeded || err != nil {
+		t.Errorf("the demo's own folder gave %v, %v", seeded, err)
+	}
+}
