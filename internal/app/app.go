@@ -18,6 +18,7 @@ import (
 	"hasp/internal/clock"
 	"hasp/internal/facility"
 	"hasp/internal/hardware"
+	"hasp/internal/importer"
 	"hasp/internal/secret"
 	"hasp/internal/store"
 	"hasp/internal/units"
@@ -44,6 +45,7 @@ type App struct {
 
 	Accounts   *account.Service
 	Facilities *facility.Service
+	Imports    *importer.Service
 	Units      *units.Service
 
 	workers workers
@@ -78,6 +80,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Locksmith = hardware.NewLocksmith(a.Key)
 	a.Facilities = facility.New(a.DB, a.Locksmith)
 	a.Units = units.New(a.DB, a.Locksmith)
+	a.Imports = importer.New(a.DB, a.Locksmith)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
 	return nil
 }
@@ -91,6 +94,7 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.begin(ctx, a.Log)
 	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
+	a.workers.every(time.Hour, "forget expired uploads", a.Imports.ForgetExpired)
 	return nil
 }
 
@@ -99,6 +103,7 @@ func (a *App) CatchUp(ctx context.Context) error { return clock.CatchUp(ctx, a.D
 
 // Close stops the workers, waits for them, and closes the database.
 func (a *App) Close() error {
+	a.Imports.Stop()
 	a.workers.drain()
 	return a.DB.Close()
 }

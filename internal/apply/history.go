@@ -16,7 +16,7 @@ func (p *Plan) writeHistory(tx *store.Tx) error {
 		entry := store.HistoryEntry{
 			UnitID: u.After.ID, Version: u.After.Version, LocationID: p.Location.ID, ActivityID: activity,
 			At: tx.Now, Author: p.batch.Author, Note: u.note,
-			Before: p.snapshot(&u.Before, u.TenantBefore), After: p.snapshot(&u.After, u.TenantAfter),
+			Before: p.Snapshot(&u.Before, u.TenantBefore), After: p.Snapshot(&u.After, u.TenantAfter),
 		}
 		if u.Before.LockID != u.After.LockID {
 			if err := nameLocks(tx, &entry.Before, &entry.After); err != nil {
@@ -30,7 +30,8 @@ func (p *Plan) writeHistory(tx *store.Tx) error {
 	return nil
 }
 
-func (p *Plan) snapshot(u *store.Unit, tenant store.Tenant) store.Snapshot {
+// Snapshot returns one side of a change as history keeps it, without its lock's serial.
+func (p *Plan) Snapshot(u *store.Unit, tenant store.Tenant) store.Snapshot {
 	return store.Snapshot{
 		UnitState: u.UnitState, Outcome: u.Decision.Outcome, Archived: u.Archived(),
 		Tenant: tenant.Person, ZoneName: p.zones[u.ZoneID].Name,

@@ -24,14 +24,15 @@ func (b *builder) matchZones() error {
 	if err != nil {
 		return err
 	}
-	byName := map[string]store.ZoneID{}
+	byName, keys := map[string]store.ZoneID{}, map[store.ZoneID]string{}
 	for _, zone := range zones {
-		byName[text.Key(zone.Name)], b.zoneNames[zone.ID] = zone.ID, zone.Name
+		key := text.Key(zone.Name)
+		byName[key], keys[zone.ID] = zone.ID, key
 	}
 	for i := range b.lines {
 		l := &b.lines[i]
 		key := text.Key(l.Zone)
-		if key == "" || l.unit != nil && key == text.Key(b.zoneNames[l.unit.ZoneID]) {
+		if key == "" || l.unit != nil && key == keys[l.unit.ZoneID] {
 			continue
 		}
 		if byName[key] == 0 {
@@ -42,7 +43,7 @@ func (b *builder) matchZones() error {
 			if err := b.tx.InsertZone(&zone); err != nil {
 				return err
 			}
-			byName[key], b.zoneNames[zone.ID] = zone.ID, zone.Name
+			byName[key] = zone.ID
 			b.Totals.NewZones++
 			b.warn(l, rentroll.Zone, l.Zone, "This zone is new, so no gate or door serves it yet.")
 		}

@@ -10,6 +10,7 @@ import (
 	"hasp/internal/access"
 	"hasp/internal/apply"
 	"hasp/internal/auth"
+	"hasp/internal/explain"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/importer"
@@ -39,7 +40,7 @@ func TestThePreviewShowsWhatTheImportDoesAndWritesNothing(t *testing.T) {
 	}
 	wantLosing := []importer.Unit{{
 		ULID: slices.Collect(preview.Units(importer.Changed))[1].ULID, Name: "A2", Before: access.Active, After: access.PMSLockout,
-		TenantBefore: "Bo", TenantAfter: "Bo", Differences: []importer.Difference{{What: "Lockout", Before: "no", After: "yes"}}, Loses: true,
+		TenantBefore: "Bo", TenantAfter: "Bo", Differences: []explain.Difference{{What: "Lockout flag", From: "No", To: "Yes"}}, Loses: true,
 	}}
 	if diff := cmp.Diff(wantLosing, slices.Collect(preview.Units(importer.Losing))); diff != "" {
 		t.Error(diff)
@@ -48,8 +49,8 @@ func TestThePreviewShowsWhatTheImportDoesAndWritesNothing(t *testing.T) {
 		t.Error("the preview changed the units")
 	}
 
-	done, err := s.Import(t.Context(), s.actor, s.request(file), importer.Confirmation{Digest: preview.Digest})
-	s.must(err)
+	done, err := s.Imports.Import(t.Context(), s.actor, s.request(file), importer.Confirmation{Digest: preview.Digest})
+	s.Must(err)
 	if diff := cmp.Diff(want, done.Totals); diff != "" {
 		t.Error(diff)
 	}
@@ -62,7 +63,7 @@ func TestAStalePreviewIsRefused(t *testing.T) {
 	const file = "Unit,Balance\nA1,50\nA2,10\n"
 	seen := s.preview(file)
 	s.load("Unit,Balance\nA1,0\n")
-	fresh, err := s.Import(t.Context(), s.actor, s.request(file), importer.Confirmation{Digest: seen.Digest})
+	fresh, err := s.Imports.Import(t.Context(), s.actor, s.request(file), importer.Confirmation{Digest: seen.Digest})
 	wantCode(t, err, importer.CodeStale)
 	if fresh.Totals.Losing != 1 {
 		t.Errorf("the new preview has %+v", fresh.Totals)
@@ -74,7 +75,7 @@ func TestAChangeOfTenantNeedsConfirmingAndInheritsNothing(t *testing.T) {
 	s := newSite(t)
 	s.load(twoUnits)
 	const file = "Unit,Tenant\nA1,Cy\n"
-	_, err := s.Import(t.Context(), s.actor, s.request(file), importer.Confirmation{})
+	_, err := s.Imports.Import(t.Context(), s.actor, s.request(file), importer.Confirmation{})
 	wantCode(t, err, importer.CodeTenantChanges)
 	s.want("A1", "tenant", "Ada")
 	s.load(file)
@@ -83,14 +84,17 @@ func TestAChangeOfTenantNeedsConfirmingAndInheritsNothing(t *testing.T) {
 
 func TestLocks(t *testing.T) {
 	s := newSite(t)
+	locks, err := store.Reading(t.Context(), s.DB, func(tx *store.Tx) ([]store.Lock, error) { return tx.Locks(s.location.ID, store.Page{}) })
+	s.Must(err)
+	gateSerial := locks[0].Serial
 	s.load("Unit,Lock Serial\nA1,1\nA2,2\n")
 	s.load("Unit,Lock Serial\nA1,2\nA2,1\n")
-	refused, err := s.Import(t.Context(), s.actor, s.request("Unit,Zone,Lock Serial\nA3,Annex,1\nA4,,"+gateSerial), importer.Confirmation{})
+	refused, err := s.Imports.Import(t.Context(), s.actor, s.request("Unit,Zone,Lock Serial\nA3,Annex,1\nA4,,"+gateSerial), importer.Confirmation{})
 	wantCode(t, err, importer.CodeProblems)
 	s.wantWords(refused.Problems, `Row 2, column "Lock Serial", value "1": This lock is on unit A2`)
 	s.wantWords(refused.Problems, "on a gate or door")
 	s.want("A1", "lock_serial", "2", "A2", "lock_serial", "1")
-	if zones, err := store.Reading(t.Context(), s.db, func(tx *store.Tx) ([]store.Zone, error) { return tx.Zones(s.location.ID) }); err != nil || len(zones) != 1 {
+	if zones, err := store.Reading(t.Context(), s.DB, func(tx *store.Tx) ([]store.Zone, error) { return tx.Zones(s.location.ID) }); err != nil || len(zones) != 1 {
 		t.Errorf("a refused import left zones %v, %v", zones, err)
 	}
 }
@@ -127,11 +131,11 @@ func TestOnlyAManagerOfTheLocationMayImport(t *testing.T) {
 	s := newSite(t)
 	staff, elsewhere := s.actor, s.actor
 	staff.Role, elsewhere.Scope.Limited = auth.Staff, true
-	ulid, err := s.Upload(t.Context(), s.actor, s.location, "roll.csv", []byte(twoUnits))
-	s.must(err)
+	ulid, err := s.Imports.Upload(t.Context(), s.actor, s.location, "roll.csv", []byte(twoUnits))
+	s.Must(err)
 	for kind, actor := range map[fault.Kind]auth.Actor{fault.Forbidden: staff, fault.NotFound: elsewhere} {
-		_, importing := s.Import(t.Context(), actor, s.request(twoUnits), importer.Confirmation{})
-		_, opening := s.Open(t.Context(), actor, ulid)
+		_, importing := s.Imports.Import(t.Context(), actor, s.request(twoUnits), importer.Confirmation{})
+		_, opening := s.Imports.Open(t.Context(), actor, ulid)
 		if !fault.Is(importing, kind) || !fault.Is(opening, kind) {
 			t.Errorf("got %v and %v", importing, opening)
 		}
@@ -142,24 +146,24 @@ func TestAnUploadIsImportedOnceAndItsMappingRemembered(t *testing.T) {
 	s := newSite(t)
 	ctx := t.Context()
 	open := func(ulid string) importer.Upload {
-		upload, err := s.Open(ctx, s.actor, ulid)
-		s.must(err)
+		upload, err := s.Imports.Open(ctx, s.actor, ulid)
+		s.Must(err)
 		return upload
 	}
 	run := func(upload importer.Upload) error {
-		s.Start(ctx, s.actor, upload, importer.Confirmation{})
-		_, err := s.Await(ctx, upload)
+		s.Imports.Start(ctx, s.actor, upload, importer.Confirmation{})
+		_, err := s.Imports.Await(ctx, upload)
 		return err
 	}
-	ulid, err := s.Upload(ctx, s.actor, s.location, `C:\Rolls\june.csv`, []byte("Thing,Who\nA1,Ada\n"))
-	s.must(err)
+	ulid, err := s.Imports.Upload(ctx, s.actor, s.location, `C:\Rolls\june.csv`, []byte("Thing,Who\nA1,Ada\n"))
+	s.Must(err)
 	wantCode(t, run(open(ulid)), importer.CodeProblems)
 
 	var mapping rentroll.Mapping
 	mapping.SetColumn("Thing", rentroll.Unit)
-	s.must(s.Remap(ctx, open(ulid), mapping))
+	s.Must(s.Imports.Remap(ctx, open(ulid), mapping))
 	upload := open(ulid)
-	s.must(run(upload))
+	s.Must(run(upload))
 	if err := run(upload); !fault.Is(err, fault.NotFound) {
 		t.Errorf("a second run gave %v", err)
 	}
@@ -167,13 +171,13 @@ func TestAnUploadIsImportedOnceAndItsMappingRemembered(t *testing.T) {
 		t.Errorf("got %+v", done)
 	}
 
-	next, err := s.Upload(ctx, s.actor, s.location, "july.csv", []byte("Thing\nA2\n"))
-	s.must(err)
+	next, err := s.Imports.Upload(ctx, s.actor, s.location, "july.csv", []byte("Thing\nA2\n"))
+	s.Must(err)
 	if diff := cmp.Diff(mapping, open(next).Mapping); diff != "" {
 		t.Error(diff)
 	}
-	s.clock.Advance(24 * time.Hour)
-	if _, err := s.Open(ctx, s.actor, next); !fault.Is(err, fault.NotFound) {
+	s.Clock.Advance(24 * time.Hour)
+	if _, err := s.Imports.Open(ctx, s.actor, next); !fault.Is(err, fault.NotFound) {
 		t.Errorf("a day-old upload gave %v", err)
 	}
 }

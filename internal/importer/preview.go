@@ -8,7 +8,7 @@ import (
 
 	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/civil"
+	"hasp/internal/explain"
 	"hasp/internal/rentroll"
 	"hasp/internal/store"
 )
@@ -23,9 +23,8 @@ type Preview struct {
 	Totals    Totals
 	Digest    string // changes if the units or the mapping do
 
-	plan      *apply.Plan
-	zoneNames map[store.ZoneID]string
-	serials   map[store.LockID]string
+	plan    *apply.Plan
+	serials map[store.LockID]string
 }
 
 // Totals counts what an import does.
@@ -47,13 +46,10 @@ type Unit struct {
 	ULID, Name                string // a new unit has no ULID until it is imported
 	Before, After             access.Outcome
 	TenantBefore, TenantAfter string
-	Differences               []Difference
+	Differences               []explain.Difference
 
 	Created, Gains, Loses, Replaced bool
 }
-
-// Difference is one thing about a unit that changes, in words. A value that is absent is "".
-type Difference struct{ What, Before, After string }
 
 // Group picks some of the units that an import changes.
 type Group func(*apply.UnitChange) bool
@@ -70,7 +66,7 @@ var (
 func newPreview(req Request, roll *rentroll.Roll) *Preview {
 	return &Preview{
 		Location: req.Location, Roll: roll, Problems: slices.Clone(roll.Problems), Warnings: slices.Clone(roll.Warnings),
-		zoneNames: map[store.ZoneID]string{}, serials: map[store.LockID]string{},
+		serials: map[store.LockID]string{},
 	}
 }
 
@@ -113,31 +109,13 @@ func label(t store.Tenant) string {
 	return t.Label()
 }
 
-func (p *Preview) differences(u *apply.UnitChange) (differences []Difference) {
-	before, after := p.values(&u.Before, u.TenantBefore), p.values(&u.After, u.TenantAfter)
-	for i := range before {
-		if before[i].value != after[i].value {
-			differences = append(differences, Difference{before[i].what, before[i].value, after[i].value})
-		}
+func (p *Preview) differences(u *apply.UnitChange) []explain.Difference {
+	before, after := p.plan.Snapshot(&u.Before, u.TenantBefore), p.plan.Snapshot(&u.After, u.TenantAfter)
+	before.LockSerial, after.LockSerial = p.serials[before.LockID], p.serials[after.LockID]
+	if u.Created {
+		// That a new unit has a name and a source goes without saying, and its tenant's details do not.
+		before.Name, before.Source, before.HasEntryPoint = after.Name, after.Source, after.HasEntryPoint
+		before.Occupied, before.TenantID, before.Tenant.FirstName, before.Tenant.LastName = after.Occupied, after.TenantID, after.Tenant.FirstName, after.Tenant.LastName
 	}
-	return differences
-}
-
-type namedValue struct{ what, value string }
-
-func (p *Preview) values(u *store.Unit, tenant store.Tenant) []namedValue {
-	flag := func(set bool) string {
-		if set {
-			return "yes"
-		}
-		return "no"
-	}
-	date := func(d civil.Date) string { return d.Format("2 Jan 2006") }
-	return []namedValue{
-		{"Archived", flag(u.Archived())}, {"Occupied", flag(u.Occupied)},
-		{"Tenant", label(tenant)}, {"Phone", tenant.Phone}, {"Email", tenant.Email},
-		{"Move-in", date(u.MoveIn)}, {"Balance", p.Location.Currency().Format(u.Balance)}, {"Paid through", date(u.PaidThrough)},
-		{"Lockout", flag(u.Lockout)}, {"Exempt", flag(u.LockExempt)}, {"Auction", flag(u.Auction)}, {"Unrentable", flag(u.Unrentable)},
-		{"Override", string(u.Override.Kind)}, {"Zone", p.zoneNames[u.ZoneID]}, {"Lock", p.serials[u.LockID]},
-	}
+	return explain.At(p.Location.Place()).Differences(before, after)
 }

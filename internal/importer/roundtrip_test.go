@@ -53,9 +53,10 @@ func anyPeople(t *rapid.T) (people []apply.Tenant) {
 }
 
 func TestImportingAnExportChangesNothing(t *testing.T) {
-	s := newSite(t)
+	s, locations := newSite(t), 0
 	rapid.Check(t, func(t *rapid.T) {
-		s.moveToNewCompany()
+		locations++
+		s.location = s.Location(s.company, fmt.Sprint("Site ", locations))
 		people := anyPeople(t)
 		var batch apply.Batch
 		for _, name := range rapid.SliceOfNDistinct(awkward, 1, 5, text.Key).Draw(t, "names") {
@@ -64,7 +65,7 @@ func TestImportingAnExportChangesNothing(t *testing.T) {
 		s.apply(batch)
 		before := s.export(sheet.CSV)
 		format := rapid.SampledFrom([]sheet.Format{sheet.CSV, sheet.XLSX}).Draw(t, "format")
-		preview, err := s.Import(s.Context(), s.actor, s.request(s.export(format)), importer.Confirmation{})
+		preview, err := s.Imports.Import(s.Context(), s.actor, s.request(s.export(format)), importer.Confirmation{})
 		if err != nil {
 			t.Fatalf("%v: %+v\n%s", err, preview, before)
 		}

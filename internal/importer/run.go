@@ -3,6 +3,8 @@ package importer
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"sync/atomic"
 
 	"hasp/internal/auth"
@@ -23,9 +25,10 @@ const (
 // run is an import that outlives its request. It is one transaction, so
 // if the server stops, the upload is simply still waiting to be confirmed.
 type run struct {
-	stage atomic.Uint32
-	done  chan struct{}
-	err   error // set before done is closed
+	stage  atomic.Uint32
+	cancel context.CancelFunc
+	done   chan struct{}
+	err    error // set before done is closed
 }
 
 // Start imports an opened upload in the background, unless that is already under way.
@@ -35,7 +38,8 @@ func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, co
 	if r := s.running[upload.ULID]; r != nil && Stage(r.stage.Load()) != Idle {
 		return
 	}
-	r := &run{done: make(chan struct{})}
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	r := &run{cancel: cancel, done: make(chan struct{})}
 	reach := func(stage Stage) { r.stage.Store(uint32(stage)) }
 	reach(Reading)
 	s.running[upload.ULID] = r
@@ -48,9 +52,10 @@ func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, co
 				s.forget(upload, r)
 			}
 			reach(Idle)
+			cancel()
 			close(r.done)
 		}()
-		_, r.err = s.commit(context.WithoutCancel(ctx), actor, upload.Request, confirmed, reach, func(tx *store.Tx, p *Preview) error {
+		_, r.err = s.commit(ctx, actor, upload.Request, confirmed, reach, func(tx *store.Tx, p *Preview) error {
 			// The file is gone if another request has imported or discarded it.
 			if _, err := tx.UploadContent(upload.id); err != nil {
 				return err
@@ -75,6 +80,17 @@ func (s *Service) Await(ctx context.Context, upload Upload) (Stage, error) {
 		return Idle, r.err
 	case <-ctx.Done():
 		return max(Reading, Stage(r.stage.Load())), nil
+	}
+}
+
+// Stop rolls back the imports that are under way, and waits for them.
+func (s *Service) Stop() {
+	s.mu.Lock()
+	runs := slices.Collect(maps.Values(s.running))
+	s.mu.Unlock()
+	for _, r := range runs {
+		r.cancel()
+		<-r.done
 	}
 }
 

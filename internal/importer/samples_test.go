@@ -28,7 +28,7 @@ func TestSamples(t *testing.T) {
 	for name, want := range samples {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
-			preview, err := s.Import(t.Context(), s.actor, s.request(string(read(name))), importer.Confirmation{})
+			preview, err := s.Imports.Import(t.Context(), s.actor, s.request(string(read(name))), importer.Confirmation{})
 			if (err != nil) != (want.Refused != nil) {
 				t.Fatalf("got %v", err)
 			}

@@ -39,9 +39,6 @@ func (s *Service) Upload(ctx context.Context, actor auth.Actor, at store.Locatio
 	}
 	upload := store.Upload{CompanyID: at.CompanyID, LocationID: at.ID, FileName: req.FileName, Mapping: encode(req.Mapping)}
 	err = s.db.Write(ctx, func(tx *store.Tx) error {
-		if err := PruneUploads(tx); err != nil {
-			return err
-		}
 		if err := tx.KeepLatestUploads(at.ID, uploadsAtLocation-1); err != nil {
 			return err
 		}
@@ -50,8 +47,10 @@ func (s *Service) Upload(ctx context.Context, actor auth.Actor, at store.Locatio
 	return upload.ULID, err
 }
 
-// PruneUploads drops the uploads that have expired.
-func PruneUploads(tx *store.Tx) error { return tx.PruneUploads(tx.Now.Add(-uploadLife)) }
+// ForgetExpired drops the uploads that are past their time.
+func (s *Service) ForgetExpired(ctx context.Context) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.PruneUploads(tx.Now.Add(-uploadLife)) })
+}
 
 // tidyFileName drops the folders that some browsers send, and whatever cannot be stored.
 func tidyFileName(name string) string {

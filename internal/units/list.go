@@ -33,7 +33,7 @@ func (s *Service) List(ctx context.Context, actor auth.Actor, q Query) (List, er
 		return List{}, err
 	}
 	return store.Reading(ctx, s.db, func(tx *store.Tx) (list List, err error) {
-		if list, err = q.resolve(tx, actor.Scope); err != nil {
+		if list, err = q.Resolve(tx, actor.Scope); err != nil {
 			return list, err
 		}
 		if list.Counts, err = tx.CountUnits(actor.Scope, list.Filter); err != nil || list.Total() == 0 {
@@ -44,7 +44,8 @@ func (s *Service) List(ctx context.Context, actor auth.Actor, q Query) (List, er
 	})
 }
 
-func (q Query) resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
+// Resolve looks up the query's location and zone, and returns a list with no units yet.
+func (q Query) Resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
 	list.Filter = q.Filter
 	if q.Zone != "" {
 		zone, err := tx.Zone(scope, q.Zone)
