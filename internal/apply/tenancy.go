@@ -38,6 +38,9 @@ func (n *news) applyOccupancy(c *Change) {
 	if ends || begins && !held {
 		n.clean()
 	}
+	if vacated && unit.Occupied && n.batch.Source.Type == store.Push {
+		reset(n, fact.Unrentable, &unit.Unrentable) // a partner's move-out clears every flag
+	}
 	if begins || ends && unit.Occupied {
 		n.unit.Turnover = true
 		if unit.Occupied {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hasp/internal/access"
+	"hasp/internal/auth"
 	"hasp/internal/store"
 )
 
@@ -55,6 +56,11 @@ func OfStaff(tx *store.Tx, location store.LocationID, mayOpen func(access.Outcom
 		byID[lock.ID] = lock
 	}
 	return a.withLocks(func(id store.LockID) (store.Lock, error) { return byID[id], nil })
+}
+
+// CarriedBy reports whether a person gets any keys. Support work away from the site, unless they are given a staff role.
+func CarriedBy(user store.User) bool {
+	return auth.Role(user.Role) != auth.Support || user.StaffRoleID != 0
 }
 
 func tenantLack(unit *store.Unit) Lack {

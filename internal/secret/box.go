@@ -35,8 +35,10 @@ func ParseKey(digits string) (Key, error) {
 func (Key) String() string { return "[secret key]" }
 
 // Derive returns a key for one purpose, which reveals nothing of the keys for others.
-func (k Key) Derive(purpose string) []byte {
-	derived, err := hkdf.Key(sha256.New, k[:], nil, "hasp "+purpose, len(k))
+func (k Key) Derive(purpose string) []byte { return derive(k[:], purpose) }
+
+func derive(from []byte, purpose string) []byte {
+	derived, err := hkdf.Key(sha256.New, from, nil, "hasp "+purpose, len(Key{}))
 	if err != nil {
 		panic(err) // only an over-long output can fail
 	}
@@ -47,8 +49,13 @@ func (k Key) Derive(purpose string) []byte {
 type Box struct{ aead cipher.AEAD }
 
 // Box returns the box for one purpose. The purpose is part of the stored format.
-func (k Key) Box(purpose string) Box {
-	block, err := aes.NewCipher(k.Derive(purpose))
+func (k Key) Box(purpose string) Box { return newBox(k.Derive(purpose)) }
+
+// TokenBox returns a box that only the holder of a token can open.
+func TokenBox(token, purpose string) Box { return newBox(derive([]byte(token), purpose)) }
+
+func newBox(key []byte) Box {
+	block, err := aes.NewCipher(key)
 	if err != nil {
 		panic(err) // the key is always 32 bytes
 	}

@@ -79,12 +79,16 @@ func (c *conditions) where() string {
 }
 
 // limit returns the LIMIT clause of a page. The zero Page is every row.
-// The size is a literal because SQLite plans a statement again whenever a bound LIMIT is rebound.
 func (c *conditions) limit(p Page) string {
 	if p.Size == 0 {
 		return ""
 	}
-	return " LIMIT " + strconv.Itoa(p.Size) + " OFFSET " + c.bind(max(p.Number-1, 0)*p.Size)
+	return c.limitFrom(max(p.Number-1, 0)*p.Size, p.Size)
+}
+
+// limitFrom writes the size as a literal, because SQLite plans a statement again whenever a bound LIMIT is rebound.
+func (c *conditions) limitFrom(offset, size int) string {
+	return " LIMIT " + strconv.Itoa(size) + " OFFSET " + c.bind(offset)
 }
 
 // columns is a table's column names, in the order of its row type's fields.

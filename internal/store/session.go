@@ -76,8 +76,11 @@ func (tx *Tx) EndSessionByToken(tokenHash string) error {
 	return tx.exec(`DELETE FROM sessions WHERE token_hash = $1`, tokenHash)
 }
 
-// EndSessions signs a person out everywhere but in one session, which may be zero.
+// EndSessions signs a person out everywhere, apps included, but in one session, which may be zero.
 func (tx *Tx) EndSessions(user UserID, except SessionID) error {
+	if err := tx.exec(`DELETE FROM app_tokens WHERE user_id = $1`, user); err != nil {
+		return err
+	}
 	return tx.exec(`DELETE FROM sessions WHERE user_id = $1 AND id <> $2`, user, int64(except))
 }
 

@@ -35,6 +35,9 @@ type Tenant struct {
 	CreatedAt  time.Time
 }
 
+// HasCompanyWideID reports whether the same id at another location means the same person. Only a partner's does.
+func (t Tenant) HasCompanyWideID() bool { return t.Source == Push && t.ExternalID != "" }
+
 // Label returns the tenant's name, or their id when that is all that is known.
 func (t Tenant) Label() string {
 	if name := t.FullName(); name != "" {

@@ -17,10 +17,10 @@ func (c Counts) State(state access.State) int {
 }
 
 // Matching returns the number of units that have the filter's state and reason.
-func (c Counts) Matching(f UnitFilter) int {
-	return c.sum(func(o access.Outcome) bool {
-		return o.State() == f.State.Or(o.State()) && (f.Reason == access.ReasonNone || o.Reason() == f.Reason)
-	})
+func (c Counts) Matching(f UnitFilter) int { return c.sum(f.admits) }
+
+func (f UnitFilter) admits(o access.Outcome) bool {
+	return o.State() == f.State.Or(o.State()) && (f.Reason == access.ReasonNone || o.Reason() == f.Reason)
 }
 
 func (c Counts) sum(include func(access.Outcome) bool) (total int) {

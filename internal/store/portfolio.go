@@ -1,0 +1,93 @@
+package store
+
+import "hasp/internal/access"
+
+// KnownUnit is a unit that a partner or PMS has an id for.
+type KnownUnit struct {
+	ID         UnitID
+	LocationID LocationID
+	Source     SourceType
+	ExternalID string
+}
+
+// UnitsKnownAs returns a company's units that have any of those ids: a partner's, and a PMS's unless archived.
+func (tx *Tx) UnitsKnownAs(company CompanyID, externalIDs []string) ([]KnownUnit, error) {
+	c := new(conditions).add("company_id = ?", company).add("(source_type = ? OR archived_at IS NULL)", string(Push))
+	oneOf(c, "crm_unit_id", externalIDs)
+	return list(tx, func(u *KnownUnit) []any { return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID} },
+		`SELECT id, location_id, source_type, crm_unit_id FROM units`+c.where(), c.args...)
+}
+
+// PartnerTenants returns the records in scope that a partner knows by any of those ids.
+func (tx *Tx) PartnerTenants(scope Scope, externalIDs ...string) ([]Tenant, error) {
+	c := within(scope, "t.company_id", "t.location_id + 0").add("t.source_type = ?", string(Push))
+	oneOf(c, "t.external_id", externalIDs)
+	return list(tx, tenantFields, selectTenants+c.where()+` ORDER BY t.external_id, t.location_id`, c.args...)
+}
+
+// PortfolioUnits returns a page of the units in scope, one location after another, and how many there are in all.
+// The filter may name a location, a state and a reason. The kept counts skip whole locations, so a late page costs no more than the first.
+func (tx *Tx) PortfolioUnits(scope Scope, filter UnitFilter, page Page) (units []ListedUnit, total int, err error) {
+	shares, err := tx.unitsByLocation(scope, filter)
+	if err != nil {
+		return nil, 0, err
+	}
+	first := (page.Number - 1) * page.Size
+	for _, share := range shares {
+		if skip := max(0, first-total); skip < share.units && len(units) < page.Size {
+			filter.Location = share.location
+			c := filter.conditions(Everything)
+			ids := `SELECT u.id FROM units u` + c.where() + ` ORDER BY u.sort_key, u.id` + c.limitFrom(skip, page.Size)
+			more, err := list(tx, listedUnitFields, selectListedUnits+` WHERE u.id IN (`+ids+`) ORDER BY u.sort_key, u.id`, c.args...)
+			if err != nil {
+				return nil, 0, err
+			}
+			units = append(units, more[:min(len(more), page.Size-len(units))]...)
+		}
+		total += share.units
+	}
+	return units, total, nil
+}
+
+type locationShare struct {
+	location LocationID
+	units    int
+}
+
+func (tx *Tx) unitsByLocation(scope Scope, filter UnitFilter) ([]locationShare, error) {
+	var outcomes []string
+	for o := range access.Outcome(access.OutcomeCount) {
+		if filter.admits(o) {
+			outcomes = append(outcomes, o.String())
+		}
+	}
+	c := within(scope, "l.company_id", "l.id")
+	oneOf(c, "n.outcome", outcomes)
+	if filter.Location != 0 {
+		c.add("l.id = ?", filter.Location)
+	}
+	return list(tx, func(s *locationShare) []any { return []any{&s.location, &s.units} },
+		`SELECT l.id, CAST(SUM(n.units) AS BIGINT) FROM locations l JOIN unit_counts n ON n.location_id = l.id`+
+			c.where()+` GROUP BY l.id ORDER BY l.id`, c.args...)
+}
+
+// PortfolioTenants returns a page of the tenants in scope, oldest first within each location, and how many there are in all.
+// A location or external id narrows it. Merged records are left out.
+func (tx *Tx) PortfolioTenants(scope Scope, location LocationID, externalID string, page Page) ([]Tenant, int, error) {
+	c, order := within(scope, "t.company_id", "t.location_id"), ` ORDER BY t.location_id, t.id`
+	if location != 0 {
+		c.add("t.location_id = ?", location)
+	}
+	if externalID != "" {
+		c.add("t.external_id = ?", externalID) // a merged record has none
+	} else {
+		c.add("t.merged_into IS NULL")
+	}
+	total, err := scalar[int](tx, `SELECT COUNT(*) FROM tenants t`+c.where(), c.args...)
+	if err != nil {
+		return nil, 0, err
+	}
+	ids := `SELECT t.id FROM tenants t` + c.where() + order + c.limit(page)
+	tenants, err := list(tx, tenantFields, selectTenants+` WHERE t.id IN (`+ids+`)`+order, c.args...)
+	return tenants, total, err
+}
