@@ -46,6 +46,7 @@ type App struct {
 	Accounts   *account.Service
 	Facilities *facility.Service
 	Imports    *importer.Service
+	Hardware   *hardware.Service
 	Units      *units.Service
 
 	workers workers
@@ -79,6 +80,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	}
 	a.Locksmith = hardware.NewLocksmith(a.Key)
 	a.Facilities = facility.New(a.DB, a.Locksmith)
+	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = units.New(a.DB, a.Locksmith)
 	a.Imports = importer.New(a.DB, a.Locksmith)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)

@@ -67,7 +67,7 @@ type lookup struct {
 }
 
 func (l *lookup) loadMentioned(b *Batch) error {
-	here := store.Scope{Company: l.location.CompanyID, Limited: true, Locations: []store.LocationID{l.location.ID}}
+	here := l.location.Scope()
 	for i := range b.Changes {
 		c := &b.Changes[i]
 		l.unit(c.Unit)

@@ -106,9 +106,11 @@ func (p *Plan) Counts() store.RunCounts {
 
 // Digest differs between two plans of one batch if the units moved in between.
 // A confirmation carries its preview's digest, so that nobody confirms what they did not see.
-func (p *Plan) Digest() string {
+func (p *Plan) Digest() string { return digest(p.Units) }
+
+func digest(units []*UnitChange) string {
 	sum := sha256.New()
-	for _, u := range p.Units {
+	for _, u := range units {
 		fmt.Fprintln(sum, u.After.Name, u.Before.Version, u.After.Decision.Outcome)
 	}
 	return hex.EncodeToString(sum.Sum(nil)[:12])

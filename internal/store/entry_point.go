@@ -68,3 +68,19 @@ func (tx *Tx) EntryPoints(location LocationID) ([]EntryPoint, error) {
 		WHERE e.location_id = $1 ORDER BY e.name, e.id, ez.zone_id`, location)
 	return points, err
 }
+
+// UpdateEntryPoint saves an entry point, its lock and the zones that it serves.
+func (tx *Tx) UpdateEntryPoint(e *EntryPoint) error {
+	if err := tx.exec(entryPointColumns[3:].updateIn("entry_points"), append(entryPointFields(e)[3:], e.ID)...); err != nil {
+		return err
+	}
+	if err := tx.exec(`DELETE FROM entry_point_zones WHERE entry_point_id = $1`, e.ID); err != nil {
+		return err
+	}
+	return tx.serveZones(e)
+}
+
+// DeleteEntryPoint removes an entry point, which leaves its lock unpaired.
+func (tx *Tx) DeleteEntryPoint(id EntryPointID) error {
+	return tx.exec(`DELETE FROM entry_points WHERE id = $1`, id)
+}

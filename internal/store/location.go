@@ -33,6 +33,11 @@ type Sources struct {
 	PushRefused bool       // a partner was disconnected, and has not been let back
 }
 
+// Scope returns the scope that sees this location alone.
+func (l Location) Scope() Scope {
+	return Scope{Company: l.CompanyID, Limited: true, Locations: []LocationID{l.ID}}
+}
+
 // Currency returns the currency of the location's country.
 func (l Location) Currency() money.Currency { return money.CurrencyOf(l.Country) }
 

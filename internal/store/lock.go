@@ -67,3 +67,12 @@ func (tx *Tx) Locks(location LocationID, page Page) ([]Lock, error) {
 	query := selectLocks + c.where() + ` ORDER BY k.serial_key` + c.limit(page)
 	return list(tx, lockFields, query, c.args...)
 }
+
+// UpdateLock saves a lock's name, serial and key.
+func (tx *Tx) UpdateLock(k *Lock) error {
+	return tx.exec(`UPDATE locks SET name = $1, serial = $2, serial_key = $3, sealed_key = $4 WHERE id = $5`,
+		k.Name, k.Serial, text.Key(k.Serial), k.SealedKey, k.ID)
+}
+
+// DeleteLock removes a lock that is paired with nothing.
+func (tx *Tx) DeleteLock(id LockID) error { return tx.exec(`DELETE FROM locks WHERE id = $1`, id) }

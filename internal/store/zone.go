@@ -53,3 +53,28 @@ func (tx *Tx) Zones(location LocationID) ([]Zone, error) {
 	slices.SortFunc(zones, func(a, b Zone) int { return cmp.Compare(text.SortKey(a.Name), text.SortKey(b.Name)) })
 	return zones, err
 }
+
+// UpdateZone saves a zone. Making it the default takes that from the location's other zones.
+func (tx *Tx) UpdateZone(z *Zone) error {
+	if z.IsDefault {
+		if err := tx.exec(`UPDATE zones SET is_default = FALSE WHERE location_id = $1`, z.LocationID); err != nil {
+			return err
+		}
+	}
+	return tx.exec(zoneColumns[2:].updateIn("zones"), append(z.stored()[2:], z.ID)...)
+}
+
+// DeleteZone removes a zone that holds no units.
+func (tx *Tx) DeleteZone(id ZoneID) error { return tx.exec(`DELETE FROM zones WHERE id = $1`, id) }
+
+// UnitsByZone counts a location's units in each zone. Zero stands for no zone.
+func (tx *Tx) UnitsByZone(location LocationID) (map[ZoneID]int, error) {
+	counts := map[ZoneID]int{}
+	var zone ZoneID
+	var n int
+	err := tx.each([]any{&zone, &n}, func() error {
+		counts[zone] = n
+		return nil
+	}, `SELECT zone_id, COUNT(*) FROM units WHERE location_id = $1 AND archived_at IS NULL GROUP BY zone_id`, location)
+	return counts, err
+}

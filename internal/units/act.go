@@ -24,28 +24,7 @@ type Action struct {
 // Seen is what the person's page showed them. The zero Seen acts at once, as a script expects.
 type Seen struct {
 	Version int64              // the unit's, when the form was drawn
-	Losses  fact.Value[string] // Losses of the plan that the form warned about
-}
-
-// Losses identifies who a plan takes access from. It is "" if nobody.
-func Losses(plan *apply.Plan) string {
-	if losing := plan.Where((*apply.UnitChange).LosesAccess); len(losing) > 0 {
-		return (&apply.Plan{Units: losing}).Digest()
-	}
-	return ""
-}
-
-// UnwarnedError stops an action that would take access from someone of whom the form did not warn.
-type UnwarnedError struct{ Plan *apply.Plan }
-
-func (*UnwarnedError) Error() string { return "this takes access away, and has not been confirmed" }
-
-// Warned refuses a plan whose losses the person has not been shown.
-func (s Seen) Warned(plan *apply.Plan) error {
-	if losses := Losses(plan); losses != "" && losses != s.Losses.Or(losses) {
-		return &UnwarnedError{plan}
-	}
-	return nil
+	Warning fact.Value[string] // of the plan that the form showed
 }
 
 // Preview returns what an action would do.
@@ -66,7 +45,7 @@ func (s *Service) Do(ctx context.Context, actor auth.Actor, ulid string, action 
 				return nil, err
 			}
 		}
-		if err := seen.Warned(plan); err != nil {
+		if err := plan.RequireWarned(seen.Warning); err != nil {
 			return nil, err
 		}
 		return plan, plan.Commit(tx)

@@ -67,7 +67,7 @@ func MoveIn(tenantULID string, details fact.Details, update fact.Update) Action 
 	return Action{auth.Manage, store.TopicFacts, "Moved a tenant into %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
 		tenant := apply.Tenant{Details: details}
 		if tenantULID != "" {
-			record, err := tx.Tenant(only(at), tenantULID)
+			record, err := tx.Tenant(at.Scope(), tenantULID)
 			if fault.Is(err, fault.NotFound) {
 				err = fault.Field("tenant", "Choose one of this location's tenants.")
 			}
@@ -93,7 +93,7 @@ func zoneAt(tx *store.Tx, at store.Location, ulid string) (store.ZoneID, error) 
 	if ulid == "" {
 		return 0, nil
 	}
-	zone, err := tx.Zone(only(at), ulid)
+	zone, err := tx.Zone(at.Scope(), ulid)
 	if fault.Is(err, fault.NotFound) {
 		err = fault.Field("zone", "Choose one of this location's zones.")
 	}
@@ -111,8 +111,4 @@ func (s *Service) PairLock(serial string) Action {
 // UnpairLock takes a unit's lock off it.
 func UnpairLock() Action {
 	return fixed(store.TopicHardware, "Unpaired the lock of %s", apply.Change{Lock: fact.Clear[store.LockID]()})
-}
-
-func only(at store.Location) store.Scope {
-	return store.Scope{Company: at.CompanyID, Limited: true, Locations: []store.LocationID{at.ID}}
 }
