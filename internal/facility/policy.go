@@ -26,12 +26,12 @@ type setting struct {
 func settingsOf(p *access.Policy) []setting {
 	return []setting{
 		bind("balance_threshold", &p.BalanceThreshold, parseThreshold),
-		bind("grace_period_days", &p.GraceDays, parseDays),
+		bind("grace_period_days", &p.GraceDays, daysFrom(0)),
 		bind("respect_pms_lockout", &p.RespectLockout, parseSwitch),
 		bind("respect_pms_lock_exempt", &p.RespectLockExempt, parseSwitch),
 		bind("blanket_delinquency", &p.BlanketDelinquency, parseSwitch),
 		bind("timezone", &p.Zone, civil.LoadZone),
-		bind("pms_lockout_move_in_grace_days", &p.MoveInGraceDays, parseDays),
+		bind("pms_lockout_move_in_grace_days", &p.MoveInGraceDays, daysFrom(-access.MaxPolicyDays)), // zero or less forgives nothing
 	}
 }
 
@@ -78,12 +78,14 @@ func parseThreshold(typed string) (money.Amount, error) {
 	return amount, err
 }
 
-func parseDays(typed string) (int, error) {
-	days, err := strconv.Atoi(typed)
-	if err != nil || days < 0 || days > access.MaxPolicyDays {
-		return 0, fmt.Errorf("%q is not a number of days from 0 to %d", typed, access.MaxPolicyDays)
+func daysFrom(least int) func(typed string) (int, error) {
+	return func(typed string) (int, error) {
+		days, err := strconv.Atoi(typed)
+		if err != nil || days < least || days > access.MaxPolicyDays {
+			return 0, fmt.Errorf("%q is not a number of days from 0 to %d", typed, access.MaxPolicyDays)
+		}
+		return days, nil
 	}
-	return days, nil
 }
 
 func parseSwitch(typed string) (bool, error) {
