@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -33,6 +34,8 @@ type Config struct {
 	Clock        store.Clock
 	Logger       *slog.Logger
 	PasswordCost account.Cost // tests lower it
+
+	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
 }
 
 // App is an open install.

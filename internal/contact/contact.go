@@ -3,7 +3,9 @@ package contact
 
 import (
 	"fmt"
+	"maps"
 	"net/mail"
+	"slices"
 	"strings"
 
 	"github.com/nyaruka/phonenumbers"
@@ -62,3 +64,6 @@ func ParseCountry(typed string) (string, error) {
 	}
 	return country, nil
 }
+
+// Countries returns every code that ParseCountry accepts.
+func Countries() []string { return slices.Sorted(maps.Keys(phonenumbers.GetSupportedRegions())) }

@@ -1,0 +1,21 @@
+package main
+
+type companyCommand struct {
+	Add companyAddCommand `cmd:"" help:"Add a company, and print its ULID."`
+}
+
+type companyAddCommand struct {
+	Name string `arg:"" help:"The company's name."`
+}
+
+func (c *companyAddCommand) Run(in *invocation) error {
+	a, err := in.open()
+	if err != nil {
+		return err
+	}
+	company, err := a.Facilities.AddCompany(in.ctx, c.Name)
+	if err != nil {
+		return err
+	}
+	return in.println(company.ULID)
+}

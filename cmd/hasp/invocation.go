@@ -1,0 +1,83 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"hasp/internal/app"
+	"hasp/internal/auth"
+	"hasp/internal/store"
+)
+
+// globals are the flags that every command takes, before or after its name.
+type globals struct {
+	Data     string `default:"./data" placeholder:"DIR" help:"The folder that holds the database and secret key (default: ${default})."`
+	Database string `placeholder:"URL" help:"A postgres:// database, in place of SQLite in the data folder."`
+	Company  string `placeholder:"NAME" help:"A company's name or ULID, if there is more than one."`
+	Location string `placeholder:"NAME" help:"A location's name or ULID, if there is more than one."`
+}
+
+// invocation is one run of a command.
+type invocation struct {
+	ctx context.Context
+	console
+	globals
+
+	opened *app.App
+}
+
+// open opens the install, which is closed when the command returns.
+func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error) {
+	config := app.Config{
+		DataDir: in.Data, Database: in.Database, SecretKey: in.env("HASP_SECRET_KEY"),
+		Logger: slog.New(slog.NewTextHandler(in.stderr, nil)),
+	}
+	for _, option := range options {
+		option(&config)
+	}
+	in.opened, err = app.Open(in.ctx, config)
+	return in.opened, err
+}
+
+// openCompany opens the install, and returns the operator acting in the company that --company names.
+func (in *invocation) openCompany() (*app.App, auth.Actor, error) {
+	a, err := in.open()
+	if err != nil {
+		return nil, auth.Actor{}, err
+	}
+	company, err := a.Facilities.FindCompany(in.ctx, in.Company)
+	return a, auth.CommandLine(company.ID), err
+}
+
+// openLocation is openCompany that also finds --location. A location that is unique needs no --company.
+func (in *invocation) openLocation() (*app.App, auth.Actor, store.Location, error) {
+	a, err := in.open()
+	if err != nil {
+		return nil, auth.Actor{}, store.Location{}, err
+	}
+	scope := store.Everything
+	if in.Company != "" {
+		company, err := a.Facilities.FindCompany(in.ctx, in.Company)
+		if err != nil {
+			return nil, auth.Actor{}, store.Location{}, err
+		}
+		scope = store.Scope{Company: company.ID}
+	}
+	location, err := a.Facilities.FindLocation(in.ctx, scope, in.Location)
+	return a, auth.CommandLine(location.CompanyID), location, err
+}
+
+// println prints a result.
+func (in *invocation) println(values ...any) error {
+	_, err := fmt.Fprintln(in.stdout, values...)
+	return err
+}
+
+func (in *invocation) finish(err error) error {
+	if in.opened != nil {
+		return errors.Join(err, in.opened.Close())
+	}
+	return err
+}

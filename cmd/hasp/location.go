@@ -1,0 +1,39 @@
+package main
+
+import (
+	"maps"
+
+	"hasp/internal/facility"
+)
+
+type locationCommand struct {
+	Add locationAddCommand `cmd:"" help:"Add a location with its default zone, and print its ULID."`
+}
+
+type locationAddCommand struct {
+	Name     string            `arg:"" help:"The location's name."`
+	Timezone string            `placeholder:"TZ" help:"Its timezone, such as America/Chicago (default: UTC)."`
+	Country  string            `default:"US" help:"Its two-letter country, which sets currency and phone numbers."`
+	Code     string            `help:"What a PMS or partner calls it."`
+	Gate     string            `placeholder:"NAME" help:"Add a gate with a lock, leading to the default zone."`
+	Policy   map[string]string `placeholder:"KEY=VALUE" help:"A policy setting, such as grace_period_days=5. May be repeated."`
+}
+
+func (c *locationAddCommand) Run(in *invocation) error {
+	a, operator, err := in.openCompany()
+	if err != nil {
+		return err
+	}
+	policy := facility.PolicyText{}
+	if c.Timezone != "" {
+		policy["timezone"] = c.Timezone
+	}
+	maps.Copy(policy, c.Policy)
+	location, err := a.Facilities.AddLocation(in.ctx, operator, facility.NewLocation{
+		Details: facility.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Policy: policy,
+	})
+	if err != nil {
+		return err
+	}
+	return in.println(location.ULID)
+}

@@ -1,0 +1,79 @@
+// Command hasp is the access dashboard for self-storage: its server, and the commands that look after it.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands lists every command. Each has a file of its own, and a Run method that takes an *invocation.
+type commands struct {
+	globals
+
+	Serve       serveCommand    `cmd:"" help:"Run the dashboard."`
+	CompanyCmd  companyCommand  `cmd:"" name:"company" help:"Add a company."`
+	LocationCmd locationCommand `cmd:"" name:"location" help:"Add a location."`
+	User        userCommand     `cmd:"" help:"Add a person, or reset their password."`
+	Decide      decideCommand   `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`
+	Version     versionCommand  `cmd:"" help:"Print the version."`
+}
+
+// console is the process's surroundings. Tests pass their own.
+type console struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	env            func(name string) string
+}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(run(ctx, os.Args[1:], console{os.Stdin, os.Stdout, os.Stderr, os.Getenv}))
+}
+
+// run carries out one command line, and returns its exit status: 1 for a failure, 2 for a misuse.
+func run(ctx context.Context, args []string, c console) int {
+	var cli commands
+	helped := false
+	parser := kong.Must(&cli,
+		kong.Name("hasp"),
+		kong.Description("Decides which doors and gates each self-storage tenant can open. Every flag can also be set as HASP_<FLAG>."),
+		kong.Writers(c.stdout, c.stderr),
+		kong.Exit(func(int) { helped = true }),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.Resolvers(fromEnvironment(c.env)),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	chosen, err := parser.Parse(args)
+	if helped {
+		return 0
+	}
+	if err != nil {
+		fmt.Fprintf(c.stderr, "hasp: %v\nRun \"hasp --help\" for usage.\n", err)
+		return 2
+	}
+	in := &invocation{ctx: ctx, console: c, globals: cli.globals}
+	if err := in.finish(chosen.Run(in)); err != nil {
+		fmt.Fprintln(c.stderr, "hasp:", err)
+		return 1
+	}
+	return 0
+}
+
+func fromEnvironment(env func(string) string) kong.ResolverFunc {
+	return func(_ *kong.Context, _ *kong.Path, flag *kong.Flag) (any, error) {
+		if value := env("HASP_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))); value != "" {
+			return value, nil
+		}
+		return nil, nil
+	}
+}

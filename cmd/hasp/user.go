@@ -1,0 +1,72 @@
+package main
+
+import (
+	"hasp/internal/account"
+	"hasp/internal/auth"
+)
+
+type userCommand struct {
+	Add   userAddCommand   `cmd:"" help:"Add a person, and print their ULID. The password comes from HASP_PASSWORD or a prompt."`
+	Reset userResetCommand `cmd:"" help:"Set a person's password, end their sessions and turn off their two-step sign-in."`
+}
+
+type userAddCommand struct {
+	Email   string    `arg:"" help:"The email that they sign in with."`
+	Role    auth.Role `required:"" enum:"admin,manager,staff,support" help:"One of ${enum}. Support with no --company reads every company."`
+	Name    string    `help:"Their name, as history shows it."`
+	LimitTo []string  `placeholder:"LOCATION" sep:"none" help:"Limit a manager or staff to a location, as --location also does. May be repeated."`
+}
+
+func (c *userAddCommand) Run(in *invocation) error {
+	a, err := in.open()
+	if err != nil {
+		return err
+	}
+	operator := auth.CommandLine(0)
+	if c.Role != auth.Support || in.Company != "" {
+		company, err := a.Facilities.FindCompany(in.ctx, in.Company)
+		if err != nil {
+			return err
+		}
+		operator = auth.CommandLine(company.ID)
+	}
+	if in.Location != "" && c.Role.Limitable() {
+		c.LimitTo = append(c.LimitTo, in.Location)
+	}
+	profile := account.Profile{Name: c.Name, Role: c.Role, Limited: len(c.LimitTo) > 0}
+	for _, name := range c.LimitTo {
+		location, err := a.Facilities.FindLocation(in.ctx, operator.Scope, name)
+		if err != nil {
+			return err
+		}
+		profile.Locations = append(profile.Locations, location.ULID)
+	}
+	password, err := in.newPassword()
+	if err != nil {
+		return err
+	}
+	user, err := a.Accounts.AddUser(in.ctx, operator, account.NewUser{Email: c.Email, Profile: profile}, password)
+	if err != nil {
+		return err
+	}
+	return in.println(user.ULID)
+}
+
+type userResetCommand struct {
+	Email string `arg:"" help:"The email that they sign in with."`
+}
+
+func (c *userResetCommand) Run(in *invocation) error {
+	a, err := in.open()
+	if err != nil {
+		return err
+	}
+	password, err := in.newPassword()
+	if err != nil {
+		return err
+	}
+	if err := a.Accounts.ResetPassword(in.ctx, c.Email, password); err != nil {
+		return err
+	}
+	return in.println("The password is changed. They are signed out everywhere, and their two-step sign-in is off.")
+}

@@ -1,0 +1,96 @@
+package ui
+
+import (
+	"slices"
+	"strings"
+
+	"hasp/internal/auth"
+)
+
+// navigation is the side bar. An item is current on every route that begins with its path.
+var navigation = []navGroup{
+	{"", []NavItem{
+		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
+		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true},
+	}},
+	{"Location", []NavItem{
+		// Paths here begin /locations/{location}/.
+	}},
+	{"Company", []NavItem{
+		// Pages here are the same at every location.
+	}},
+}
+
+type navGroup struct {
+	title string
+	items []NavItem
+}
+
+// NavItem is a link in the side bar.
+type NavItem struct {
+	Label    string
+	Icon     Icon
+	Path     string // may hold {location}
+	Filtered bool   // it spans locations, and ?location= narrows it to one
+	Needs    auth.Permission
+	Also     []string // other route prefixes on which it is current
+}
+
+const locationParameter = "{location}"
+
+// NeedsLocation reports whether the item's page exists only for one location at a time.
+func (n NavItem) NeedsLocation() bool { return strings.Contains(n.Path, locationParameter) }
+
+// Href returns the item's address at the location with that ULID, which may be blank.
+func (n NavItem) Href(location string) string {
+	switch {
+	case n.NeedsLocation() && location == "":
+		return n.chooser()
+	case n.Filtered && location != "":
+		return n.Path + "?location=" + location
+	}
+	return strings.Replace(n.Path, locationParameter, location, 1)
+}
+
+func (n NavItem) key() string { return strings.ToLower(strings.ReplaceAll(n.Label, " ", "-")) }
+
+func (n NavItem) chooser() string { return "/locations/choose?for=" + n.key() }
+
+// NavItemFor returns the item that a location is being chosen for, or the overview if it has no use for one.
+func NavItemFor(key string) NavItem {
+	for _, group := range navigation {
+		for _, item := range group.items {
+			if item.key() == key && (item.Filtered || item.NeedsLocation()) {
+				return item
+			}
+		}
+	}
+	return navigation[0].items[0]
+}
+
+// section returns the item with the longest path that the route is under.
+func (f *Frame) section() (current NavItem) {
+	longest := 0
+	for _, group := range navigation {
+		for _, item := range group.items {
+			for _, path := range append([]string{item.Path}, item.Also...) {
+				if len(path) > longest && (f.Route == path || strings.HasPrefix(f.Route, path+"/")) {
+					current, longest = item, len(path)
+				}
+			}
+		}
+	}
+	return current
+}
+
+// href keeps the current location, which someone with only one need not see in their URLs.
+func (f *Frame) href(item NavItem) string {
+	if f.SoleLocation && !item.NeedsLocation() {
+		return item.Path
+	}
+	return item.Href(f.Location.ULID)
+}
+
+func (f *Frame) allowed(items []NavItem) []NavItem {
+	return slices.DeleteFunc(slices.Clone(items), func(item NavItem) bool { return !f.Actor.Can(item.Needs) })
+}

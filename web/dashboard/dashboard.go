@@ -1,0 +1,47 @@
+// Package dashboard serves the pages that people sign in to, one file for each subject.
+// A handler reads the request, calls one service and renders; docs/pages.md shows how to add one.
+package dashboard
+
+import (
+	"net/http"
+
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/app"
+	"hasp/internal/fault"
+	"hasp/web/request"
+)
+
+// Dashboard holds the services that pages call.
+type Dashboard struct {
+	*app.App
+	cookies     cookies
+	submissions submissions
+}
+
+// New returns the dashboard of an install.
+func New(a *app.App) *Dashboard { return &Dashboard{App: a, cookies: newCookies(a)} }
+
+func (d *Dashboard) routes(r chi.Router) {
+	d.signInRoutes(r)
+	d.setupRoutes(r)
+	d.accountRoutes(r)
+	d.locationRoutes(r)
+}
+
+// Mount adds the dashboard's routes, and its page for addresses that match no route.
+func (d *Dashboard) Mount(r chi.Router) {
+	crossOrigin := http.NewCrossOriginProtection()
+	crossOrigin.SetDenyHandler(d.refuse(fault.New(fault.Forbidden, "This request came from another site, so nothing was changed.")))
+	if public := d.Config.PublicURL; public != "" {
+		_ = crossOrigin.AddTrustedOrigin(public) // the app has checked its form
+	}
+	r.Group(func(r chi.Router) {
+		r.Use(request.Recover(d.Log, d.refuse(errInternal)), crossOrigin.Handler)
+		d.routes(r)
+	})
+	r.NotFound(d.public(func(v *visit) error {
+		_ = v.identify() // only so that someone signed in keeps their side bar
+		return fault.Missing("page")
+	}))
+}

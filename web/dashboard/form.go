@@ -1,0 +1,86 @@
+package dashboard
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"hasp/internal/civil"
+	"hasp/internal/fault"
+	"hasp/internal/money"
+	"hasp/views/ui"
+	"hasp/web/request"
+)
+
+// formView draws a form with what it holds.
+type formView func(*ui.Form) templ.Component
+
+// serveForm shows a form with its initial values, or on a post calls submit.
+// If submit is refused for a reason that the person can act on, the form comes back as they typed it.
+func (v *visit) serveForm(initial url.Values, view formView, submit func(*form) error) error {
+	if !v.posted() {
+		return v.render(view(&ui.Form{Values: initial}))
+	}
+	f := v.form()
+	err := submit(f)
+	refusal, ok := fault.As(err)
+	if !ok {
+		return err
+	}
+	switch refusal.Kind {
+	case fault.Internal, fault.Forbidden, fault.NotFound:
+		return err
+	case fault.Unavailable:
+		v.logFailure(err)
+	default:
+	}
+	return v.renderStatus(request.Status(refusal.Kind), view(&ui.Form{Values: f.Values, Refusal: refusal}))
+}
+
+// form reads typed values from a post, and collects the problems with them.
+// A blank field reads as its type's zero. Check err before using what was read.
+type form struct {
+	url.Values
+	problems fault.Fields
+}
+
+func (v *visit) form() *form { return &form{Values: v.r.PostForm} }
+
+func (f *form) err() error { return f.problems.Err() }
+
+func (f *form) text(name string) string { return strings.TrimSpace(f.Get(name)) }
+
+func (f *form) checked(name string) bool { return f.Get(name) == "true" || f.Get(name) == "on" }
+
+func (f *form) date(name string) civil.Date { return parseField(f, name, civil.Parse) }
+
+func (f *form) money(name string) money.Amount {
+	return parseField(f, name, func(typed string) (money.Amount, error) { return money.ParseTyped(typed, money.Point) })
+}
+
+// dateTime reads a time on a facility's clocks.
+func (f *form) dateTime(name string, zone *time.Location) time.Time {
+	return parseField(f, name, func(typed string) (time.Time, error) {
+		for _, layout := range []string{ui.DateTimeLayout, ui.DateTimeLayout + ":05"} {
+			typed := strings.Replace(typed, " ", "T", 1)
+			if t, err := time.ParseInLocation(layout, typed, zone); err == nil {
+				if t.Format(layout) != typed {
+					return time.Time{}, fault.New(fault.Invalid, "The clocks go forward then, so there is no such time. Choose another.")
+				}
+				return t, nil
+			}
+		}
+		return time.Time{}, fault.New(fault.Invalid, "%q is not a date and time: write it like 2026-06-15 18:00.", typed)
+	})
+}
+
+func parseField[T any](f *form, name string, parse func(string) (T, error)) (value T) {
+	if typed := f.text(name); typed != "" {
+		var err error
+		value, err = parse(typed)
+		f.problems.Check(name, err)
+	}
+	return value
+}

@@ -1,0 +1,76 @@
+// Package request holds what every HTTP front end needs to know about a request.
+package request
+
+import (
+	"context"
+	"log/slog"
+	"net/http"
+	"runtime/debug"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
+
+	"hasp/internal/fault"
+	"hasp/internal/secret"
+)
+
+type idKey struct{}
+
+// ID returns the id under which a request is logged.
+func ID(ctx context.Context) string {
+	id, _ := ctx.Value(idKey{}).(string)
+	return id
+}
+
+// Route returns the pattern that a request matched. Log this, since a path or query may hold a secret.
+func Route(r *http.Request) string { return chi.RouteContext(r.Context()).RoutePattern() }
+
+// Log gives each request an id, and logs it once it is answered.
+func Log(log *slog.Logger) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			id, began := secret.NewToken()[:12], time.Now()
+			w.Header().Set("X-Request-Id", id)
+			answer := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
+			next.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), idKey{}, id)))
+			log.LogAttrs(r.Context(), slog.LevelInfo, "request",
+				slog.String("id", id), slog.String("method", r.Method), slog.String("route", Route(r)),
+				slog.Int("status", answer.Status()), slog.Duration("took", time.Since(began)), slog.String("from", Address(r)))
+		})
+	}
+}
+
+// Recover logs a handler's panic, and leaves the answer to failed.
+func Recover(log *slog.Logger, failed http.HandlerFunc) func(http.Handler) http.Handler {
+	return func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			defer func() {
+				switch cause := recover(); cause {
+				case nil:
+				case http.ErrAbortHandler:
+					panic(cause)
+				default:
+					log.Error("request panicked", "id", ID(r.Context()), "route", Route(r), "cause", cause, "stack", string(debug.Stack()))
+					failed(w, r)
+				}
+			}()
+			next.ServeHTTP(w, r)
+		})
+	}
+}
+
+var statuses = [...]int{
+	fault.Internal:        http.StatusInternalServerError,
+	fault.Invalid:         http.StatusUnprocessableEntity,
+	fault.Unauthenticated: http.StatusUnauthorized,
+	fault.Forbidden:       http.StatusForbidden,
+	fault.NotFound:        http.StatusNotFound,
+	fault.Conflict:        http.StatusConflict,
+	fault.TooLarge:        http.StatusRequestEntityTooLarge,
+	fault.Throttled:       http.StatusTooManyRequests,
+	fault.Unavailable:     http.StatusServiceUnavailable,
+}
+
+// Status returns the HTTP status for a kind of refusal.
+func Status(kind fault.Kind) int { return statuses[kind] }
