@@ -86,6 +86,15 @@ type StatusWord struct {
 	Rows     int
 }
 
+// Explained returns the word's meanings in plain words, or "" if it is unknown.
+func (s StatusWord) Explained() string {
+	labels := make([]string, len(s.Meanings))
+	for i, meaning := range s.Meanings {
+		labels[i] = meaning.Label()
+	}
+	return text.List(labels)
+}
+
 var betweenWords = regexp.MustCompile(`[,;/|+&()\n]| [-–] `)
 
 // meaningsOf returns what a cell means, or nil. A list counts only if all of its words are known.
