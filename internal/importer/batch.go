@@ -50,7 +50,7 @@ func (s *Service) plan(tx *store.Tx, actor auth.Actor, req Request, roll *rentro
 
 	b.batch.Location, b.batch.Author = b.Location.ID, actor.Author
 	b.batch.Author.Via = store.ViaSpreadsheet
-	b.batch.Summary, b.batch.Noteworthy = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), req.FileName), true
+	b.batch.Summary, b.batch.Noteworthy = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), tidyFileName(req.FileName)), true
 	b.batch.Changes = make([]apply.Change, len(b.lines))
 	for i := range b.lines {
 		b.batch.Changes[i] = b.lines[i].change

@@ -101,12 +101,19 @@ func labelOf[T ~string](options []Option[T], value T) string {
 }
 
 func parseOption[T ~string](options []Option[T], typed, what string) (T, error) {
-	names := make([]string, len(options))
-	for i, o := range options {
+	for _, o := range options {
 		if text.Fold(typed) == text.Fold(string(o.Value)) {
 			return o.Value, nil
 		}
+	}
+	return "", fmt.Errorf("%q is not a %s: use one of %s", typed, what, Names(options))
+}
+
+// Names lists the options as they are typed.
+func Names[T ~string](options []Option[T]) string {
+	names := make([]string, len(options))
+	for i, o := range options {
 		names[i] = string(o.Value)
 	}
-	return "", fmt.Errorf("%q is not a %s: use one of %s", typed, what, strings.Join(names, ", "))
+	return strings.Join(names, ", ")
 }

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"hasp/internal/access"
+	"hasp/internal/exporter"
+	"hasp/internal/fact"
+	"hasp/internal/sheet"
+	"hasp/internal/store"
+	"hasp/internal/units"
+)
+
+type exportCommand struct {
+	Format sheet.Format `enum:"csv,xlsx" default:"csv" help:"csv or xlsx."`
+	State  string       `enum:",none,tenant_permitted,tenant_denied,vacant,auction,unrentable" default:"" help:"Only the units in this state."`
+	Search string       `placeholder:"WORDS" help:"Only the units whose name or tenant has these words."`
+}
+
+func (c *exportCommand) Run(in *invocation) error {
+	a, operator, location, err := in.openLocation()
+	if err != nil {
+		return err
+	}
+	query := units.Query{Location: location.ULID, Filter: store.UnitFilter{Search: c.Search}}
+	if c.State == "none" {
+		query.Filter.State = fact.Set(access.StateNone)
+	} else if c.State != "" {
+		query.Filter.State = fact.Set(access.State(c.State))
+	}
+	export, err := exporter.Prepare(in.ctx, a.DB, operator, query)
+	if err != nil {
+		return err
+	}
+	return export.Write(in.ctx, in.stdout, c.Format)
+}

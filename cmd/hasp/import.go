@@ -1,0 +1,136 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"hasp/internal/fault"
+	"hasp/internal/importer"
+	"hasp/internal/rentroll"
+	"hasp/internal/sheet"
+	"hasp/internal/text"
+)
+
+type importCommand struct {
+	File           string   `arg:"" help:"A CSV or .xlsx rent roll, or - for standard input."`
+	DryRun         bool     `help:"Print the preview, and change nothing."`
+	Map            []string `sep:"none" placeholder:"HEADING=FIELD" help:"Say what a column holds, or as WORD=MEANING what a status word means. May be repeated."`
+	DateOrder      string   `placeholder:"mdy|dmy|ymd" help:"How to read dates that could go either way."`
+	DecimalMark    string   `placeholder:"point|comma" help:"How to read amounts that could go either way."`
+	Sheet          string   `placeholder:"NAME" help:"The workbook's sheet to read."`
+	ReplaceTenants bool     `help:"Confirm that units may pass from one tenant to another."`
+	ForgetMapping  bool     `help:"Ignore the corrections remembered from this location's last import."`
+}
+
+func (c *importCommand) Run(in *invocation) error {
+	content, err := c.read(in)
+	if err != nil {
+		return err
+	}
+	a, operator, location, err := in.openLocation()
+	if err != nil {
+		return err
+	}
+	req := importer.Request{Location: location, FileName: filepath.Base(c.File), Content: content}
+	if !c.ForgetMapping {
+		if req.Mapping, err = a.Imports.RememberedMapping(in.ctx, location); err != nil {
+			return err
+		}
+	}
+	if err := c.correct(&req.Mapping, content); err != nil {
+		return err
+	}
+	var preview *importer.Preview
+	if c.DryRun {
+		preview, err = a.Imports.Preview(in.ctx, operator, req)
+	} else {
+		preview, err = a.Imports.Import(in.ctx, operator, req, importer.Confirmation{ReplaceTenants: c.ReplaceTenants})
+	}
+	refusal, refused := fault.As(err)
+	unconfirmed := refused && refusal.Code == importer.CodeTenantChanges
+	switch {
+	case preview != nil && len(preview.Problems) > 0:
+		return errors.Join(preview.WriteReading(in.stdout), problemsError(preview.Problems))
+	case err != nil && !unconfirmed:
+		return err
+	}
+	if err := errors.Join(preview.WriteReading(in.stdout), preview.WriteUnits(in.stdout)); err != nil {
+		return err
+	}
+	if unconfirmed {
+		return unconfirmedError(preview)
+	}
+	return in.println(c.conclusion(preview))
+}
+
+func (c *importCommand) read(in *invocation) ([]byte, error) {
+	if c.File == "-" {
+		c.File = "standard input"
+		return sheet.Load(in.stdin)
+	}
+	file, err := os.Open(c.File)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return sheet.Load(file)
+}
+
+func (c *importCommand) correct(mapping *rentroll.Mapping, content []byte) (err error) {
+	if c.DateOrder != "" {
+		if mapping.DateOrder, err = rentroll.ParseDateOrder(c.DateOrder); err != nil {
+			return err
+		}
+	}
+	if c.DecimalMark != "" {
+		if mapping.DecimalMark, err = rentroll.ParseDecimalMark(c.DecimalMark); err != nil {
+			return err
+		}
+	}
+	if c.Sheet == "" && len(c.Map) == 0 {
+		return nil
+	}
+	file, err := sheet.Parse(content)
+	if err != nil {
+		return err
+	}
+	if c.Sheet != "" && !slices.ContainsFunc(file.Tables, func(t sheet.Table) bool { return text.Key(t.Name) == text.Key(c.Sheet) && len(t.Rows) > 0 }) {
+		return fmt.Errorf("the file has no sheet named %q with anything in it", c.Sheet)
+	}
+	mapping.Sheet = cmp.Or(c.Sheet, mapping.Sheet)
+	return mapping.Correct(file, c.Map)
+}
+
+func (c *importCommand) conclusion(preview *importer.Preview) string {
+	t := preview.Totals
+	what := fmt.Sprintf("%s into %s: %s.", text.Count(t.Rows, "unit"), preview.Location.Name, t.Summary())
+	switch {
+	case !c.DryRun:
+		return "Imported " + what
+	case t.Replaced > 0 && !c.ReplaceTenants:
+		what += " The changes of tenant need --replace-tenants."
+	}
+	return "Would import " + what + " This was a dry run, so nothing was changed."
+}
+
+func problemsError(problems []rentroll.Remark) error {
+	lines := importer.Lines(problems)
+	if slices.ContainsFunc(problems, func(p rentroll.Remark) bool { return p.Mapping }) {
+		lines = append(lines, "Use --map HEADING=FIELD for a column, and --map WORD=MEANING for a status word.",
+			"Fields: "+rentroll.Names(rentroll.Fields), "Meanings: "+rentroll.Names(rentroll.Meanings))
+	}
+	return fmt.Errorf("nothing was imported, because the file has %s:\n  %s", text.Count(len(problems), "problem"), strings.Join(lines, "\n  "))
+}
+
+func unconfirmedError(preview *importer.Preview) error {
+	var changes []string
+	for u := range preview.Units(importer.Replaced) {
+		changes = append(changes, fmt.Sprintf("%s: %s → %s", u.Name, u.TenantBefore, u.TenantAfter))
+	}
+	return fmt.Errorf("nothing was imported, because a change of tenant must be confirmed with --replace-tenants:\n  %s", strings.Join(changes, "\n  "))
+}
