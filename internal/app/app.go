@@ -20,6 +20,8 @@ import (
 	"hasp/internal/facility"
 	"hasp/internal/hardware"
 	"hasp/internal/importer"
+	"hasp/internal/jobs"
+	"hasp/internal/pmssync"
 	"hasp/internal/secret"
 	"hasp/internal/store"
 	"hasp/internal/units"
@@ -34,6 +36,7 @@ type Config struct {
 	Clock        store.Clock
 	Logger       *slog.Logger
 	PasswordCost account.Cost // tests lower it
+	Sync         pmssync.Config
 
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
 }
@@ -45,12 +48,14 @@ type App struct {
 	Key       secret.Key
 	Log       *slog.Logger
 	Locksmith hardware.Locksmith
+	Jobs      *jobs.Runner
 
 	Accounts   *account.Service
 	Facilities *facility.Service
 	Imports    *importer.Service
 	Hardware   *hardware.Service
 	Units      *units.Service
+	Sync       *pmssync.Service
 
 	workers workers
 }
@@ -86,6 +91,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = units.New(a.DB, a.Locksmith)
 	a.Imports = importer.New(a.DB, a.Locksmith)
+	a.Jobs = jobs.New(a.DB, a.Log)
+	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
 	return nil
 }
@@ -97,6 +104,12 @@ func (a *App) Start(ctx context.Context) error {
 		return fmt.Errorf("catch up with the time: %w", err)
 	}
 	a.workers.begin(ctx, a.Log)
+	if err := a.Jobs.Start(a.workers.ctx); err != nil {
+		return fmt.Errorf("start the job queue: %w", err)
+	}
+	a.workers.run(func(context.Context) { a.Jobs.Wait() })
+	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
+	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
 	a.workers.every(time.Hour, "forget expired uploads", a.Imports.ForgetExpired)
@@ -110,6 +123,7 @@ func (a *App) CatchUp(ctx context.Context) error { return clock.CatchUp(ctx, a.D
 func (a *App) Close() error {
 	a.Imports.Stop()
 	a.workers.drain()
+	a.Sync.Close()
 	return a.DB.Close()
 }
 

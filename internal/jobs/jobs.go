@@ -74,10 +74,16 @@ func (r *Runner) Start(ctx context.Context) error {
 	go func() {
 		defer close(r.stopped)
 		defer queue.Close()
-		if queue.Shared {
-			Every(ctx, reclaimEvery, func() { r.reclaim(ctx, queue) })
+		for {
+			select {
+			case <-r.client.Stopped():
+				return
+			case <-time.After(reclaimEvery):
+				if queue.Shared {
+					r.reclaim(ctx, queue)
+				}
+			}
 		}
-		<-r.client.Stopped()
 	}()
 	return nil
 }
@@ -107,20 +113,6 @@ func (r *Runner) Idle(ctx context.Context) error {
 		case <-ended:
 		case <-ctx.Done():
 			return ctx.Err()
-		}
-	}
-}
-
-// Every calls pass at each interval until ctx ends.
-func Every(ctx context.Context, interval time.Duration, pass func()) {
-	ticker := time.NewTicker(interval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			pass()
 		}
 	}
 }

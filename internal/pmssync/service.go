@@ -40,6 +40,7 @@ type Service struct {
 
 // New returns the service, and has the runner work its jobs.
 func New(db *store.DB, key secret.Key, runner *jobs.Runner, log *slog.Logger, config Config) *Service {
+	config.Client.Now = db.Now
 	s := &Service{
 		db: db, box: key.Box("pms connection"), log: log, config: config, client: pms.NewClient(config.Client),
 		urgent: newGate(mostReads), routine: newGate(mostReads), failing: newGate(mostFailingReads),
