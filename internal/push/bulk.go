@@ -106,7 +106,12 @@ func (p *Partner) prepare(item *Item, known []store.KnownUnit, people people) (s
 	p.touched[at.ID] = true
 	change.Update = item.in(at.Policy.Zone)
 	details, refusal := item.Tenant.in(at.Country, "tenant.")
-	switch id, mentioned := item.TenantID.Get(); {
+	id, mentioned := item.TenantID.Get()
+	if at := slices.IndexFunc(known, isPushed); at >= 0 && !mentioned && details != (fact.Details{}) {
+		id = known[at].Tenant // an id that is left out keeps its value, so these are the sitting tenant's details
+		change.OnlyFor.PMSTenantID = id
+	}
+	switch {
 	case refusal != nil:
 		return 0, change, refusal
 	case id != "":

@@ -8,14 +8,17 @@ type KnownUnit struct {
 	LocationID LocationID
 	Source     SourceType
 	ExternalID string
+	Tenant     string // the source's id for its tenant
 }
 
 // UnitsKnownAs returns a company's units that have any of those ids: a partner's, and a PMS's unless archived.
 func (tx *Tx) UnitsKnownAs(company CompanyID, externalIDs []string) ([]KnownUnit, error) {
 	c := new(conditions).add("company_id = ?", company).add("(source_type = ? OR archived_at IS NULL)", string(Push))
 	oneOf(c, "crm_unit_id", externalIDs)
-	return list(tx, func(u *KnownUnit) []any { return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID} },
-		`SELECT id, location_id, source_type, crm_unit_id FROM units`+c.where(), c.args...)
+	fields := func(u *KnownUnit) []any {
+		return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID, optional(&u.Tenant)}
+	}
+	return list(tx, fields, `SELECT id, location_id, source_type, crm_unit_id, pms_tenant_id FROM units`+c.where(), c.args...)
 }
 
 // PartnerTenants returns the records in scope that a partner knows by any of those ids.

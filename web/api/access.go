@@ -1,0 +1,185 @@
+package api
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"net/http"
+	"slices"
+
+	"hasp/internal/fault"
+	"hasp/internal/keys"
+	"hasp/internal/secret"
+	"hasp/internal/store"
+	"hasp/internal/token"
+)
+
+const (
+	envelopePurpose   = "key envelope" // published: apps derive the same key from it
+	maxStaffLocations = 20
+)
+
+type accessData struct {
+	Timezone    string           `json:"timezone"`
+	Units       []accessUnit     `json:"units"`
+	Zones       []zoneData       `json:"zones"` // always empty: each entry point lists its own
+	EntryPoints []entryPointData `json:"entry_points"`
+}
+
+// site says where a unit or gate is, since one person's keys can span timezones.
+type site struct {
+	LocationID string `json:"location_id"`
+	Timezone   string `json:"timezone"`
+}
+
+type accessUnit struct {
+	UnitID   string `json:"unit_id"`
+	UnitName string `json:"unit_name"`
+	site
+	outcomeData
+	EvaluatedAt       *string      `json:"evaluated_at"`
+	OfflineAccessMode string       `json:"offline_access_mode"`
+	AccessExpiresAt   *string      `json:"access_expires_at"`
+	Bundles           []bundleData `json:"bundles"`
+}
+
+type bundleData struct {
+	ID          string   `json:"id"`
+	DisplayName string   `json:"display_name"`
+	Lock        lockData `json:"lock"`
+}
+
+type lockData struct {
+	ID           string  `json:"id"`
+	Name         string  `json:"name"`
+	SerialNumber string  `json:"serial_number"`
+	Key          *string `json:"key"`
+}
+
+type entryPointData struct {
+	lockData
+	Type store.EntryPointType `json:"type"`
+	site
+	AccessExpiresAt *string    `json:"access_expires_at"`
+	Zones           []zoneData `json:"zones"`
+}
+
+type zoneData struct {
+	ID              string  `json:"id"`
+	Name            string  `json:"name"`
+	DisplayName     string  `json:"display_name"`
+	AccessStartTime *string `json:"access_start_time"`
+	AccessEndTime   *string `json:"access_end_time"`
+}
+
+func (a *api) fetchKeys(c *call) (reply, error) {
+	rings, err := store.Reading(c.Context(), a.DB, func(tx *store.Tx) ([]keys.Ring, error) {
+		if c.bearer.Kind == token.Staff {
+			return staffRings(c, tx)
+		}
+		return shapeAll(c.bearer.Records, func(t *store.Tenant) (keys.Ring, error) { return keys.OfTenant(tx, *t, c.bearer.IssuedAt) })
+	})
+	if err != nil {
+		return reply{}, err
+	}
+	data, slots := accessDataOf(rings)
+	for _, slot := range slots {
+		plain, err := slot.lock.Secret(a.Locksmith)
+		if err != nil {
+			return reply{}, err
+		}
+		*slot.key = string(plain)
+	}
+
+	// Every envelope has a fresh nonce, so the tag is taken while the keys are still in the clear.
+	content, err := json.Marshal(data)
+	r := ok("Access listed.", data)
+	r.etag = etagOf(c.token + string(content))
+	box := secret.TokenBox(c.token, envelopePurpose)
+	for _, slot := range slots {
+		*slot.key = base64.StdEncoding.EncodeToString(box.Seal([]byte(*slot.key)))
+	}
+	return r, err
+}
+
+func staffRings(c *call, tx *store.Tx) ([]keys.Ring, error) {
+	user := c.bearer.User
+	at, err := c.query().location(tx, c.bearer.Reach)
+	if err != nil || !keys.CarriedBy(user) {
+		return nil, err
+	}
+	locations := []store.Location{at}
+	if at.ID == 0 {
+		if locations, err = tx.Locations(c.bearer.Reach, store.Page{Size: maxStaffLocations + 1}); err != nil {
+			return nil, err
+		}
+	}
+	if len(locations) > maxStaffLocations {
+		return nil, fault.Field("filter[location]", "You work at more than %d locations. Say which one's keys you want.", maxStaffLocations)
+	}
+	role, err := tx.StaffRoleOf(user)
+	if err != nil {
+		return nil, err
+	}
+	return shapeAll(locations, func(l *store.Location) (keys.Ring, error) {
+		return keys.OfStaff(tx, l.ID, role.Opens, c.bearer.IssuedAt)
+	})
+}
+
+// keySlot is a place in a reply where a lock's key belongs.
+type keySlot struct {
+	lock keys.Lock
+	key  *string
+}
+
+func accessDataOf(rings []keys.Ring) (accessData, []keySlot) {
+	data := accessData{Timezone: "UTC", Units: []accessUnit{}, Zones: []zoneData{}, EntryPoints: []entryPointData{}}
+	if len(rings) > 0 {
+		data.Timezone = rings[0].Location.Policy.Zone.String()
+	}
+	var slots []keySlot
+	slotFor := func(lock keys.Lock) *string {
+		slots = append(slots, keySlot{lock, new(string)})
+		return slots[len(slots)-1].key
+	}
+	for _, ring := range rings {
+		here := site{ring.Location.ULID, ring.Location.Policy.Zone.String()}
+		for _, u := range ring.Units {
+			unit := accessUnit{
+				UnitID: u.Unit.ULID, UnitName: u.Unit.Name, site: here, outcomeData: outcomeOf(u.Unit.Decision.Outcome),
+				EvaluatedAt: instant(u.Unit.EvaluatedAt), OfflineAccessMode: "server_expiry", AccessExpiresAt: instant(u.ExpiresAt), Bundles: []bundleData{},
+			}
+			if lock := u.Lock; u.Held() {
+				unit.Bundles = []bundleData{{lock.ULID, u.Unit.Name, lockData{lock.ULID, lock.Name, lock.Serial, slotFor(lock)}}}
+			}
+			data.Units = append(data.Units, unit)
+		}
+		for _, gate := range ring.Gates {
+			if !gate.Held() {
+				continue
+			}
+			point := entryPointData{
+				lockData: lockData{gate.EntryPoint.ULID, gate.EntryPoint.Name, gate.Lock.Serial, slotFor(gate.Lock)},
+				Type:     gate.EntryPoint.Type, site: here, AccessExpiresAt: instant(gate.ExpiresAt), Zones: []zoneData{},
+			}
+			for _, z := range gate.Zones {
+				point.Zones = append(point.Zones, zoneData{z.ULID, z.Name, z.Name, orNull(z.AccessStart), orNull(z.AccessEnd)})
+			}
+			data.EntryPoints = append(data.EntryPoints, point)
+		}
+	}
+	return data, slots
+}
+
+// requestSync has something to fetch only for the tenants of a PMS. Staff and partners keep the others current.
+func (a *api) requestSync(c *call) (r reply, err error) {
+	pulled := slices.DeleteFunc(slices.Clone(c.bearer.Records), func(t store.Tenant) bool { return t.Source != store.Pull })
+	r = ok("There is no PMS to ask. The stored facts are the latest.", struct {
+		Queued bool `json:"queued"`
+	}{len(pulled) > 0})
+	r.status = http.StatusAccepted
+	if len(pulled) > 0 {
+		r.Message = "A refresh is queued. Fetch access again in a moment."
+		err = a.DB.Write(c.Context(), func(tx *store.Tx) error { return a.Refresher.QueueRefresh(tx, pulled) })
+	}
+	return r, err
+}

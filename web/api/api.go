@@ -1,0 +1,114 @@
+// Package api is the partner and app API. openapi.json describes it, and tests hold the two together.
+package api
+
+import (
+	"cmp"
+	_ "embed"
+	"log/slog"
+	"net/http"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/httprate"
+
+	"hasp/internal/accesslog"
+	"hasp/internal/fault"
+	"hasp/internal/hardware"
+	"hasp/internal/store"
+	"hasp/internal/token"
+)
+
+// Prefix is where the API is mounted.
+const Prefix = "/api/v2"
+
+// DefaultRate is how many requests each token may make in a minute, unless the operator says otherwise.
+const DefaultRate = 120_000
+
+//go:embed openapi.json
+var document []byte
+
+// Refresher asks each tenant's PMS for their latest facts, in the background.
+type Refresher interface {
+	QueueRefresh(tx *store.Tx, tenants []store.Tenant) error
+}
+
+// Config is what the API needs.
+type Config struct {
+	DB        *store.DB
+	Tokens    *token.Service
+	Locksmith hardware.Locksmith
+	Refresher Refresher
+	Log       *slog.Logger
+	Rate      int // requests a minute for each token; zero is DefaultRate
+}
+
+type api struct {
+	Config
+	limiter *httprate.RateLimiter
+}
+
+// New returns the API's routes, to be mounted at Prefix.
+func New(config Config) chi.Router {
+	a := &api{Config: config, limiter: httprate.NewRateLimiter(cmp.Or(config.Rate, DefaultRate), time.Minute)}
+	person, tenant := token.Bearer.RequirePerson, token.Bearer.RequireTenant
+
+	r := chi.NewRouter()
+	r.NotFound(a.open(refuse(fault.New(fault.NotFound, "No such route. They are listed at %s/openapi.json.", Prefix))))
+	r.MethodNotAllowed(a.open(wrongMethod(r)))
+	r.Get("/health", a.open(health))
+	r.Get("/openapi.json", serveDocument)
+
+	r.Get("/units", a.guard(scope(token.ReadUnits), a.read(listUnits)))
+	r.Post("/units", a.guard(scope(token.WriteUnits), a.write(createUnit)))
+	r.Patch("/units", a.guard(scope(token.WriteUnits), a.writeBulk(pushUnits)))
+	r.Get("/units/{unit_id}", a.guard(scope(token.ReadUnits), a.read(showUnit)))
+	r.Patch("/units/{unit_id}", a.guard(scope(token.WriteUnits), a.write(updateUnit)))
+	r.Get("/units/{unit_id}/explanation", a.guard(scope(token.ReadUnits), a.read(explainUnit)))
+	r.Put("/units/{unit_id}/tenancy", a.guard(scope(token.WriteUnits), a.write(moveIn)))
+	r.Delete("/units/{unit_id}/tenancy", a.guard(scope(token.WriteUnits), a.write(moveOut)))
+
+	r.Get("/tenants", a.guard(scope(token.ReadTenants), a.read(listTenants)))
+	r.Get("/tenants/{tenant_id}", a.guard(scope(token.ReadTenants), a.read(showTenant)))
+	r.Patch("/tenants/{tenant_id}", a.guard(scope(token.WriteTenants), a.write(updateTenant)))
+
+	r.Post("/auth/tenant-tokens", a.guard(scope(token.SignInTenants), a.signInTenant))
+	r.Post("/auth/tokens", a.open(a.signInStaff))
+	r.Get("/access", a.guard(person, a.fetchKeys))
+	r.Post("/sync", a.guard(tenant, a.requestSync))
+	r.Post("/locks/{id}/logs", a.guard(person, a.write(logAttempt(accesslog.Lock))))
+	r.Post("/entry-points/{id}/logs", a.guard(person, a.write(logAttempt(accesslog.EntryPoint))))
+
+	r.Get("/access-logs", a.guard(scope(token.ReadLogs), a.read(listAccessLogs)))
+	r.Get("/events", a.guard(scope(token.ReadEvents), a.listEvents))
+	return r
+}
+
+func scope(needed token.Scope) func(token.Bearer) error {
+	return func(b token.Bearer) error { return b.Require(needed) }
+}
+
+func health(*call) (reply, error) {
+	return ok("Hasp is up.", struct {
+		Status  string `json:"status"`
+		Version string `json:"version"`
+	}{"ok", "v2"}), nil
+}
+
+func serveDocument(w http.ResponseWriter, _ *http.Request) {
+	w.Header().Set("Content-Type", "application/json")
+	_, _ = w.Write(document) // the client has gone if this fails
+}
+
+func refuse(err error) handler { return func(*call) (reply, error) { return reply{}, err } }
+
+func wrongMethod(routes chi.Routes) handler {
+	return func(c *call) (reply, error) {
+		path := cmp.Or(chi.RouteContext(c.Context()).RoutePath, c.URL.Path)
+		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+			if routes.Match(chi.NewRouteContext(), method, path) {
+				c.w.Header().Add("Allow", method)
+			}
+		}
+		return failed(http.StatusMethodNotAllowed, "method_not_allowed", "This route does not take that method. The Allow header lists those that it does."), nil
+	}
+}

@@ -1,0 +1,80 @@
+package api
+
+import (
+	"net"
+	"strings"
+
+	"hasp/internal/account"
+	"hasp/internal/push"
+	"hasp/internal/store"
+	"hasp/internal/token"
+)
+
+// The two kinds of person.
+const (
+	tenantType = "tenant"
+	staffType  = "staff"
+)
+
+type tokenData struct {
+	Token     string   `json:"token"`
+	ExpiresAt *string  `json:"expires_at"`
+	User      userData `json:"user"`
+}
+
+type userData struct {
+	ID        string  `json:"id"`
+	Type      string  `json:"type"`
+	FirstName *string `json:"first_name"`
+	LastName  *string `json:"last_name"`
+}
+
+func (a *api) signInTenant(c *call) (reply, error) {
+	body, err := c.body()
+	if err != nil {
+		return reply{}, err
+	}
+	ref, place := token.TenantRef{ULID: body.ulid("tenant_id"), ExternalID: body.text(tenantIDField...).Or("")}, body.place()
+	body.need(ref != token.TenantRef{}, "external_tenant_id", "Name the tenant with external_tenant_id or tenant_id.")
+	if err := body.finish(); err != nil {
+		return reply{}, err
+	}
+	if place.Named() {
+		at, err := store.Reading(c.Context(), a.DB, func(tx *store.Tx) (store.Location, error) {
+			return push.NewLocations(tx, c.bearer.Reach).Find(place)
+		})
+		if err != nil {
+			return reply{}, err
+		}
+		ref.Location = at.ID
+	}
+	issued, err := a.Tokens.ForTenant(c.Context(), c.bearer, ref)
+	t := issued.Tenant
+	return tokenReply(body, issued, userData{t.ULID, tenantType, orNull(t.FirstName), orNull(t.LastName)}), err
+}
+
+func (a *api) signInStaff(c *call) (reply, error) {
+	body, err := c.body()
+	if err != nil {
+		return reply{}, err
+	}
+	body.need(body.text("grant").Or("") == "password", "grant", `The only grant is "password".`)
+	credentials := account.Credentials{
+		Email: body.required("Send the email that you sign in with.", "email"), Password: take(body, asString, "password").Or(""),
+		Code: body.text("code").Or(""), From: account.Client{UserAgent: c.UserAgent()},
+	}
+	credentials.From.Address, _, _ = net.SplitHostPort(c.RemoteAddr)
+	body.need(credentials.Password != "", "password", "Send your password.")
+	if err := body.finish(); err != nil {
+		return reply{}, err
+	}
+	issued, err := a.Tokens.ForStaff(c.Context(), credentials)
+	first, last, _ := strings.Cut(issued.User.Name, " ")
+	return tokenReply(body, issued, userData{issued.User.ULID, staffType, orNull(first), orNull(last)}), err
+}
+
+func tokenReply(body *object, issued token.Issued, user userData) reply {
+	r := ok("Token issued.", tokenData{issued.Token, instant(issued.ExpiresAt), user})
+	r.Meta.Warnings = body.warnings
+	return r
+}

@@ -1,0 +1,90 @@
+package api
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"hasp/internal/fault"
+	"hasp/internal/store"
+)
+
+const (
+	defaultPerPage = 15
+	maxPerPage     = 100
+	maxPage        = 10_000_000
+)
+
+// query reads a request's query string, and collects what is wrong with it.
+type query struct {
+	values   url.Values
+	problems fault.Fields
+}
+
+func (c *call) query() *query {
+	values, err := url.ParseQuery(c.URL.RawQuery)
+	q := &query{values: values}
+	if err != nil { // a filter that was dropped in silence would widen the answer
+		q.problems.Add("query", "The query string is not properly escaped.")
+	}
+	return q
+}
+
+// filter returns a filter under any of its spellings, as filter[name] or bare, and the key that gave it.
+func (q *query) filter(spellings ...string) (value, key string) {
+	for _, name := range spellings {
+		for _, candidate := range []string{"filter[" + name + "]", name} {
+			for _, typed := range q.values[candidate] {
+				switch sent := q.problems.Line(candidate, typed); {
+				case sent == "":
+				case value == "":
+					value, key = sent, candidate
+				case sent != value:
+					q.problems.Add(candidate, "This disagrees with %s.", key)
+				}
+			}
+		}
+	}
+	return value, key
+}
+
+// number returns a whole number in a range, or the fallback if it was left out.
+func (q *query) number(name string, fallback, least, most int64) int64 {
+	typed := q.values.Get(name)
+	if typed == "" {
+		return fallback
+	}
+	n, err := strconv.ParseInt(typed, 10, 64)
+	if err != nil || n < least || n > most {
+		q.problems.Add(name, "This must be a whole number from %d to %d.", least, most)
+		return fallback
+	}
+	return n
+}
+
+// perPage gives the most that it can to a request for more.
+func (q *query) perPage(fallback int64) int {
+	return int(min(maxPerPage, q.number("per_page", fallback, 1, maxPage)))
+}
+
+func (q *query) page() store.Page {
+	return store.Page{Number: int(q.number("page", 1, 1, maxPage)), Size: q.perPage(defaultPerPage)}
+}
+
+// location returns the location that the filters name, or the zero Location if they name none.
+// Call it last: it also returns the query's problems.
+func (q *query) location(tx *store.Tx, reach store.Scope) (store.Location, error) {
+	id, key := q.filter("location", "location_id")
+	code, _ := q.filter(locationCodeField...)
+	if id != "" && code != "" {
+		q.problems.Add(key, "Filter by the location's id or its code, not both.")
+	}
+	switch err := q.problems.Err(); {
+	case err != nil || cmp.Or(id, code) == "":
+		return store.Location{}, err
+	case id != "":
+		return tx.Location(reach, strings.ToUpper(id))
+	}
+	return tx.LocationByCode(reach, code)
+}

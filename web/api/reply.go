@@ -1,0 +1,173 @@
+package api
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"hasp/internal/account"
+	"hasp/internal/fault"
+	"hasp/internal/secret"
+	"hasp/internal/store"
+)
+
+// reply is an answer in the API's one envelope.
+type reply struct {
+	Message string              `json:"message"`
+	Code    string              `json:"code,omitzero"` // on every failure, and nothing else
+	Errors  map[string][]string `json:"errors,omitzero"`
+	Data    any                 `json:"data,omitzero"`
+	Meta    meta                `json:"meta"`
+
+	status    int
+	etag      string // if it is not to be the hash of the body
+	body      []byte
+	locations []store.LocationID // those that a write concerned
+}
+
+type meta struct {
+	Pagination *pagination `json:"pagination,omitzero"`
+	NextCursor string      `json:"next_cursor,omitzero"`
+	HasMore    *bool       `json:"has_more,omitzero"`
+	Warnings   []string    `json:"warnings,omitzero"`
+}
+
+type pagination struct {
+	CurrentPage int `json:"current_page"`
+	PerPage     int `json:"per_page"`
+	Total       int `json:"total"`
+	LastPage    int `json:"last_page"`
+}
+
+func ok(message string, data any) reply {
+	return reply{status: http.StatusOK, Message: message, Data: data}
+}
+
+func paged[T any](message string, rows []T, page store.Page, total int) reply {
+	r := ok(message, rows)
+	r.Meta.Pagination = &pagination{page.Number, page.Size, total, max(1, (total+page.Size-1)/page.Size)}
+	return r
+}
+
+func failed(status int, code, message string) reply {
+	return reply{status: status, Code: code, Message: message}
+}
+
+var refusals = map[fault.Kind]struct {
+	status int
+	code   string
+}{
+	fault.Invalid:         {http.StatusUnprocessableEntity, "validation_failed"},
+	fault.Unauthenticated: {http.StatusUnauthorized, "unauthenticated"},
+	fault.Forbidden:       {http.StatusForbidden, "forbidden"},
+	fault.NotFound:        {http.StatusNotFound, "not_found"},
+	fault.Conflict:        {http.StatusConflict, "conflict"},
+	fault.TooLarge:        {http.StatusRequestEntityTooLarge, "body_too_large"},
+	fault.Throttled:       {http.StatusTooManyRequests, "too_many_requests"},
+	fault.Unavailable:     {http.StatusServiceUnavailable, "unavailable"},
+}
+
+func codeOf(refusal *fault.Error) string { return cmp.Or(refusal.Code, refusals[refusal.Kind].code) }
+
+func refused(refusal *fault.Error) reply {
+	r := failed(refusals[refusal.Kind].status, codeOf(refusal), refusal.Message)
+	if refusal.Code == codeMalformed {
+		r.status = http.StatusBadRequest
+	} else if refusal.Kind == fault.Invalid {
+		r.name(refusal.Fields)
+	}
+	return r
+}
+
+// name lists the fields that were wrong, and puts the first in the message.
+func (r *reply) name(problems fault.Fields) {
+	r.Errors = map[string][]string{}
+	for _, p := range problems {
+		r.Errors[p.Field] = append(r.Errors[p.Field], p.Message)
+	}
+	if len(problems) > 0 {
+		r.Message = problems[0].Field + ": " + problems[0].Message
+	}
+	if len(problems) > 1 {
+		r.Message += " (and " + strconv.Itoa(len(problems)-1) + " more)"
+	}
+}
+
+// failure answers an error. One that is not a refusal is ours, so it is logged and not shown.
+func (a *api) failure(c *call, err error) reply {
+	r := failed(http.StatusInternalServerError, "internal_error", "Hasp could not answer. The cause is in the server's log, and it is safe to try again.")
+	if refusal, isRefusal := fault.As(err); isRefusal && refusal.Kind != fault.Internal {
+		r = refused(refusal)
+	}
+	if gone := c.Context().Err(); gone != nil && errors.Is(err, gone) {
+		r = refused(fault.New(fault.Unavailable, "The request was cancelled before it was done."))
+	} else if r.status >= http.StatusInternalServerError {
+		a.Log.ErrorContext(c.Context(), "an API request failed", "method", c.Method, "path", c.URL.Path, "error", err)
+	}
+	_ = r.encode() // it holds only text
+	return r
+}
+
+func (r *reply) encode() (err error) {
+	if r.body == nil {
+		r.body, err = json.Marshal(r)
+	}
+	return err
+}
+
+func (c *call) send(r reply) {
+	header := c.w.Header()
+	header.Set("Cache-Control", "no-store")
+	switch {
+	case r.status == http.StatusUnauthorized:
+		header.Set("WWW-Authenticate", "Bearer")
+	case r.status == http.StatusTooManyRequests && header.Get("Retry-After") == "": // the sign-in throttle
+		header.Set("Retry-After", strconv.Itoa(int(account.AttemptWindow.Seconds())))
+	case r.status == http.StatusOK && c.Method == http.MethodGet:
+		if r.etag == "" {
+			r.etag = etagOf(string(r.body))
+		}
+		header.Set("Cache-Control", "private, no-cache")
+		header.Add("Vary", "Authorization")
+		if header.Set("ETag", r.etag); c.has(r.etag) {
+			c.w.WriteHeader(http.StatusNotModified)
+			return
+		}
+	}
+	header.Set("Content-Type", "application/json")
+	header.Set("Content-Length", strconv.Itoa(len(r.body)))
+	c.w.WriteHeader(r.status)
+	_, _ = c.w.Write(r.body) // the client has gone if this fails
+}
+
+func etagOf(content string) string { return `"` + secret.Hash(content)[:32] + `"` }
+
+// has reports whether the client already holds the reply with that tag.
+func (c *call) has(etag string) bool {
+	for held := range strings.SplitSeq(strings.Join(c.Header.Values("If-None-Match"), ","), ",") {
+		if held = strings.TrimPrefix(strings.TrimSpace(held), "W/"); held == etag || held == "*" {
+			return true
+		}
+	}
+	return false
+}
+
+// orNull writes empty text as null.
+func orNull[T ~string](s T) *T {
+	if s == "" {
+		return nil
+	}
+	return &s
+}
+
+// instant writes a time in UTC to the second, and no time as null.
+func instant(t time.Time) *string {
+	if t.IsZero() {
+		return nil
+	}
+	return new(t.UTC().Format(time.RFC3339))
+}

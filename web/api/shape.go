@@ -1,0 +1,56 @@
+package api
+
+import (
+	"hasp/internal/access"
+	"hasp/internal/store"
+)
+
+// These groups of fields recur in replies, each with both of its spellings.
+
+type unitIDs struct {
+	UnitID         *string `json:"unit_id"`
+	CRMUnitID      *string `json:"crm_unit_id"`
+	ExternalUnitID *string `json:"external_unit_id"`
+}
+
+func unitIDsOf(ulid, externalID string) unitIDs {
+	return unitIDs{orNull(ulid), orNull(externalID), orNull(externalID)}
+}
+
+type tenantIDs struct {
+	TenantID         *string `json:"tenant_id"`
+	PMSTenantID      *string `json:"pms_tenant_id"`
+	ExternalTenantID *string `json:"external_tenant_id"`
+}
+
+func tenantIDsOf(ulid, externalID string) tenantIDs {
+	return tenantIDs{orNull(ulid), orNull(externalID), orNull(externalID)}
+}
+
+type locationIDs struct {
+	LocationID           string  `json:"location_id"`
+	PMSLocationCode      *string `json:"pms_location_code"`
+	ExternalLocationCode *string `json:"external_location_code"`
+}
+
+func locationIDsOf(l store.Location) locationIDs {
+	return locationIDs{l.ULID, orNull(l.Code), orNull(l.Code)}
+}
+
+type outcomeData struct {
+	AccessState  *access.State  `json:"access_state"`
+	AccessReason *access.Reason `json:"access_reason"`
+}
+
+func outcomeOf(o access.Outcome) outcomeData {
+	return outcomeData{orNull(o.State()), orNull(o.Reason())}
+}
+
+// shapeAll turns rows into a list for a reply, which is never null.
+func shapeAll[Row, Data any](rows []Row, shape func(*Row) (Data, error)) (list []Data, err error) {
+	list = make([]Data, len(rows))
+	for i := 0; i < len(rows) && err == nil; i++ {
+		list[i], err = shape(&rows[i])
+	}
+	return list, err
+}

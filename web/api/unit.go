@@ -1,0 +1,150 @@
+package api
+
+import (
+	"slices"
+
+	"hasp/internal/access"
+	"hasp/internal/explain"
+	"hasp/internal/fact"
+	"hasp/internal/fault"
+	"hasp/internal/money"
+	"hasp/internal/push"
+	"hasp/internal/store"
+	"hasp/internal/units"
+)
+
+type unitData struct {
+	unitIDs
+	UnitName string `json:"unit_name"`
+	locationIDs
+	Occupied   bool    `json:"occupied"`
+	MoveInDate *string `json:"move_in_date"`
+	tenantIDs
+	LedgerID        *string      `json:"ledger_id"`
+	BalanceDue      money.Amount `json:"balance_due"`
+	PaidThroughDate *string      `json:"paid_through_date"`
+
+	PMSLockout    bool    `json:"pms_lockout"`
+	PMSLockExempt bool    `json:"pms_lock_exempt"`
+	PMSAuction    bool    `json:"pms_auction"`
+	PMSUnrentable bool    `json:"pms_unrentable"`
+	PMSStatusRaw  *string `json:"pms_status_raw"`
+	Lockout       bool    `json:"lockout"`
+	LockExempt    bool    `json:"lock_exempt"`
+	Auction       bool    `json:"auction"`
+	Unrentable    bool    `json:"unrentable"`
+	StatusRaw     *string `json:"status_raw"`
+
+	SourceType       store.SourceType `json:"source_type"`
+	SourceIdentifier *string          `json:"source_identifier"`
+	LastSyncedAt     *string          `json:"last_synced_at"`
+	LastAccessedAt   *string          `json:"last_accessed_at"`
+	outcomeData
+	EvaluatedAt  *string `json:"evaluated_at"`
+	NextChangeAt *string `json:"next_change_at"`
+}
+
+func unitDataOf(u *store.ListedUnit, locations *push.Locations) (unitData, error) {
+	at, err := locations.ByID(u.LocationID)
+	return unitData{
+		unitIDs: unitIDsOf(u.ULID, u.ExternalID), UnitName: u.Name, locationIDs: locationIDsOf(at),
+		Occupied: u.Occupied, MoveInDate: orNull(u.MoveIn.String()), tenantIDs: tenantIDsOf(u.Tenant.ULID, u.PMSTenantID),
+		LedgerID: orNull(u.LedgerID), BalanceDue: u.Balance, PaidThroughDate: orNull(u.PaidThrough.String()),
+		PMSLockout: u.Lockout, PMSLockExempt: u.LockExempt, PMSAuction: u.Auction, PMSUnrentable: u.Unrentable, PMSStatusRaw: orNull(u.Status),
+		Lockout: u.Lockout, LockExempt: u.LockExempt, Auction: u.Auction, Unrentable: u.Unrentable, StatusRaw: orNull(u.Status),
+		SourceType: u.Source.Type, SourceIdentifier: orNull(u.Source.Identifier),
+		LastSyncedAt: instant(u.LastSyncedAt), LastAccessedAt: instant(u.LastAccessedAt),
+		outcomeData: outcomeOf(u.Decision.Outcome), EvaluatedAt: instant(u.EvaluatedAt), NextChangeAt: instant(u.Decision.NextChangeAt),
+	}, err
+}
+
+func listUnits(c *call, tx *store.Tx) (reply, error) {
+	q := c.query()
+	page, filter := q.page(), unitFilter(q)
+	at, err := q.location(tx, c.bearer.Reach)
+	if err != nil {
+		return reply{}, err
+	}
+	filter.Location = at.ID
+	rows, total, err := tx.PortfolioUnits(c.bearer.Reach, filter, page)
+	if err != nil {
+		return reply{}, err
+	}
+	locations := push.NewLocations(tx, c.bearer.Reach)
+	list, err := shapeAll(rows, func(u *store.ListedUnit) (unitData, error) { return unitDataOf(u, locations) })
+	return paged("Units listed.", list, page, total), err
+}
+
+func unitFilter(q *query) (filter store.UnitFilter) {
+	switch state, key := q.filter("access_state"); {
+	case state == "none":
+		filter.State = fact.Set(access.StateNone)
+	case slices.Contains(access.States, access.State(state)):
+		filter.State = fact.Set(access.State(state))
+	case state != "":
+		q.problems.Add(key, "Send one of %s, or none.", access.States)
+	}
+	reason, key := q.filter("access_reason")
+	filter.Reason = access.Reason(reason)
+	if reason != "" && !slices.ContainsFunc(access.Reasoned, func(o access.Outcome) bool { return o.Reason() == filter.Reason }) {
+		q.problems.Add(key, "Send one of %s.", access.Reasoned)
+	}
+	return filter
+}
+
+func showUnit(c *call, tx *store.Tx) (reply, error) {
+	return unitReply(c, tx, c.id("unit_id"), "Unit found.")
+}
+
+func unitReply(c *call, tx *store.Tx, ulid, message string) (reply, error) {
+	unit, err := tx.ListedUnit(c.bearer.Reach, ulid)
+	if err != nil {
+		return reply{}, err
+	}
+	if unit.Archived() {
+		return reply{}, fault.Missing("unit")
+	}
+	data, err := unitDataOf(&unit, push.NewLocations(tx, c.bearer.Reach))
+	return ok(message, data), err
+}
+
+type explanationData struct {
+	unitIDs
+	UnitName string `json:"unit_name"`
+	outcomeData
+	Summary      string     `json:"summary"`
+	Meaning      string     `json:"meaning"`
+	Remedy       *string    `json:"remedy"`
+	Timezone     string     `json:"timezone"`
+	Today        string     `json:"today"`
+	NextChangeAt *string    `json:"next_change_at"`
+	Steps        []stepData `json:"steps"`
+}
+
+type stepData struct {
+	Step     string        `json:"step"`
+	Result   access.Result `json:"result"`
+	Question string        `json:"question"`
+	Answer   *string       `json:"answer"`
+}
+
+func explainUnit(c *call, tx *store.Tx) (reply, error) {
+	unit, err := units.LoadDetail(tx, c.bearer.Reach, c.id("unit_id"))
+	if err != nil {
+		return reply{}, err
+	}
+	if unit.Archived() {
+		return reply{}, fault.Missing("unit")
+	}
+	trace := unit.Household.Trace(tx.Now)
+	data := explanationData{
+		unitIDs: unitIDsOf(unit.ULID, unit.ExternalID), UnitName: unit.Name, outcomeData: outcomeOf(trace.Outcome),
+		Summary: explain.Label(trace.Outcome), Meaning: explain.Of(trace.Outcome).Meaning,
+		Remedy:   orNull(explain.Remedy(trace.Outcome, unit.Keeper(trace.Outcome))),
+		Timezone: unit.Place.Zone.String(), Today: trace.Today.String(), NextChangeAt: instant(unit.Decision.NextChangeAt),
+	}
+	for _, step := range unit.Household.Steps(trace) {
+		data.Steps = append(data.Steps, stepData{step.Step.String(), step.Result, step.Question, orNull(step.Answer)})
+	}
+	return ok("Decision explained.", data), nil
+}
