@@ -12,6 +12,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/store"
 	"hasp/static"
+	"hasp/web/api"
 	"hasp/web/dashboard"
 	"hasp/web/request"
 )
@@ -35,6 +36,7 @@ func Router(a *app.App) chi.Router {
 	)
 	r.Get("/healthz", health(a))
 	r.With(middleware.Compress(5)).Get(static.Prefix+"*", static.Serve)
+	r.Mount(api.Prefix, api.New(a))
 	dashboard.New(a).Mount(r)
 	return r
 }

@@ -21,6 +21,7 @@ type commands struct {
 	CompanyCmd  companyCommand  `cmd:"" name:"company" help:"Add a company."`
 	LocationCmd locationCommand `cmd:"" name:"location" help:"Add a location."`
 	User        userCommand     `cmd:"" help:"Add a person, or reset their password."`
+	Token       tokenCommand    `cmd:"" help:"Add an API token."`
 	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
 	Decide      decideCommand   `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`

@@ -19,13 +19,18 @@ import (
 	"hasp/internal/clock"
 	"hasp/internal/facility"
 	"hasp/internal/hardware"
+	"hasp/internal/idempotent"
 	"hasp/internal/importer"
 	"hasp/internal/jobs"
 	"hasp/internal/pmssync"
 	"hasp/internal/secret"
 	"hasp/internal/store"
+	"hasp/internal/token"
 	"hasp/internal/units"
 )
+
+// DefaultAPIRate is how many requests each API token may make in a minute.
+const DefaultAPIRate = 120_000
 
 // Config says where an install keeps its data and how it is reached. Only DataDir is required.
 type Config struct {
@@ -35,6 +40,7 @@ type Config struct {
 	PublicURL    string // where people reach the server
 	Clock        store.Clock
 	Logger       *slog.Logger
+	APIRate      int          // requests a minute for each API token
 	PasswordCost account.Cost // tests lower it
 	Sync         pmssync.Config
 
@@ -54,6 +60,7 @@ type App struct {
 	Facilities *facility.Service
 	Imports    *importer.Service
 	Hardware   *hardware.Service
+	Tokens     *token.Service
 	Units      *units.Service
 	Sync       *pmssync.Service
 
@@ -94,6 +101,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Jobs = jobs.New(a.DB, a.Log)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
+	a.Tokens = token.New(a.DB, a.Accounts, a.Log)
 	return nil
 }
 
@@ -112,6 +120,8 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
+	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.ForgetExpired)
+	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotent.ForgetExpired(ctx, a.DB) })
 	a.workers.every(time.Hour, "forget expired uploads", a.Imports.ForgetExpired)
 	return nil
 }
@@ -130,6 +140,9 @@ func (a *App) Close() error {
 func (c *Config) complete() error {
 	if c.Clock == nil {
 		c.Clock = time.Now
+	}
+	if c.APIRate = cmp.Or(c.APIRate, DefaultAPIRate); c.APIRate < 0 {
+		return errors.New("the API rate must be at least 1 request a minute")
 	}
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	if c.Database != "" && !store.IsPostgres(c.Database) {

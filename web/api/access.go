@@ -3,8 +3,6 @@ package api
 import (
 	"encoding/base64"
 	"encoding/json"
-	"net/http"
-	"slices"
 
 	"hasp/internal/fault"
 	"hasp/internal/keys"
@@ -168,18 +166,4 @@ func accessDataOf(rings []keys.Ring) (accessData, []keySlot) {
 		}
 	}
 	return data, slots
-}
-
-// requestSync has something to fetch only for the tenants of a PMS. Staff and partners keep the others current.
-func (a *api) requestSync(c *call) (r reply, err error) {
-	pulled := slices.DeleteFunc(slices.Clone(c.bearer.Records), func(t store.Tenant) bool { return t.Source != store.Pull })
-	r = ok("There is no PMS to ask. The stored facts are the latest.", struct {
-		Queued bool `json:"queued"`
-	}{len(pulled) > 0})
-	r.status = http.StatusAccepted
-	if len(pulled) > 0 {
-		r.Message = "A refresh is queued. Fetch access again in a moment."
-		err = a.DB.Write(c.Context(), func(tx *store.Tx) error { return a.Refresher.QueueRefresh(tx, pulled) })
-	}
-	return r, err
 }

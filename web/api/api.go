@@ -4,7 +4,6 @@ package api
 import (
 	"cmp"
 	_ "embed"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -12,47 +11,37 @@ import (
 	"github.com/go-chi/httprate"
 
 	"hasp/internal/accesslog"
+	"hasp/internal/app"
 	"hasp/internal/fault"
-	"hasp/internal/hardware"
 	"hasp/internal/store"
 	"hasp/internal/token"
+	"hasp/web/request"
 )
 
 // Prefix is where the API is mounted.
 const Prefix = "/api/v2"
 
-// DefaultRate is how many requests each token may make in a minute, unless the operator says otherwise.
-const DefaultRate = 120_000
-
 //go:embed openapi.json
 var document []byte
 
-// Refresher asks each tenant's PMS for their latest facts, in the background.
-type Refresher interface {
-	QueueRefresh(tx *store.Tx, tenants []store.Tenant) error
-}
-
-// Config is what the API needs.
-type Config struct {
-	DB        *store.DB
-	Tokens    *token.Service
-	Locksmith hardware.Locksmith
-	Refresher Refresher
-	Log       *slog.Logger
-	Rate      int // requests a minute for each token; zero is DefaultRate
+// refresher asks a tenant's PMS for their latest facts, in the background.
+type refresher interface {
+	RefreshTenant(tx *store.Tx, tenant store.Tenant) (queued bool, err error)
 }
 
 type api struct {
-	Config
-	limiter *httprate.RateLimiter
+	*app.App
+	refresher refresher
+	limiter   *httprate.RateLimiter
 }
 
 // New returns the API's routes, to be mounted at Prefix.
-func New(config Config) chi.Router {
-	a := &api{Config: config, limiter: httprate.NewRateLimiter(cmp.Or(config.Rate, DefaultRate), time.Minute)}
+func New(install *app.App) chi.Router {
+	a := &api{App: install, limiter: httprate.NewRateLimiter(install.Config.APIRate, time.Minute)}
 	person, tenant := token.Bearer.RequirePerson, token.Bearer.RequireTenant
 
 	r := chi.NewRouter()
+	r.Use(request.Recover(a.Log, a.open(refuse(errInternal))))
 	r.NotFound(a.open(refuse(fault.New(fault.NotFound, "No such route. They are listed at %s/openapi.json.", Prefix))))
 	r.MethodNotAllowed(a.open(wrongMethod(r)))
 	r.Get("/health", a.open(health))

@@ -1,13 +1,13 @@
 package api
 
 import (
-	"net"
 	"strings"
 
 	"hasp/internal/account"
 	"hasp/internal/push"
 	"hasp/internal/store"
 	"hasp/internal/token"
+	"hasp/web/request"
 )
 
 // The two kinds of person.
@@ -61,9 +61,8 @@ func (a *api) signInStaff(c *call) (reply, error) {
 	body.need(body.text("grant").Or("") == "password", "grant", `The only grant is "password".`)
 	credentials := account.Credentials{
 		Email: body.required("Send the email that you sign in with.", "email"), Password: take(body, asString, "password").Or(""),
-		Code: body.text("code").Or(""), From: account.Client{UserAgent: c.UserAgent()},
+		Code: body.text("code").Or(""), From: account.Client{Address: request.Address(c.Request), UserAgent: c.UserAgent()},
 	}
-	credentials.From.Address, _, _ = net.SplitHostPort(c.RemoteAddr)
 	body.need(credentials.Password != "", "password", "Send your password.")
 	if err := body.finish(); err != nil {
 		return reply{}, err

@@ -13,6 +13,7 @@ import (
 	"hasp/internal/fault"
 	"hasp/internal/secret"
 	"hasp/internal/store"
+	"hasp/web/request"
 )
 
 // reply is an answer in the API's one envelope.
@@ -57,24 +58,25 @@ func failed(status int, code, message string) reply {
 	return reply{status: status, Code: code, Message: message}
 }
 
-var refusals = map[fault.Kind]struct {
-	status int
-	code   string
-}{
-	fault.Invalid:         {http.StatusUnprocessableEntity, "validation_failed"},
-	fault.Unauthenticated: {http.StatusUnauthorized, "unauthenticated"},
-	fault.Forbidden:       {http.StatusForbidden, "forbidden"},
-	fault.NotFound:        {http.StatusNotFound, "not_found"},
-	fault.Conflict:        {http.StatusConflict, "conflict"},
-	fault.TooLarge:        {http.StatusRequestEntityTooLarge, "body_too_large"},
-	fault.Throttled:       {http.StatusTooManyRequests, "too_many_requests"},
-	fault.Unavailable:     {http.StatusServiceUnavailable, "unavailable"},
+var errInternal = fault.New(fault.Internal, "Hasp could not answer. The cause is in the server's log, and it is safe to try again.")
+
+// usualCodes are for the refusals that have no code of their own.
+var usualCodes = [...]string{
+	fault.Internal:        "internal_error",
+	fault.Invalid:         "validation_failed",
+	fault.Unauthenticated: "unauthenticated",
+	fault.Forbidden:       "forbidden",
+	fault.NotFound:        "not_found",
+	fault.Conflict:        "conflict",
+	fault.TooLarge:        "body_too_large",
+	fault.Throttled:       "too_many_requests",
+	fault.Unavailable:     "unavailable",
 }
 
-func codeOf(refusal *fault.Error) string { return cmp.Or(refusal.Code, refusals[refusal.Kind].code) }
+func codeOf(refusal *fault.Error) string { return cmp.Or(refusal.Code, usualCodes[refusal.Kind]) }
 
 func refused(refusal *fault.Error) reply {
-	r := failed(refusals[refusal.Kind].status, codeOf(refusal), refusal.Message)
+	r := failed(request.Status(refusal.Kind), codeOf(refusal), refusal.Message)
 	if refusal.Code == codeMalformed {
 		r.status = http.StatusBadRequest
 	} else if refusal.Kind == fault.Invalid {
@@ -99,14 +101,14 @@ func (r *reply) name(problems fault.Fields) {
 
 // failure answers an error. One that is not a refusal is ours, so it is logged and not shown.
 func (a *api) failure(c *call, err error) reply {
-	r := failed(http.StatusInternalServerError, "internal_error", "Hasp could not answer. The cause is in the server's log, and it is safe to try again.")
+	r := refused(errInternal)
 	if refusal, isRefusal := fault.As(err); isRefusal && refusal.Kind != fault.Internal {
 		r = refused(refusal)
 	}
 	if gone := c.Context().Err(); gone != nil && errors.Is(err, gone) {
 		r = refused(fault.New(fault.Unavailable, "The request was cancelled before it was done."))
 	} else if r.status >= http.StatusInternalServerError {
-		a.Log.ErrorContext(c.Context(), "an API request failed", "method", c.Method, "path", c.URL.Path, "error", err)
+		a.Log.Error("request failed", "id", request.ID(c.Context()), "route", request.Route(c.Request), "error", err)
 	}
 	_ = r.encode() // it holds only text
 	return r
@@ -127,7 +129,7 @@ func (c *call) send(r reply) {
 		header.Set("WWW-Authenticate", "Bearer")
 	case r.status == http.StatusTooManyRequests && header.Get("Retry-After") == "": // the sign-in throttle
 		header.Set("Retry-After", strconv.Itoa(int(account.AttemptWindow.Seconds())))
-	case r.status == http.StatusOK && c.Method == http.MethodGet:
+	case r.status == http.StatusOK && (c.Method == http.MethodGet || c.Method == http.MethodHead):
 		if r.etag == "" {
 			r.etag = etagOf(string(r.body))
 		}
