@@ -42,6 +42,7 @@ linters:
             - hasp/internal/contact
             - hasp/internal/fact
             - hasp/internal/fault
+            - hasp/internal/forecast
             - hasp/internal/money
             - hasp/internal/rent$
             - hasp/internal/store
