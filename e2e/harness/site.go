@@ -1,0 +1,81 @@
+// Package harness runs the real app behind the real router, and uses it as a person does:
+// through a client that reads and submits HTML, or through Chromium.
+package harness
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"hasp/internal/app"
+	"hasp/internal/app/apptest"
+	"hasp/internal/auth"
+	"hasp/internal/clock"
+	"hasp/internal/store"
+	"hasp/web"
+)
+
+// Site is an install being served on loopback.
+type Site struct {
+	*apptest.Install
+	URL string
+
+	router  atomic.Value
+	working bool
+}
+
+// Start serves an empty install until the test ends. Nothing runs in the background until StartWorkers.
+func Start(t testing.TB, options ...func(*app.Config)) *Site {
+	t.Helper()
+	s := &Site{Install: apptest.Open(t, options...)}
+	s.router.Store(web.Router(s.App))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.router.Load().(http.Handler).ServeHTTP(w, r)
+	}))
+	t.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
+	s.URL = server.URL
+	return s
+}
+
+// StartWorkers starts the clock and the job workers, as a server does.
+func (s *Site) StartWorkers() {
+	s.T.Helper()
+	s.working = true
+	s.Must(s.App.Start(s.T.Context()))
+}
+
+// Restart opens the same data again at the same address. Clients keep their cookies.
+func (s *Site) Restart() {
+	s.T.Helper()
+	s.Reopen()
+	if s.working {
+		s.StartWorkers()
+	}
+	s.router.Store(web.Router(s.App))
+}
+
+// Advance moves the clock on, and decides the units whose time has come.
+func (s *Site) Advance(d time.Duration) {
+	s.T.Helper()
+	s.Clock.Advance(d)
+	s.Must(clock.CatchUp(s.T.Context(), s.DB))
+}
+
+// SignIn returns a client that has signed in as a person.
+func (s *Site) SignIn(user store.User) *Client {
+	s.T.Helper()
+	c := s.Visitor()
+	c.NoRedirects().Post("/login", "email", user.Email, "password", apptest.Password).Expect(http.StatusSeeOther)
+	return c
+}
+
+// As adds a person, and returns a client that has signed in as them.
+func (s *Site) As(company store.Company, role auth.Role, limitedTo ...store.Location) *Client {
+	s.T.Helper()
+	return s.SignIn(s.User(company, role, limitedTo...))
+}
