@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
+	"os"
+	"path/filepath"
 
 	"hasp/internal/app"
 	"hasp/internal/auth"
@@ -13,7 +16,7 @@ import (
 
 // globals are the flags that every command takes, before or after its name.
 type globals struct {
-	Data     string `default:"./data" placeholder:"DIR" help:"The folder that holds the database and secret key (default: ${default})."`
+	Data     string `placeholder:"DIR" help:"The folder that holds the database and secret key (default: ./data)."`
 	Database string `placeholder:"URL" help:"A postgres:// database, in place of SQLite in the data folder."`
 	Company  string `placeholder:"NAME" help:"A company's name or ULID, if there is more than one."`
 	Location string `placeholder:"NAME" help:"A location's name or ULID, if there is more than one."`
@@ -25,13 +28,24 @@ type invocation struct {
 	console
 	globals
 
-	opened *app.App
+	opened     *app.App
+	afterwards func() error // once the install is closed
+}
+
+func (in *invocation) dataDir() string { return cmp.Or(in.Data, "data") }
+
+// openExisting is open for a command that must not make an empty install by mistake.
+func (in *invocation) openExisting() (*app.App, error) {
+	if _, err := os.Stat(filepath.Join(in.dataDir(), store.FileName)); err != nil && in.Database == "" {
+		return nil, fmt.Errorf("there is no database in %s: name the data folder with --data", in.dataDir())
+	}
+	return in.open()
 }
 
 // open opens the install, which is closed when the command returns.
 func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error) {
 	config := app.Config{
-		DataDir: in.Data, Database: in.Database, SecretKey: in.env("HASP_SECRET_KEY"),
+		DataDir: in.dataDir(), Database: in.Database, SecretKey: in.env("HASP_SECRET_KEY"),
 		Logger: slog.New(slog.NewTextHandler(in.stderr, nil)),
 	}
 	for _, option := range options {
@@ -77,7 +91,10 @@ func (in *invocation) println(values ...any) error {
 
 func (in *invocation) finish(err error) error {
 	if in.opened != nil {
-		return errors.Join(err, in.opened.Close())
+		err = errors.Join(err, in.opened.Close())
+	}
+	if in.afterwards != nil {
+		err = errors.Join(err, in.afterwards())
 	}
 	return err
 }

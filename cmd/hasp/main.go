@@ -18,12 +18,14 @@ type commands struct {
 	globals
 
 	Serve       serveCommand    `cmd:"" help:"Run the dashboard."`
+	Demo        demoCommand     `cmd:"" help:"Run the dashboard on invented facilities."`
 	CompanyCmd  companyCommand  `cmd:"" name:"company" help:"Add a company."`
 	LocationCmd locationCommand `cmd:"" name:"location" help:"Add a location."`
 	User        userCommand     `cmd:"" help:"Add a person, or reset their password."`
 	Token       tokenCommand    `cmd:"" help:"Add an API token."`
 	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
+	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`
 	Decide      decideCommand   `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`
 	Version     versionCommand  `cmd:"" help:"Print the version."`
 }

@@ -4,6 +4,7 @@ package demo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync/atomic"
 	"time"
@@ -102,6 +103,23 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 	for _, b := range blueprints[len(storied):] {
 		if err := newSite(a, b, manager, now).open(ctx, operator, 0); err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
+		}
+	}
+	return nil
+}
+
+// Reopen gives an earlier demo's accounts a new password. It refuses a demo to which a real company has been added.
+func Reopen(ctx context.Context, a *app.App, password string) error {
+	companies, err := store.Reading(ctx, a.DB, (*store.Tx).Companies)
+	if err != nil {
+		return err
+	}
+	if len(companies) != 1 {
+		return errors.New("this folder holds more than the demo's company, so the demo will not touch it")
+	}
+	for _, s := range SignIns {
+		if err := a.Accounts.ResetPassword(ctx, s.Email, password); err != nil {
+			return err
 		}
 	}
 	return nil

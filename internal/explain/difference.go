@@ -6,7 +6,9 @@ import (
 
 	"hasp/internal/access"
 	"hasp/internal/contact"
+	"hasp/internal/fact"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
 
 // Difference is one thing about a unit that changed. An empty From or To means that it had or has none.
@@ -84,3 +86,12 @@ var viaWords = map[store.Via]string{
 
 // Author says who made a change, and through what if it was not by hand.
 func Author(a store.Author) string { return strings.TrimSpace(a.Name + " " + viaWords[a.Via]) }
+
+// Facts lists facts by name, as a sentence does.
+func Facts(kinds fact.Kinds) string {
+	var names []string
+	for _, kind := range kinds.List() {
+		names = append(names, kind.String())
+	}
+	return text.List(names)
+}

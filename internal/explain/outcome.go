@@ -3,6 +3,8 @@
 package explain
 
 import (
+	"strings"
+
 	"hasp/internal/access"
 	"hasp/internal/store"
 )
@@ -39,6 +41,22 @@ func Label(o access.Outcome) string {
 		return w.State + ": " + w.Title
 	}
 	return Of(o).State
+}
+
+// Phrase returns an outcome as it follows "is" in a sentence: "denied (overlocked)".
+func Phrase(o access.Outcome) string {
+	switch w := Of(o); {
+	case o == access.NoHardware:
+		return "without hardware"
+	case o == access.Auction:
+		return "in auction"
+	case o == access.Unmatched:
+		return "rented, with the tenant not matched"
+	case w.Title != "":
+		return strings.ToLower(w.State + " (" + w.Title + ")")
+	default:
+		return strings.ToLower(w.State)
+	}
 }
 
 // State returns the word for a state.

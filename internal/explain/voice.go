@@ -8,6 +8,12 @@ import (
 	"hasp/internal/store"
 )
 
+// How dates and times are written for people.
+const (
+	DateLayout = "2 Jan 2006"
+	TimeLayout = DateLayout + ", 3:04 pm MST"
+)
+
 // Voice writes values as one facility's people read them.
 type Voice struct {
 	currency money.Currency
@@ -24,7 +30,7 @@ func At(place store.Place) Voice {
 func (v Voice) Money(a money.Amount) string { return v.currency.Format(a) }
 
 // Date writes a date so that no country misreads it.
-func (v Voice) Date(d civil.Date) string { return d.Format("2 Jan 2006") }
+func (v Voice) Date(d civil.Date) string { return d.Format(DateLayout) }
 
 // Time writes an instant on the facility's clock, and says which zone that is.
-func (v Voice) Time(t time.Time) string { return t.In(v.zone).Format("2 Jan 2006, 3:04 pm MST") }
+func (v Voice) Time(t time.Time) string { return t.In(v.zone).Format(TimeLayout) }

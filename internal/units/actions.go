@@ -44,7 +44,12 @@ func setOrCleared(on bool) string {
 
 // Rename gives a unit another name.
 func Rename(name string) Action {
-	return fixed(store.TopicFacts, "Renamed %s", apply.Change{Name: fact.Set(name)})
+	return Action{auth.Manage, store.TopicFacts, "Renamed %s", func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) {
+		if name == "" {
+			return apply.Change{}, fault.Field("name", "Give the unit a name.")
+		}
+		return apply.Change{Name: fact.Set(name)}, nil
+	}}
 }
 
 // Archive puts a unit away. It keeps its lock and history.

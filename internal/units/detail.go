@@ -3,6 +3,7 @@ package units
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"hasp/internal/access"
@@ -76,4 +77,14 @@ func (s *Service) History(ctx context.Context, d *Detail, page store.Page) ([]st
 	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.HistoryEntry, error) {
 		return tx.History(d.ID, d.Version-int64((page.Number-1)*page.Size), page.Size)
 	})
+}
+
+// Tenants returns the people who could move into a unit, by name.
+func (s *Service) Tenants(ctx context.Context, d *Detail) ([]store.Tenant, error) {
+	tenants, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.Tenant, error) { return tx.TenantsAt(d.LocationID) })
+	tenants = slices.DeleteFunc(tenants, func(t store.Tenant) bool { return t.MergedInto != 0 })
+	slices.SortFunc(tenants, func(a, b store.Tenant) int {
+		return strings.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label()))
+	})
+	return tenants, err
 }

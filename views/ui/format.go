@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/civil"
 	"hasp/internal/contact"
+	"hasp/internal/explain"
 	"hasp/internal/money"
 	"hasp/internal/store"
 	"hasp/internal/text"
@@ -24,7 +25,7 @@ func Time(t time.Time, zone *time.Location) string {
 	if t.IsZero() {
 		return None
 	}
-	return t.In(zone).Format("2 Jan 2006, 3:04 pm MST")
+	return t.In(zone).Format(explain.TimeLayout)
 }
 
 // Date writes a calendar date: "15 Jun 2026".
@@ -32,7 +33,7 @@ func Date(d civil.Date) string {
 	if d.IsZero() {
 		return None
 	}
-	return d.Format("2 Jan 2006")
+	return d.Format(explain.DateLayout)
 }
 
 // Ago writes an instant by its distance from now: "3 hours ago", "in 2 days".

@@ -37,6 +37,22 @@ func StateIcon(s access.State) Icon {
 	}
 }
 
+// OutcomeTone is StateTone, except that an unmatched tenant is not shown as plain vacancy.
+func OutcomeTone(o access.Outcome) Tone {
+	if o == access.Unmatched {
+		return Warning
+	}
+	return StateTone(o.State())
+}
+
+// OutcomeIcon is StateIcon, with the same exception.
+func OutcomeIcon(o access.Outcome) Icon {
+	if o == access.Unmatched {
+		return IconHelp
+	}
+	return StateIcon(o.State())
+}
+
 // UnitAttrs marks the element that shows a unit, for scripts and tests.
 func UnitAttrs(ulid string, o access.Outcome) templ.Attributes {
 	return templ.Attributes{"data-unit": ulid, "data-state": string(o.State()), "data-reason": string(o.Reason())}
@@ -60,16 +76,9 @@ func StateChip(o access.Outcome) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if o == access.Unmatched {
-			templ_7745c5c3_Err = Chip(Warning, IconHelp, explain.Of(o).State).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-		} else {
-			templ_7745c5c3_Err = ChipOf(o.State()).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
+		templ_7745c5c3_Err = Chip(OutcomeTone(o), OutcomeIcon(o), explain.Of(o).State).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
 		}
 		return nil
 	})
@@ -196,7 +205,7 @@ func Chip(tone Tone, icon Icon, label string) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `ui/state.templ`, Line: 59, Col: 9}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `ui/state.templ`, Line: 71, Col: 9}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 		if templ_7745c5c3_Err != nil {
@@ -236,7 +245,7 @@ func Reason(o access.Outcome) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(explain.Of(o).Title)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ui/state.templ`, Line: 66, Col: 47}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ui/state.templ`, Line: 78, Col: 47}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -249,7 +258,7 @@ func Reason(o access.Outcome) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(string(o.Reason()))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ui/state.templ`, Line: 66, Col: 80}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `ui/state.templ`, Line: 78, Col: 80}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {

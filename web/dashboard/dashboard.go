@@ -27,6 +27,12 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.setupRoutes(r)
 	d.accountRoutes(r)
 	d.locationRoutes(r)
+	d.overviewRoutes(r)
+	d.unitListRoutes(r)
+	d.unitRoutes(r)
+	d.unitEditRoutes(r)
+	d.tenancyRoutes(r)
+	d.overrideRoutes(r)
 }
 
 // Mount adds the dashboard's routes, and its page for addresses that match no route.

@@ -10,6 +10,7 @@ import (
 	"hasp/internal/civil"
 	"hasp/internal/fault"
 	"hasp/internal/money"
+	"hasp/internal/text"
 	"hasp/views/ui"
 	"hasp/web/request"
 )
@@ -51,6 +52,11 @@ func (v *visit) form() *form { return &form{Values: v.r.PostForm} }
 func (f *form) err() error { return f.problems.Err() }
 
 func (f *form) text(name string) string { return strings.TrimSpace(f.Get(name)) }
+
+// line reads a name or an id.
+func (f *form) line(name string) string {
+	return parseField(f, name, func(typed string) (string, error) { return text.Line(typed, text.MaxLength) })
+}
 
 func (f *form) checked(name string) bool { return f.Get(name) == "true" || f.Get(name) == "on" }
 

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"errors"
+
+	"hasp/internal/audit"
+	"hasp/internal/text"
+)
+
+type checkCommand struct{}
+
+func (checkCommand) Run(in *invocation) error {
+	a, err := in.openExisting()
+	if err != nil {
+		return err
+	}
+	report, err := audit.Check(in.ctx, a.DB)
+	for _, problem := range report.Problems {
+		err = errors.Join(err, in.println(problem))
+	}
+	if err != nil {
+		return err
+	}
+	if n := len(report.Problems); n > 0 {
+		return errors.New("found " + text.Count(n, "problem"))
+	}
+	return in.println("The database is sound, and every decision is current:", text.Count(report.Units, "unit"), "at", text.Count(report.Locations, "location")+".")
+}

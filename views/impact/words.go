@@ -1,0 +1,58 @@
+package impact
+
+import (
+	"fmt"
+	"strings"
+
+	"hasp/internal/apply"
+	"hasp/internal/explain"
+	"hasp/internal/text"
+)
+
+// Summary says which decisions a committed plan changed.
+func Summary(plan *apply.Plan) string {
+	const mostNamed = 3
+	moved := plan.Where(func(u *apply.UnitChange) bool { return u.After.Decision.Outcome != u.Before.Decision.Outcome })
+	if len(moved) == 0 {
+		return "Nobody's access changed."
+	}
+	if len(moved) > mostNamed {
+		return fmt.Sprintf("%s changed: %s lost access and %s gained it.", text.Count(len(moved), "decision"),
+			text.Number(len(plan.Where((*apply.UnitChange).LosesAccess))), text.Number(len(plan.Where((*apply.UnitChange).GainsAccess))))
+	}
+	sentences := make([]string, len(moved))
+	for i, u := range moved {
+		sentences[i] = u.After.Name + " is now " + afterwards(u) + "."
+	}
+	return strings.Join(sentences, " ")
+}
+
+func afterwards(u *apply.UnitChange) string {
+	if u.After.Archived() {
+		return "archived"
+	}
+	return explain.Phrase(u.After.Decision.Outcome)
+}
+
+func titled(title string, units int) string { return fmt.Sprintf(title, text.Count(units, "unit")) }
+
+func tenantOf(u *apply.UnitChange) string {
+	if u.Before.TenantID == 0 {
+		return ""
+	}
+	return u.TenantBefore.Label()
+}
+
+func whoAndWhy(u *apply.UnitChange) string {
+	if u.Turnover {
+		return tenantOf(u) + ", whose tenancy ends"
+	}
+	return tenantOf(u) + ": " + afterwards(u)
+}
+
+func whichKey(u *apply.UnitChange) string {
+	if u.Before.HasEntryPoint && !u.After.HasEntryPoint {
+		return tenantOf(u) + ": the gate key"
+	}
+	return tenantOf(u) + ": the unit key"
+}

@@ -1,0 +1,57 @@
+package dashboard
+
+import (
+	"net/url"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/access"
+	"hasp/internal/auth"
+	"hasp/internal/civil"
+	"hasp/internal/text"
+	"hasp/internal/units"
+	unitview "hasp/views/unit"
+)
+
+func (d *Dashboard) overrideRoutes(r chi.Router) {
+	d.allowForm(r, "/units/{unit}/override", auth.Manage, d.withUnit(d.setOverride))
+	d.allowForm(r, "/units/{unit}/override/remove", auth.Manage, d.confirm(units.RemoveOverride(), unitview.Confirmation{
+		Title: "Remove the override on %s?", Submit: "Remove override", Text: "The checklist decides again, from the facts.",
+	}, "The override is removed."))
+}
+
+func (d *Dashboard) setOverride(v *visit, unit *units.Detail) error {
+	initial := url.Values{"kind": {string(access.ExemptOverride)}, "lasts": {unitview.LastsAnHour}}
+	if v.query("kind") == string(access.LockoutOverride) {
+		initial = url.Values{"kind": {string(access.LockoutOverride)}}
+	}
+	// Only a lockout can take access away. The form shows its warning while that is chosen.
+	lockout := units.SetOverride(access.Override{Kind: access.LockoutOverride}, "preview")
+	return d.serveUnitForm(v, unit, unitForm{
+		initial: initial, foreseen: &lockout, view: unitview.Override, done: "The override is set.",
+		read: func(f *form) units.Action {
+			note := parseField(f, "note", func(typed string) (string, error) { return text.Line(typed, units.MaxNoteLength) })
+			return units.SetOverride(access.Override{Kind: access.OverrideKind(f.text("kind")), Until: readOverrideEnd(f, unit)}, note)
+		},
+	})
+}
+
+func readOverrideEnd(f *form, unit *units.Detail) time.Time {
+	zone := unit.Place.Zone
+	if f.text("until") != "" {
+		return f.dateTime("until", zone)
+	}
+	switch f.text("lasts") {
+	case unitview.LastsAnHour:
+		return unit.Now.Add(time.Hour).Truncate(time.Second)
+	case unitview.LastsADay:
+		return unit.Now.Add(24 * time.Hour).Truncate(time.Second)
+	case unitview.LastsToday:
+		return civil.Of(unit.Now, zone).AddDays(1).Start(zone)
+	case "":
+	default:
+		f.problems.Add("lasts", "Choose how long it lasts.")
+	}
+	return time.Time{}
+}

@@ -1,0 +1,97 @@
+package dashboard
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/civil"
+	"hasp/internal/contact"
+	"hasp/internal/fact"
+	"hasp/internal/units"
+	unitview "hasp/views/unit"
+)
+
+func (d *Dashboard) tenancyRoutes(r chi.Router) {
+	d.allowForm(r, "/units/{unit}/facts", auth.Manage, d.withUnit(d.editFacts))
+	d.allowForm(r, "/units/{unit}/move-in", auth.Manage, d.withUnit(d.moveIn))
+	d.allowForm(r, "/units/{unit}/move-out", auth.Manage, d.confirm(units.MoveOut(), unitview.Confirmation{
+		Title: "Move the tenant out of %s?", Submit: "Move out",
+		Text: "The tenancy ends, and its balance, dates, flags and override end with it. The history keeps them all.",
+	}, "Moved out."))
+}
+
+func (d *Dashboard) editFacts(v *visit, unit *units.Detail) error {
+	return d.serveUnitForm(v, unit, unitForm{
+		initial: factValues(unit), view: unitview.Facts, done: "Saved.",
+		read: func(f *form) units.Action {
+			update := readMoneyAndDates(f)
+			// An unticked box is not sent, so silence means no wherever the box was offered.
+			if unit.KeptByHand.Has(fact.Lockout) || f.Has("pms_lockout") {
+				update.Lockout = fact.Set(f.checked("pms_lockout"))
+			}
+			if unit.KeptByHand.Has(fact.LockExempt) || f.Has("pms_lock_exempt") {
+				update.LockExempt = fact.Set(f.checked("pms_lock_exempt"))
+			}
+			return units.EditFacts(update)
+		},
+	})
+}
+
+func (d *Dashboard) moveIn(v *visit, unit *units.Detail) error {
+	tenants, err := d.Units.Tenants(v.ctx, unit)
+	if err != nil {
+		return err
+	}
+	initial := url.Values{"move_in_date": {civil.Of(unit.Now, unit.Place.Zone).String()}}
+	if unit.Occupied && unit.TenantID == 0 {
+		initial = factValues(unit) // the tenancy exists, and only its tenant is missing
+	}
+	return d.serveUnitForm(v, unit, unitForm{
+		initial: initial, done: "Moved in.",
+		view: func(f unitview.Form) templ.Component { return unitview.MoveIn(f, tenants) },
+		read: func(f *form) units.Action {
+			var details fact.Details
+			if f.text("tenant") == "" {
+				details = readPerson(f, unit.Place.Country)
+			}
+			return units.MoveIn(f.text("tenant"), details, readMoneyAndDates(f))
+		},
+	})
+}
+
+func factValues(unit *units.Detail) url.Values {
+	return url.Values{
+		"move_in_date": {unit.MoveIn.String()}, "balance_due": {unit.Balance.String()}, "paid_through_date": {unit.PaidThrough.String()},
+		"pms_lockout": {strconv.FormatBool(unit.Lockout)}, "pms_lock_exempt": {strconv.FormatBool(unit.LockExempt)},
+	}
+}
+
+// readMoneyAndDates mentions each of the fields that the form has. A blank one is cleared.
+func readMoneyAndDates(f *form) (update fact.Update) {
+	if f.Has("move_in_date") {
+		update.MoveIn = fact.Set(f.date("move_in_date"))
+	}
+	if f.Has("balance_due") {
+		update.Balance = fact.Set(f.money("balance_due"))
+	}
+	if f.Has("paid_through_date") {
+		update.PaidThrough = fact.Set(f.date("paid_through_date"))
+	}
+	return update
+}
+
+func readPerson(f *form, country string) fact.Details {
+	first, last := f.line("first_name"), f.line("last_name")
+	if f.text("first_name")+f.text("last_name") == "" {
+		f.problems.Add("first_name", "Give the tenant a name.")
+	}
+	return fact.Details{
+		FirstName: fact.Set(first), LastName: fact.Set(last),
+		Phone: fact.Set(parseField(f, "phone", func(typed string) (string, error) { return contact.ParsePhone(typed, country) })),
+		Email: fact.Set(parseField(f, "email", contact.ParseEmail)),
+	}
+}

@@ -1,0 +1,65 @@
+package dashboard
+
+import (
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/explain"
+	"hasp/internal/store"
+	"hasp/internal/units"
+	"hasp/views/impact"
+	"hasp/views/ui"
+	unitview "hasp/views/unit"
+)
+
+const recentHistory = 8
+
+func (d *Dashboard) unitRoutes(r chi.Router) {
+	r.Get("/units/{unit}", d.allow(auth.Read, d.withUnit(d.showUnit)))
+	r.Get("/units/{unit}/history", d.allow(auth.Read, d.withUnit(d.showUnitHistory)))
+	r.Post("/units/{unit}/re-evaluate", d.allow(auth.Read, d.withUnit(d.reEvaluate)))
+}
+
+// withUnit loads the {unit} of the path for a handler.
+func (d *Dashboard) withUnit(h func(*visit, *units.Detail) error) handler {
+	return func(v *visit) error {
+		unit, err := d.Units.Detail(v.ctx, v.actor, v.param("unit"))
+		if err != nil {
+			return err
+		}
+		v.location = unit.Household.Location
+		return h(v, unit)
+	}
+}
+
+func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
+	page := unitview.PageData{Detail: unit}
+	if page.History, err = d.Units.History(v.ctx, unit, store.Page{Number: 1, Size: recentHistory}); err != nil {
+		return err
+	}
+	return v.render(unitview.Page(page))
+}
+
+func (d *Dashboard) showUnitHistory(v *visit, unit *units.Detail) error {
+	entries, err := d.Units.History(v.ctx, unit, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(unitview.HistoryPage(unit, entries, v.page()))
+}
+
+func (d *Dashboard) reEvaluate(v *visit, unit *units.Detail) error {
+	plan, err := d.Units.Do(v.ctx, v.actor, unit.ULID, units.ReEvaluate(), units.Seen{})
+	if err != nil {
+		return err
+	}
+	if len(plan.Units) > 0 {
+		return v.finish(unitview.URL(unit.ULID), "Re-evaluated. %s", impact.Summary(plan))
+	}
+	standing := explain.Phrase(unit.Decision.Outcome)
+	if unit.Archived() {
+		standing = "archived"
+	}
+	return v.finish(unitview.URL(unit.ULID), "Nothing changed: %s is still %s. Re-evaluating fetched no new facts; these were last confirmed %s.",
+		unit.Name, standing, ui.Ago(unit.Now, unit.LastSyncedAt))
+}

@@ -1,0 +1,72 @@
+package dashboard
+
+import (
+	"fmt"
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+
+	"hasp/internal/apply"
+	"hasp/internal/fault"
+	"hasp/internal/units"
+	"hasp/views/impact"
+	"hasp/views/ui"
+	unitview "hasp/views/unit"
+)
+
+// unitForm is a form that does one action to a unit.
+type unitForm struct {
+	initial  url.Values
+	foreseen *units.Action // what it will do, or might, if that is known before anything is typed
+	view     func(unitview.Form) templ.Component
+	read     func(*form) units.Action
+	done     string // what to say afterwards, before which decisions changed
+}
+
+func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) error {
+	var foreseen *apply.Plan
+	if uf.foreseen != nil {
+		var err error
+		// A refusal is shown if the form is sent, when it can be acted on.
+		if foreseen, err = d.Units.Preview(v.ctx, v.actor, unit.ULID, *uf.foreseen); err != nil && !fault.Is(err, fault.Conflict) {
+			return err
+		}
+	}
+	view := func(f *ui.Form, plan *apply.Plan) templ.Component {
+		return uf.view(unitview.Form{Form: f, Unit: unit, Plan: plan})
+	}
+	return v.serveWarned(uf.initial, foreseen, view, func(f *form) error {
+		action := uf.read(f)
+		if err := f.err(); err != nil {
+			return err
+		}
+		plan, err := d.Units.Do(v.ctx, v.actor, unit.ULID, action, f.seen())
+		if err != nil {
+			return err
+		}
+		if len(plan.Units) == 0 {
+			return v.finish(unitview.URL(unit.ULID), "Nothing changed: %s was already that way.", unit.Name)
+		}
+		return v.finish(unitview.URL(unit.ULID), "%s %s", uf.done, impact.Summary(plan))
+	})
+}
+
+// confirm serves an action that has no fields.
+func (d *Dashboard) confirm(action units.Action, words unitview.Confirmation, done string) handler {
+	return d.withUnit(func(v *visit, unit *units.Detail) error {
+		return d.serveUnitForm(v, unit, unitForm{
+			foreseen: &action, done: done,
+			view: func(f unitview.Form) templ.Component {
+				return unitview.Confirm(f, fmt.Sprintf(words.Title, unit.Name), words)
+			},
+			read: func(*form) units.Action { return action },
+		})
+	})
+}
+
+// seen returns what the form's page showed.
+func (f *form) seen() units.Seen {
+	version, _ := strconv.ParseInt(f.Get(unitview.VersionField), 10, 64) // a script sends none
+	return units.Seen{Version: version, Warning: f.warning()}
+}
