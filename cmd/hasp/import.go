@@ -55,7 +55,7 @@ func (c *importCommand) Run(in *invocation) error {
 	unconfirmed := refused && refusal.Code == importer.CodeTenantChanges
 	switch {
 	case preview != nil && len(preview.Problems) > 0:
-		return errors.Join(preview.WriteReading(in.stdout), problemsError(preview.Problems))
+		return errors.Join(preview.WriteReading(in.stdout), problemsError(preview))
 	case err != nil && !unconfirmed:
 		return err
 	}
@@ -118,13 +118,13 @@ func (c *importCommand) conclusion(preview *importer.Preview) string {
 	return "Would import " + what + " This was a dry run, so nothing was changed."
 }
 
-func problemsError(problems []rentroll.Remark) error {
-	lines := importer.Lines(problems)
-	if slices.ContainsFunc(problems, func(p rentroll.Remark) bool { return p.Mapping }) {
+func problemsError(preview *importer.Preview) error {
+	lines := importer.Lines(preview.Problems)
+	if preview.Roll.NeedsMapping() {
 		lines = append(lines, "Use --map HEADING=FIELD for a column, and --map WORD=MEANING for a status word.",
 			"Fields: "+rentroll.Names(rentroll.Fields), "Meanings: "+rentroll.Names(rentroll.Meanings))
 	}
-	return fmt.Errorf("nothing was imported, because the file has %s:\n  %s", text.Count(len(problems), "problem"), strings.Join(lines, "\n  "))
+	return fmt.Errorf("nothing was imported, because the file has %s:\n  %s", text.Count(len(preview.Problems), "problem"), strings.Join(lines, "\n  "))
 }
 
 func unconfirmedError(preview *importer.Preview) error {

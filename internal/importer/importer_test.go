@@ -40,7 +40,7 @@ func TestThePreviewShowsWhatTheImportDoesAndWritesNothing(t *testing.T) {
 	}
 	wantLosing := []importer.Unit{{
 		ULID: slices.Collect(preview.Units(importer.Changed))[1].ULID, Name: "A2", Before: access.Active, After: access.PMSLockout,
-		TenantBefore: "Bo", TenantAfter: "Bo", Differences: []explain.Difference{{What: "Lockout flag", From: "No", To: "Yes"}}, Loses: true,
+		TenantBefore: "Bo", TenantAfter: "Bo", Differences: []explain.Difference{{What: "Lockout flag", From: "No", To: "Yes"}},
 	}}
 	if diff := cmp.Diff(wantLosing, slices.Collect(preview.Units(importer.Losing))); diff != "" {
 		t.Error(diff)
@@ -152,7 +152,7 @@ func TestAnUploadIsImportedOnceAndItsMappingRemembered(t *testing.T) {
 	}
 	run := func(upload importer.Upload) error {
 		s.Imports.Start(ctx, s.actor, upload, importer.Confirmation{})
-		_, err := s.Imports.Await(ctx, upload)
+		_, err := s.Imports.Await(ctx, s.actor, upload.ULID)
 		return err
 	}
 	ulid, err := s.Imports.Upload(ctx, s.actor, s.location, `C:\Rolls\june.csv`, []byte("Thing,Who\nA1,Ada\n"))

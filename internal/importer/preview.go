@@ -48,7 +48,7 @@ type Unit struct {
 	TenantBefore, TenantAfter string
 	Differences               []explain.Difference
 
-	Created, Gains, Loses, Replaced bool
+	Created, Replaced bool
 }
 
 // Group picks some of the units that an import changes.
@@ -94,11 +94,20 @@ func (p *Preview) Units(group Group) iter.Seq[Unit] {
 	}
 }
 
+// Slice returns a run of a group's units, by position.
+func (p *Preview) Slice(group Group, from, to int) (units []Unit) {
+	all := p.plan.Where(group)
+	for _, u := range all[min(from, len(all)):min(to, len(all))] {
+		units = append(units, p.describe(u))
+	}
+	return units
+}
+
 func (p *Preview) describe(u *apply.UnitChange) Unit {
 	return Unit{
 		ULID: u.After.ULID, Name: u.After.Name, Before: u.Before.Decision.Outcome, After: u.After.Decision.Outcome,
 		TenantBefore: label(u.TenantBefore), TenantAfter: label(u.TenantAfter), Differences: p.differences(u),
-		Created: u.Created, Gains: Gaining(u), Loses: Losing(u), Replaced: Replaced(u),
+		Created: u.Created, Replaced: Replaced(u),
 	}
 }
 

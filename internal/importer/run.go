@@ -25,6 +25,7 @@ const (
 // run is an import that outlives its request. It is one transaction, so
 // if the server stops, the upload is simply still waiting to be confirmed.
 type run struct {
+	at     store.Location
 	stage  atomic.Uint32
 	cancel context.CancelFunc
 	done   chan struct{}
@@ -39,7 +40,7 @@ func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, co
 		return
 	}
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	r := &run{cancel: cancel, done: make(chan struct{})}
+	r := &run{at: upload.Location, cancel: cancel, done: make(chan struct{})}
 	reach := func(stage Stage) { r.stage.Store(uint32(stage)) }
 	reach(Reading)
 	s.running[upload.ULID] = r
@@ -49,7 +50,7 @@ func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, co
 				r.err = fmt.Errorf("import panicked: %v", cause)
 			}
 			if r.err == nil {
-				s.forget(upload, r)
+				s.forget(upload.ULID, r)
 			}
 			reach(Idle)
 			cancel()
@@ -67,16 +68,16 @@ func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, co
 
 // Await waits for an upload's import until ctx ends, and returns the stage that it is then at.
 // Once it is Idle, the error is why it failed; that is reported only once.
-func (s *Service) Await(ctx context.Context, upload Upload) (Stage, error) {
+func (s *Service) Await(ctx context.Context, actor auth.Actor, ulid string) (Stage, error) {
 	s.mu.Lock()
-	r := s.running[upload.ULID]
+	r := s.running[ulid]
 	s.mu.Unlock()
-	if r == nil {
+	if r == nil || !actor.Scope.Includes(r.at.CompanyID, r.at.ID) {
 		return Idle, nil
 	}
 	select {
 	case <-r.done:
-		s.forget(upload, r)
+		s.forget(ulid, r)
 		return Idle, r.err
 	case <-ctx.Done():
 		return max(Reading, Stage(r.stage.Load())), nil
@@ -94,10 +95,10 @@ func (s *Service) Stop() {
 	}
 }
 
-func (s *Service) forget(upload Upload, r *run) {
+func (s *Service) forget(ulid string, r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.running[upload.ULID] == r {
-		delete(s.running, upload.ULID)
+	if s.running[ulid] == r {
+		delete(s.running, ulid)
 	}
 }

@@ -28,6 +28,19 @@ var (
 // ParseTyped reads money as people type it: $1,250.00, (25.00), 25.00-, 25.00 CR.
 // Groups must be whole thousands, so 12,50 is refused under Point and never read as 1250.
 func ParseTyped(typed string, mark DecimalMark) (Amount, error) {
+	plain, ok := Plain(typed, mark)
+	if !ok {
+		return Amount{}, fmt.Errorf("%q is not an amount of money: write it like 1250%c00", typed, mark)
+	}
+	a, err := Parse(plain)
+	if err != nil {
+		return Amount{}, fmt.Errorf("%q must be in whole cents and under 100 million", typed)
+	}
+	return a, nil
+}
+
+// Plain respells typed money as a plain number, with all of its decimals.
+func Plain(typed string, mark DecimalMark) (string, bool) {
 	s := strings.Map(plainRune, typed)
 	if at := currencyMark.FindStringIndex(s); at != nil {
 		if before, after := s[:at[0]], s[at[1]:]; !hasDigit(before) || !hasDigit(after) {
@@ -37,16 +50,13 @@ func ParseTyped(typed string, mark DecimalMark) (Amount, error) {
 	s, negative := cutSign(strings.TrimSpace(s))
 	parts := typedNumber[mark].FindStringSubmatch(strings.TrimSpace(s))
 	if parts == nil || parts[1]+parts[2] == "" {
-		return Amount{}, fmt.Errorf("%q is not an amount of money: write it like 1250%c00", typed, mark)
+		return "", false
 	}
-	a, err := Parse("0" + ungroup.Replace(parts[1]) + "." + parts[2] + "0")
-	if err != nil {
-		return Amount{}, fmt.Errorf("%q must be in whole cents and under 100 million", typed)
-	}
+	plain := "0" + ungroup.Replace(parts[1]) + "." + parts[2]
 	if negative {
-		a = a.Neg()
+		plain = "-" + plain
 	}
-	return a, nil
+	return plain, true
 }
 
 func hasDigit(s string) bool { return strings.ContainsFunc(s, unicode.IsDigit) }

@@ -12,6 +12,7 @@ import (
 var (
 	// oneGroup matches 1,250 and 1.250, which alone cannot show whether the mark groups thousands.
 	oneGroup = regexp.MustCompile(`^[^\d.,]*[1-9]\d{0,2}[.,]\d{3}[^\d.,]*$`)
+	exponent = regexp.MustCompile(`^-?\d[.,]?\d*[eE][+-]\d+$`)
 	// accountingZero is how the accounting format shows nothing: "$ -".
 	accountingZero = regexp.MustCompile(`^\p{Sc}[\s\p{Zs}]*[-–—]+$|^[-–—]+[\s\p{Zs}]*\p{Sc}$`)
 	// binaryNoise matches what float arithmetic leaves after the cents.
@@ -22,18 +23,16 @@ var (
 func parseAmount(cell sheet.Cell, mark money.DecimalMark) (amount money.Amount, rounded, ok bool) {
 	plain := cell.Text
 	if cell.Kind == sheet.Text {
-		if amount, err := money.ParseTyped(plain, mark); err == nil {
-			return amount, false, true
+		if plain, ok = money.Plain(cell.Text, mark); !ok && exponent.MatchString(cell.Text) {
+			plain = strings.Replace(cell.Text, ",", ".", 1)
 		}
-		if oneGroup.MatchString(plain) || mark == money.Comma && strings.Contains(plain, ".") {
-			return money.Amount{}, false, false
-		}
-		plain = strings.Replace(plain, string(rune(mark)), ".", 1)
 	}
-	if amount, err := money.Parse(plain); err == nil {
-		return amount, false, true
+	amount, err := money.Parse(plain)
+	// 33.333 is as likely to be thousands under the other mark as a fraction of a cent.
+	if err == nil || cell.Kind == sheet.Text && oneGroup.MatchString(cell.Text) {
+		return amount, false, err == nil
 	}
-	amount, err := money.ParseRounded(plain)
+	amount, err = money.ParseRounded(plain)
 	return amount, !binaryNoise.MatchString(plain), err == nil
 }
 

@@ -21,9 +21,10 @@ type Column struct {
 	Chosen  bool // by the Mapping, and not by its heading
 	Samples []string
 
-	rank  int
-	order DateOrder
-	mark  money.DecimalMark
+	natural Field // what its heading suggests
+	rank    int
+	order   DateOrder
+	mark    money.DecimalMark
 }
 
 // listColumns returns the columns that have a heading or a value, each as its own heading or the mapping suggests.
@@ -47,10 +48,11 @@ func (r *reader) listColumns() (columns []Column) {
 			c.Heading += " (" + strconv.Itoa(seen[key]) + ")"
 		}
 		c.Key = ColumnKey(c.Heading)
+		if known, ok := recognise(heading); ok {
+			c.Field, c.natural, c.rank = known.field, known.field, known.rank
+		}
 		if field, ok := r.mapping.Columns[c.Key]; ok {
 			c.Field, c.Chosen = field, true
-		} else if known, ok := recognise(heading); ok {
-			c.Field, c.rank = known.field, known.rank
 		}
 		columns = append(columns, c)
 	}
@@ -71,6 +73,7 @@ func samples(rows []sheet.Row, column int) (values []string) {
 // mapColumns settles which columns hold each field.
 func (r *reader) mapColumns() {
 	r.Columns = r.listColumns()
+	r.export = r.isExport()
 	r.by = map[Field][]*Column{}
 	for i := range r.Columns {
 		c := &r.Columns[i]
@@ -103,10 +106,10 @@ func (r *reader) settleRivals(field Field, rivals []*Column) (kept []*Column) {
 			continue
 		case c.Chosen, r.tied(best, c):
 			r.Problems = append(r.Problems, Remark{Row: r.heading.Number, Column: c.Heading, Mapping: true, Message: fmt.Sprintf(
-				"Both %q and %q would be read as %s. Say which one to leave out.", best.Heading, c.Heading, lowerFirst(field.Label()))})
+				"Both %q and %q would be read as %s. Say which one to leave out.", best.Heading, c.Heading, lowerFirst(field.label()))})
 			continue
-		case !best.Chosen && len(c.Samples) > 0 && field != Unit:
-			r.note("%q was read as %s, so %q was left out.", best.Heading, lowerFirst(field.Label()), c.Heading)
+		case len(c.Samples) > 0 && field != Unit:
+			r.note("%q was read as %s, so %q was left out.", best.Heading, lowerFirst(field.label()), c.Heading)
 		}
 		c.Field = Ignored
 	}
@@ -129,8 +132,8 @@ func (r *reader) adoptStateColumn() {
 	}
 	for _, c := range r.by[Ignored] {
 		known := func(word string) bool { return len(word) > 2 && r.meaningsOf(word) != nil }
-		if !c.Chosen && stateHeading.MatchString(c.Key) && slices.ContainsFunc(c.Samples, known) && !r.isExport() {
-			c.Field, r.by[Status] = Status, []*Column{c}
+		if !c.Chosen && stateHeading.MatchString(c.Key) && slices.ContainsFunc(c.Samples, known) && !r.export {
+			c.Field, c.natural, r.by[Status] = Status, Status, []*Column{c}
 			return
 		}
 	}
@@ -165,7 +168,7 @@ func (r *reader) noteGaps() {
 		case c.Field != Ignored || c.Chosen:
 		case partOfBalance.MatchString(c.Key) && !r.has(Balance):
 			parts = append(parts, strconv.Quote(c.Heading))
-		case c.Key == "location" && r.isExport() && len(c.Samples) > 1:
+		case c.Key == "location" && r.export && len(c.Samples) > 1:
 			r.Problems = append(r.Problems, Remark{Column: c.Heading, Message: "This is an export of several locations. Export and import one location at a time."})
 		case siteHeading.MatchString(c.Key) && len(samples(r.units, c.Index)) > 1:
 			r.note("%q has more than one value, but every row is imported into this one location.", c.Heading)
@@ -174,12 +177,19 @@ func (r *reader) noteGaps() {
 	if len(parts) > 0 {
 		r.note("No balance was read. If %s make it up, map each to the balance and they will be summed.", text.List(parts))
 	}
+	if !r.hasNames() && !r.has(Occupied) && !r.has(Vacant) && !r.has(Status) {
+		r.note("No tenant's name was read, so new units are vacant and the others keep their tenants.")
+	}
 	if r.has(Balance) && !r.has(PaidThrough) {
 		r.note("No paid-through date was read. A balance locks nobody out unless the unit has one.")
 	}
 	if r.has(Credit) && !r.has(Balance) {
 		r.Problems = append(r.Problems, Remark{Column: r.by[Credit][0].Heading, Mapping: true, Message: "A credit needs a balance column to be taken off."})
 	}
+}
+
+func (r *reader) hasNames() bool {
+	return r.has(Tenant) || r.has(FirstName) || r.has(LastName) || r.has(Company)
 }
 
 func (r *reader) has(field Field) bool { return len(r.by[field]) > 0 }

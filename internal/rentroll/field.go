@@ -70,8 +70,7 @@ var Fields = []Option[Field]{
 	{LockSerial, "Lock serial"},
 }
 
-// Label returns the field's name in plain words.
-func (f Field) Label() string { return labelOf(Fields, f) }
+func (f Field) label() string { return labelOf(Fields, f) }
 
 // ParseField reads a field's name, or any heading that would be taken for it.
 func ParseField(name string) (Field, error) {
@@ -79,7 +78,7 @@ func ParseField(name string) (Field, error) {
 	if err == nil {
 		return field, nil
 	}
-	if known, ok := recognise(name); ok && known.field != Ignored {
+	if known, ok := recognise(name); ok {
 		return known.field, nil
 	}
 	return "", err

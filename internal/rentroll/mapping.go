@@ -15,7 +15,7 @@ import (
 type Mapping struct {
 	Sheet       string             `json:"sheet,omitempty"`
 	Columns     map[string]Field   `json:"columns,omitempty"`  // by Column.Key
-	Statuses    map[string]Meaning `json:"statuses,omitempty"` // by StatusWord.Key
+	Statuses    map[string]Meaning `json:"statuses,omitempty"` // by the word, folded
 	DateOrder   DateOrder          `json:"date_order,omitempty"`
 	DecimalMark money.DecimalMark  `json:"decimal_mark,omitempty"`
 }
@@ -23,6 +23,23 @@ type Mapping struct {
 // SetColumn says what the column with this heading holds.
 func (m *Mapping) SetColumn(heading string, field Field) {
 	m.Columns = with(m.Columns, ColumnKey(heading), field)
+}
+
+// Choose makes the columns, as they were last read, hold the wanted fields. Where a field is
+// affected it settles all of its columns, so that no other is then promoted or displaced.
+func (m *Mapping) Choose(columns []Column, wanted func(Column) Field) {
+	affected := map[Field]bool{}
+	for _, c := range columns {
+		if field := wanted(c); field != c.Field {
+			affected[field], affected[c.Field] = true, true
+		}
+	}
+	delete(affected, Ignored)
+	for _, c := range columns {
+		if field := wanted(c); field != c.Field || affected[field] || affected[c.natural] {
+			m.SetColumn(c.Heading, field)
+		}
+	}
 }
 
 // SetStatus says what a status word means.

@@ -33,6 +33,11 @@ type Roll struct {
 	AsksDateOrder, AsksDecimalMark bool
 }
 
+// NeedsMapping reports whether some problem waits on a person's word about a column or a status.
+func (r *Roll) NeedsMapping() bool {
+	return slices.ContainsFunc(r.Problems, func(p Remark) bool { return p.Mapping })
+}
+
 // Row is what the file says about one unit.
 type Row struct {
 	Number     int
@@ -90,6 +95,7 @@ type reader struct {
 	by      map[Field][]*Column
 	units   []sheet.Row // the body, less the rows that were skipped
 
+	export          bool // it is Hasp's own, so names and ids are exactly as stored
 	statusHasExempt bool
 
 	// By the cell's text, since a long file has few different ones.

@@ -114,6 +114,10 @@ var layoutCases = []fileCase{
 	{name: "listed twice alike", content: "Unit,Balance\nA1,1\na1,1.00", want: "A1 due=1.00", says: "repeat of row 2"},
 	{name: "listed twice", content: "Unit,Balance\nA1,1\na1,2", problem: "rows 2 and 3"},
 	{name: "one lock twice", content: "Unit,Lock #\nA1,9\nA2,9.0", problem: "also given to unit A1"},
+	{name: "ids shown as quantities", content: "Unit;Tenant;Phone;Lock #\n１０１;Ada;2,025,550,143;900 001", want: "101 Ada +12025550143 900001 occupied"},
+	{name: "a row about the columns", content: "Unit,Balance\n(no.),USD\n-,$\nn/a,2\nA1,1", want: "A1 due=1.00", says: "describes the columns"},
+	{name: "a rounded unit name", content: "Unit\n1.01E+02", problem: "rounded"},
+	{name: "no tenant column", content: "Unit,Balance\nA1,1", want: "A1 due=1.00", says: "new units are vacant"},
 	{name: "a rounded serial", content: "Unit,Lock Serial\nA1,1.23457E+11", problem: "rounded"},
 	{name: "a formula error", content: "Unit,Tenant\nA1,#N/A", problem: "spreadsheet error"},
 	{name: "names as floats", content: "Unit\n1.0\n2.0", want: "1; 2", says: ".0"},
@@ -146,6 +150,25 @@ func TestHeadings(t *testing.T) {
 			if got := read(t, first+"\t"+heading+"\nA1\tKS", rentroll.Mapping{}, "US").Columns[1].Field; got != field {
 				t.Errorf("%q is %s, want %s", heading, got, field)
 			}
+		}
+	}
+}
+
+func TestChoosingOneColumnLeavesTheOthersAsShown(t *testing.T) {
+	const content = "Unit,Balance,Past Due,Fees\nA1,1,10,100"
+	for heading, c := range map[string]struct {
+		field rentroll.Field
+		want  string
+	}{"Fees": {rentroll.Balance, "A1 due=101.00"}, "Balance": {rentroll.Ignored, "A1"}} {
+		var mapping rentroll.Mapping
+		mapping.Choose(read(t, content, mapping, "US").Columns, func(column rentroll.Column) rentroll.Field {
+			if column.Heading == heading {
+				return c.field
+			}
+			return column.Field
+		})
+		if got := show(read(t, content, mapping, "US")); got != c.want {
+			t.Errorf("with %s as %s: got %s, want %s", heading, c.field, got, c.want)
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/width"
+
 	"hasp/internal/fact"
 	"hasp/internal/sheet"
 	"hasp/internal/text"
@@ -12,15 +14,19 @@ import (
 
 var (
 	// scientific is what a spreadsheet makes of a long run of digits: 1.23457E+11.
-	scientific   = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
-	pointZero    = regexp.MustCompile(`^\d+\.0$`)
-	formulaError = whole(`#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|NV|WERT!|BEZUG!|#{2,})`)
-	severalUnits = regexp.MustCompile(`\d ?(?:[,;&]| and ) ?\S*\d`)
+	scientific = regexp.MustCompile(`^\d(?:[.,]\d+)?[eE]\+\d+$`)
+	// numberFormatted is a run of digits that a spreadsheet shows as a quantity: 900,001 or 900001.00.
+	numberFormatted = regexp.MustCompile(`^(\d+|\d{1,3}(?:[,. ]\d{3})+)(?:[.,]00?)?$`)
+	pointZero       = regexp.MustCompile(`^\d+\.0$`)
+	formulaError    = whole(`#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|NV|WERT!|BEZUG!|#{2,})`)
+	severalUnits    = regexp.MustCompile(`\d ?(?:[,;&]| and ) ?\S*\d`)
 )
+
+const roundedAway = "The spreadsheet has rounded this number. Format the column as text, and enter it again."
 
 func (r *reader) readRows() {
 	// A program that holds names as floats writes every one of them as 101.0.
-	floats := len(r.units) > 0 && !r.isExport() &&
+	floats := len(r.units) > 0 && !r.export &&
 		!slices.ContainsFunc(r.units, func(row sheet.Row) bool { return !pointZero.MatchString(r.cell(row, Unit).Text) })
 	if floats {
 		r.note("Every unit name ends in .0, which was taken off.")
@@ -33,7 +39,7 @@ func (r *reader) readRows() {
 		status := r.status(row)
 		unit := r.readRow(row, status)
 		if floats {
-			unit.Unit = withoutPointZero(unit.Unit)
+			unit.Unit = strings.TrimSuffix(unit.Unit, ".0")
 		}
 		listed.add(row, unit, status[MeansNotMovedIn] != nil)
 	}
@@ -97,10 +103,14 @@ func (r *reader) unitName(row sheet.Row) string {
 	switch cell := row.At(c.Index); {
 	case cell.Kind == sheet.Date:
 		r.problem(row, c, "The spreadsheet has turned this unit's name into a date. Format the column as text, and type the name again.")
+	case r.export:
+		return r.line(row, Unit)
+	case scientific.MatchString(cell.Text):
+		r.problem(row, c, roundedAway)
 	case severalUnits.MatchString(cell.Text):
 		r.warn(row, c, "This was read as the name of one unit. If it is several, give each its own row.")
 	}
-	return r.line(row, Unit)
+	return width.Fold.String(r.line(row, Unit))
 }
 
 // cell returns the row's value for a field, which is blank if no column holds it.
@@ -122,19 +132,24 @@ func (r *reader) line(row sheet.Row, field Field) string {
 
 // code reads an id or a serial number. Exports write 0 where there is none.
 func (r *reader) code(row sheet.Row, field Field) string {
-	code := withoutPointZero(r.line(row, field))
+	code := r.line(row, field)
 	if scientific.MatchString(code) {
-		r.problem(row, r.by[field][0], "The spreadsheet has rounded this number. Format the column as text, and enter it again.")
+		r.problem(row, r.by[field][0], roundedAway)
 	}
-	if isBlank(code) || code == "0" {
+	if r.export {
+		return code
+	}
+	if code = bareDigits(code); isBlank(code) || code == "0" {
 		return ""
 	}
 	return code
 }
 
-func withoutPointZero(s string) string {
-	if pointZero.MatchString(s) {
-		return strings.TrimSuffix(s, ".0")
+// bareDigits takes a spreadsheet's number format off an id or a phone.
+func bareDigits(s string) string {
+	s = width.Fold.String(s)
+	if parts := numberFormatted.FindStringSubmatch(text.Tidy(s)); parts != nil {
+		return text.Fold(parts[1])
 	}
 	return s
 }

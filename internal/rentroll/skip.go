@@ -16,6 +16,7 @@ var (
 	footer      = whole(`(page|seite|pagina) \d+( .*)?|(report |date )?(printed|generated|exported|created|prepared|run|updated)( .*)?|end of .*|continued( .*)?|confidential( .*)?|(notes?|source|legend|copyright)( .*)?`)
 	summaryLine = whole(`(units )?(occupied|vacant|rented|available|occupancy|unrentable|delinquent|reserved)( units| rate)?`)
 	section     = whole(`(building|bldg|floor|level|section|zone|wing|phase|block|aisle) .*|.* (floor|building|units)|\d+ ?x ?\d+ .*`)
+	formHint    = whole(`(?i)[(\[]\D*[)\]]|[^\pL\d]*|text|string|number|no\.?|id|name|date|usd|eur|gbp|yes/no|y/n|[dmy]+[-/.][dmy]+[-/.][dmy]+`)
 	rule        = regexp.MustCompile("^[-=_*~`#. ]{3,}(csv|tsv|text)?$")
 )
 
@@ -71,6 +72,10 @@ func (r *reader) notAUnit(row sheet.Row, numbered bool) string {
 		return ""
 	case rule.MatchString(name):
 		return "A dividing line."
+	case words == "" || isBlank(name) || words == "nan":
+		return r.whyNameless(row, tenant)
+	case !slices.ContainsFunc(row.Cells, func(c sheet.Cell) bool { return !formHint.MatchString(c.Text) }):
+		return "It describes the columns."
 	case totalWord.MatchString(words), totalWord.MatchString(text.Key(strings.TrimSuffix(tenant, ":"))) && !hasLetter(name):
 		return "A total."
 	case row.Filled() < 4 && (footer.MatchString(words) || strings.HasSuffix(name, ":")):
@@ -93,7 +98,7 @@ func (r *reader) whyNameless(row sheet.Row, tenant string) string {
 	switch {
 	case slices.ContainsFunc(row.Cells, isTotal):
 		return "A total."
-	case tenant == "":
+	case !hasLetter(tenant):
 		return "No unit name."
 	case r.cell(row, Balance).Text != "" || r.cell(row, PaidThrough).Text != "":
 		r.warn(row, r.by[Unit][0], "%s has an account here but no unit name, so the row was skipped.", clip(tenant))

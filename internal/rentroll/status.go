@@ -37,9 +37,6 @@ var Meanings = []Option[Meaning]{
 	{MeansNothing, "Nothing: leave the flags alone"},
 }
 
-// Label returns the meaning in plain words.
-func (m Meaning) Label() string { return labelOf(Meanings, m) }
-
 // ParseMeaning reads a meaning's name, or any status word that has it.
 func ParseMeaning(name string) (Meaning, error) {
 	if meaning := builtInMeaning(wordKey(name)); meaning != "" {
@@ -81,7 +78,6 @@ func builtInMeaning(key string) Meaning {
 // StatusWord is one of the different values in the status columns.
 type StatusWord struct {
 	Word     string
-	Key      string    // its name in a Mapping
 	Meanings []Meaning // none if it is unknown; several for "Rented, Overlocked"
 	Rows     int
 }
@@ -90,7 +86,7 @@ type StatusWord struct {
 func (s StatusWord) Explained() string {
 	labels := make([]string, len(s.Meanings))
 	for i, meaning := range s.Meanings {
-		labels[i] = meaning.Label()
+		labels[i] = labelOf(Meanings, meaning)
 	}
 	return text.List(labels)
 }
@@ -138,7 +134,7 @@ func (r *reader) listStatuses() {
 			key := wordKey(word)
 			if _, seen := at[key]; !seen {
 				at[key] = len(r.Statuses)
-				r.Statuses = append(r.Statuses, StatusWord{Word: clip(word), Key: key, Meanings: r.meaningsOf(word)})
+				r.Statuses = append(r.Statuses, StatusWord{Word: word, Meanings: r.meaningsOf(word)})
 				r.statusHasExempt = r.statusHasExempt || slices.Contains(r.meaningsOf(word), MeansExempt)
 			}
 			r.Statuses[at[key]].Rows++

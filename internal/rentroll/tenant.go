@@ -40,7 +40,7 @@ func (r *reader) readTenancy(row sheet.Row, status rowStatus) (occupied fact.Val
 	if !named.yes && (nobody.MatchString(text.Fold(person.Name())) || status[MeansUnrentable] != nil) {
 		named, person.FirstName, person.LastName = answer{}, "", ""
 	}
-	hasNames := r.has(Tenant) || r.has(FirstName) || r.has(LastName) || r.has(Company)
+	hasNames := r.hasNames()
 	rented := answer{true, status.first(MeansOccupied, MeansLate)}
 	if hasNames && named.column == nil && stated.column == nil {
 		rented = answer{} // "Current" is often left behind when a name is deleted
@@ -118,7 +118,7 @@ func (r *reader) isPerson(row sheet.Row, c *Column, name string, status rowStatu
 
 func (r *reader) warnOfNamelessTenant(row sheet.Row, status rowStatus) {
 	c := status.first(MeansOccupied, MeansLate, MeansLockout, MeansExempt, MeansAuction)
-	for _, field := range []Field{Phone, Email, PaidThrough} {
+	for _, field := range []Field{Phone, Email, PaidThrough, MoveIn} {
 		if c == nil && !isBlank(r.cell(row, field).Text) {
 			c = r.by[field][0]
 		}
@@ -135,7 +135,7 @@ func (r *reader) phone(row sheet.Row) string {
 			if scientific.MatchString(typed) {
 				typed = "?" // its last digits are gone, and what is left could pass for a number
 			}
-			return contact.ParsePhone(withoutPointZero(typed), r.country)
+			return contact.ParsePhone(bareDigits(typed), r.country)
 		})
 		if phone != "" {
 			return phone

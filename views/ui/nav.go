@@ -15,6 +15,7 @@ var navigation = []navGroup{
 	}},
 	{"Location", []NavItem{
 		// Paths here begin /locations/{location}/.
+		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: auth.Manage, Also: []string{"/imports"}},
 	}},
 	{"Company", []NavItem{
 		// Pages here are the same at every location.

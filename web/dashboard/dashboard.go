@@ -33,6 +33,7 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.unitEditRoutes(r)
 	d.tenancyRoutes(r)
 	d.overrideRoutes(r)
+	d.importRoutes(r)
 }
 
 // Mount adds the dashboard's routes, and its page for addresses that match no route.

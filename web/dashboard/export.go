@@ -1,0 +1,36 @@
+package dashboard
+
+import (
+	"cmp"
+	"io"
+	"mime"
+	"net/http"
+
+	"hasp/internal/exporter"
+	"hasp/internal/sheet"
+)
+
+func (d *Dashboard) downloadTemplate(v *visit) error {
+	format, err := v.sheetFormat()
+	if err != nil {
+		return err
+	}
+	v.download("rent-roll-template."+string(format), format, func(w io.Writer) error { return exporter.WriteTemplate(w, format) })
+	return nil
+}
+
+func (v *visit) sheetFormat() (sheet.Format, error) {
+	return sheet.ParseFormat(cmp.Or(v.query("format"), string(sheet.CSV)))
+}
+
+// download streams a file. If that fails part way it breaks the connection, so that half a file never looks whole.
+func (v *visit) download(name string, format sheet.Format, write func(io.Writer) error) {
+	v.w.Header().Set("Content-Type", format.ContentType())
+	v.w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	if err := write(v.w); err != nil {
+		if v.ctx.Err() == nil {
+			v.logFailure(err)
+		}
+		panic(http.ErrAbortHandler)
+	}
+}

@@ -1,0 +1,115 @@
+package dashboard
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/fault"
+	"hasp/internal/importer"
+	"hasp/internal/sheet"
+	rentrollview "hasp/views/rentroll"
+	"hasp/views/ui"
+	"hasp/web/request"
+)
+
+// importPatience is how long a request waits for an import before it shows progress instead.
+const importPatience = 1500 * time.Millisecond
+
+func (d *Dashboard) importRoutes(r chi.Router) {
+	d.allowForm(r, "/locations/{location}/import", auth.Manage, d.uploadRoll)
+	r.Get("/locations/{location}/import/template", d.allow(auth.Manage, d.downloadTemplate))
+	d.allowForm(r, "/imports/{upload}/columns", auth.Manage, d.mapColumns)
+	r.Get("/imports/{upload}", d.allow(auth.Manage, d.showImport))
+	r.Post("/imports/{upload}", d.allow(auth.Manage, d.confirmImport))
+	r.Post("/imports/{upload}/discard", d.allow(auth.Manage, d.discardUpload))
+}
+
+func (d *Dashboard) uploadRoll(v *visit) error {
+	view := func(f *ui.Form) templ.Component { return rentrollview.Upload(v.location, f) }
+	return v.serveForm(nil, view, func(*form) error {
+		file, header, err := v.r.FormFile("file")
+		if err != nil {
+			return fault.Field("file", "Choose a file to upload.")
+		}
+		defer file.Close()
+		content, err := sheet.Load(file)
+		if err != nil {
+			return err
+		}
+		ulid, err := d.Imports.Upload(v.ctx, v.actor, v.location, header.Filename, content)
+		if err != nil {
+			return err
+		}
+		return v.redirect(rentrollview.ColumnsURL(ulid))
+	})
+}
+
+func (d *Dashboard) openUpload(v *visit) (importer.Upload, error) {
+	upload, err := d.Imports.Open(v.ctx, v.actor, v.param("upload"))
+	if fault.Is(err, fault.NotFound) {
+		return upload, fault.New(fault.NotFound, "No such upload. Files are kept for only a day, so upload it again.")
+	}
+	if err == nil {
+		v.location = upload.Location
+	}
+	return upload, err
+}
+
+// showImport shows whichever of the preview, the progress and the result is due.
+func (d *Dashboard) showImport(v *visit) error {
+	patience, cancel := context.WithTimeout(v.ctx, importPatience)
+	defer cancel()
+	stage, failure := d.Imports.Await(patience, v.actor, v.param("upload"))
+	upload, err := d.openUpload(v)
+	refusal, refused := fault.As(failure)
+	switch {
+	case err != nil:
+		return err
+	case v.posted() && (upload.Result != nil || stage != importer.Idle):
+		return v.redirect(rentrollview.PreviewURL(upload.ULID))
+	case upload.Result != nil:
+		return v.render(rentrollview.Done(upload, *upload.Result))
+	case stage != importer.Idle:
+		v.w.Header().Set("Refresh", "1")
+		return v.render(rentrollview.Progress(upload, stage))
+	case failure != nil && !refused:
+		return failure
+	}
+	preview, err := d.Imports.Preview(v.ctx, v.actor, upload.Request)
+	if err != nil {
+		return err
+	}
+	view := rentrollview.Preview(upload, preview, v.page(), &ui.Form{Refusal: refusal})
+	if refused {
+		return v.renderStatus(request.Status(refusal.Kind), view)
+	}
+	return v.render(view)
+}
+
+func (d *Dashboard) confirmImport(v *visit) error {
+	upload, err := d.openUpload(v)
+	if err != nil {
+		return err
+	}
+	if f := v.form(); upload.Result == nil {
+		// With no digest there was no preview, which is as stale as a preview can be.
+		d.Imports.Start(v.ctx, v.actor, upload, importer.Confirmation{ReplaceTenants: f.checked("replace_tenants"), Digest: cmp.Or(f.text("digest"), "none")})
+	}
+	return d.showImport(v)
+}
+
+func (d *Dashboard) discardUpload(v *visit) error {
+	upload, err := d.openUpload(v)
+	if err != nil {
+		return err
+	}
+	if err := d.Imports.Discard(v.ctx, upload); err != nil {
+		return err
+	}
+	return v.redirect(rentrollview.UploadURL(upload.Location))
+}
