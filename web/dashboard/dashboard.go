@@ -34,6 +34,7 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.tenancyRoutes(r)
 	d.overrideRoutes(r)
 	d.importRoutes(r)
+	d.exportRoutes(r)
 }
 
 // Mount adds the dashboard's routes, and its page for addresses that match no route.

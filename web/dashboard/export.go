@@ -6,9 +6,34 @@ import (
 	"mime"
 	"net/http"
 
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
 	"hasp/internal/exporter"
 	"hasp/internal/sheet"
 )
+
+func (d *Dashboard) exportRoutes(r chi.Router) {
+	r.Get("/units/export", d.allow(auth.Read, d.exportUnits))
+	r.Get("/locations/{location}/import/template", d.allow(auth.Manage, d.downloadTemplate))
+}
+
+func (d *Dashboard) exportUnits(v *visit) error {
+	format, err := v.sheetFormat()
+	if err != nil {
+		return err
+	}
+	query, err := v.unitQuery()
+	if err != nil {
+		return err
+	}
+	export, err := exporter.Prepare(v.ctx, d.DB, v.actor, query)
+	if err != nil {
+		return err
+	}
+	v.download(export.FileName(format), format, func(w io.Writer) error { return export.Write(v.ctx, w, format) })
+	return nil
+}
 
 func (d *Dashboard) downloadTemplate(v *visit) error {
 	format, err := v.sheetFormat()

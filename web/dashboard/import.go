@@ -22,7 +22,6 @@ const importPatience = 1500 * time.Millisecond
 
 func (d *Dashboard) importRoutes(r chi.Router) {
 	d.allowForm(r, "/locations/{location}/import", auth.Manage, d.uploadRoll)
-	r.Get("/locations/{location}/import/template", d.allow(auth.Manage, d.downloadTemplate))
 	d.allowForm(r, "/imports/{upload}/columns", auth.Manage, d.mapColumns)
 	r.Get("/imports/{upload}", d.allow(auth.Manage, d.showImport))
 	r.Post("/imports/{upload}", d.allow(auth.Manage, d.confirmImport))
