@@ -13,7 +13,6 @@ import (
 	"hasp/internal/accesslog"
 	"hasp/internal/app"
 	"hasp/internal/fault"
-	"hasp/internal/store"
 	"hasp/internal/token"
 	"hasp/web/request"
 )
@@ -21,18 +20,14 @@ import (
 // Prefix is where the API is mounted.
 const Prefix = "/api/v2"
 
+// Document is the OpenAPI document.
+//
 //go:embed openapi.json
-var document []byte
-
-// refresher asks a tenant's PMS for their latest facts, in the background.
-type refresher interface {
-	RefreshTenant(tx *store.Tx, tenant store.Tenant) (queued bool, err error)
-}
+var Document []byte
 
 type api struct {
 	*app.App
-	refresher refresher
-	limiter   *httprate.RateLimiter
+	limiter *httprate.RateLimiter
 }
 
 // New returns the API's routes, to be mounted at Prefix.
@@ -85,7 +80,7 @@ func health(*call) (reply, error) {
 
 func serveDocument(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Content-Type", "application/json")
-	_, _ = w.Write(document) // the client has gone if this fails
+	_, _ = w.Write(Document) // the client has gone if this fails
 }
 
 func refuse(err error) handler { return func(*call) (reply, error) { return reply{}, err } }
