@@ -24,7 +24,7 @@ var (
 // tenant invents the site's nth tenant. Phones are in the ranges that are set aside for fiction.
 func (s *site) tenant(n int) fact.Value[apply.Tenant] {
 	seed := n + s.number*331
-	first, last := firstNames[seed%len(firstNames)], lastNames[seed%len(lastNames)]
+	first, last := firstNames[seed%len(firstNames)], lastNames[(seed*17+5)%len(lastNames)]
 	phone := fmt.Sprintf("+1%s55501%02d", areaCodes[seed/100%len(areaCodes)], seed%100)
 	if s.country == "GB" {
 		phone = fmt.Sprintf("+442079460%03d", seed%1000)

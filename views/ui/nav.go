@@ -14,7 +14,8 @@ var navigation = []navGroup{
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true},
 	}},
 	{"Location", []NavItem{
-		// Paths here begin /locations/{location}/.
+		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},
+		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
 		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: auth.Manage, Also: []string{"/imports"}},
 	}},
 	{"Company", []NavItem{

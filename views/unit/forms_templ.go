@@ -205,7 +205,7 @@ func Add(f *ui.Form, at store.Location, zones []store.Zone) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(zones) > 1 {
-				templ_7745c5c3_Err = ui.SelectField(f, ui.Field{Name: "zone", Label: "Zone"}, zoneOptions(zones)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.SelectField(f, ui.Field{Name: "zone", Label: "Zone"}, ui.ZoneOptions(zones)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -295,7 +295,7 @@ func Zone(f Form) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = ui.SelectField(f.Form, ui.Field{Name: "zone", Label: "Zone", Hint: "The zone decides which gates and doors its tenant gets keys to."},
-				append(zoneOptions(f.Unit.Zones), ui.Option{Label: "No zone"})).Render(ctx, templ_7745c5c3_Buffer)
+				append(ui.ZoneOptions(f.Unit.Zones), ui.Option{Label: "No zone"})).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -104,7 +104,7 @@ func List(l units.List, page store.Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if len(l.Zones) > 1 {
-					templ_7745c5c3_Err = ui.SelectFilter("zone", "Any zone", zoneOptions(l.Zones)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.SelectFilter("zone", "Any zone", ui.ZoneOptions(l.Zones)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -737,13 +737,6 @@ func reasonOptions(filter store.UnitFilter) (options []ui.Option) {
 		if filter.State.Or(o.State()) == o.State() || filter.Reason == o.Reason() {
 			options = append(options, ui.Option{Value: string(o.Reason()), Label: explain.Of(o).Title})
 		}
-	}
-	return options
-}
-
-func zoneOptions(zones []store.Zone) (options []ui.Option) {
-	for _, zone := range zones {
-		options = append(options, ui.Option{Value: zone.ULID, Label: zone.Name})
 	}
 	return options
 }

@@ -33,6 +33,8 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.unitEditRoutes(r)
 	d.tenancyRoutes(r)
 	d.overrideRoutes(r)
+	d.policyRoutes(r)
+	d.hardwareRoutes(r)
 	d.importRoutes(r)
 	d.exportRoutes(r)
 }

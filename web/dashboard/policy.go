@@ -1,0 +1,64 @@
+package dashboard
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/facility"
+	"hasp/views/impact"
+	policyview "hasp/views/policy"
+	"hasp/views/ui"
+)
+
+func (d *Dashboard) policyRoutes(r chi.Router) {
+	r.Get("/locations/{location}/policy", d.allow(auth.Read, d.policy))
+	r.Post("/locations/{location}/policy", d.allow(auth.Manage, d.policy))
+}
+
+func (d *Dashboard) policy(v *visit) error {
+	record, err := d.Facilities.Policy(v.ctx, v.actor, v.location.ULID)
+	if err != nil {
+		return err
+	}
+	current := facility.FormatPolicy(record.Location.Policy)
+	typedIn := func(values url.Values) facility.PolicyText {
+		typed := facility.PolicyText{}
+		for name := range current {
+			typed[name] = values.Get(name)
+		}
+		return typed
+	}
+	initial := url.Values{}
+	for name, value := range current {
+		initial.Set(name, value)
+	}
+	if v.htmx() && v.values.Has("grace_period_days") { // the worked date follows the field as it is typed
+		initial.Set("grace_period_days", v.query("grace_period_days"))
+	}
+
+	view := func(f *ui.Form) templ.Component {
+		typed, _ := facility.ParsePolicy(record.Location.Policy, typedIn(f.Values)) // problems are reported on sending
+		return policyview.Page(f, record, typed)
+	}
+	return v.serveForm(initial, view, func(f *form) error {
+		if f.Has(policyview.EditField) {
+			return v.render(view(&ui.Form{Values: f.Values}))
+		}
+		versions, _ := strconv.Atoi(f.Get(policyview.VersionsField))
+		change := facility.PolicyChange{Settings: typedIn(f.Values), Versions: versions, Digest: f.Get(policyview.DigestField)}
+		plan, saved, err := d.Facilities.ChangePolicy(v.ctx, v.actor, v.location.ULID, change)
+		switch {
+		case err != nil:
+			return err
+		case plan.Location.Policy.Equal(record.Location.Policy):
+			return v.finishAt(v.r.URL.Path, "Nothing changed: that is already the policy.")
+		case saved:
+			return v.finishAt(v.r.URL.Path, "The policy is saved. %s", impact.Summary(plan))
+		}
+		return v.render(policyview.Preview(&ui.Form{Values: f.Values}, record, plan))
+	})
+}
