@@ -96,7 +96,9 @@ func TestAManagerImportsARentRoll(t *testing.T) {
 	o := openOffice(t)
 	o.load(mayRoll, 4)
 
-	preview := o.juneColumns().Says("Bo Fixture (A2) and Di Example (A4) will lose access", "month first", "could not be read as a phone")
+	o.juneColumns()
+	preview := o.preview(juneRoll). // uploaded again, it keeps the corrections
+					Says("Bo Fixture (A2) and Di Example (A4) will lose access", "month first", "could not be read as a phone")
 	o.Get(preview.URL.Path+"?show=changed").Within(`tr:contains("A2")`).Says("$115.00", "Overlocked")
 	o.Get(preview.URL.Path + "?show=skipped").Says("A total.")
 	refused := o.await(preview.Submit("Import 6 units")).Expect(http.StatusConflict).Says("change of tenant in 1 unit was not confirmed")

@@ -33,6 +33,7 @@ type Totals struct {
 	Created   int `json:"created"`
 	Changed   int `json:"changed"` // includes units outside the file that follow from it
 	Unchanged int `json:"unchanged"`
+	NewDenied int `json:"new_denied"`
 	Gaining   int `json:"gaining"`
 	Losing    int `json:"losing"`
 	Replaced  int `json:"replaced"` // units that pass from one tenant to another
@@ -56,8 +57,11 @@ type Group func(*apply.UnitChange) bool
 
 // The groups that a preview shows.
 var (
-	Created  Group = func(u *apply.UnitChange) bool { return u.Created }
-	Changed  Group = func(u *apply.UnitChange) bool { return !u.Created }
+	Created   Group = func(u *apply.UnitChange) bool { return u.Created }
+	Changed   Group = func(u *apply.UnitChange) bool { return !u.Created }
+	NewDenied Group = func(u *apply.UnitChange) bool {
+		return u.Created && u.After.Decision.Outcome.State() == access.StateDenied
+	}
 	Gaining  Group = (*apply.UnitChange).GainsAccess
 	Losing   Group = (*apply.UnitChange).LosesAccess
 	Replaced Group = func(u *apply.UnitChange) bool { return u.Turnover && u.Before.Occupied && u.After.Occupied }
@@ -73,7 +77,7 @@ func newPreview(req Request, roll *rentroll.Roll) *Preview {
 func (p *Preview) sumUp(mapping rentroll.Mapping) {
 	size := func(group Group) int { return len(p.plan.Where(group)) }
 	t := &p.Totals
-	t.Rows, t.LeftAlone = len(p.Roll.Rows), len(p.LeftAlone)
+	t.Rows, t.LeftAlone, t.NewDenied = len(p.Roll.Rows), len(p.LeftAlone), size(NewDenied)
 	t.Created, t.Changed, t.Gaining, t.Losing, t.Replaced = size(Created), size(Changed), size(Gaining), size(Losing), size(Replaced)
 	t.Unchanged = t.Rows - size(func(u *apply.UnitChange) bool { return u.Named })
 	sum := sha256.Sum256([]byte(p.plan.Digest() + encode(mapping)))

@@ -31,7 +31,7 @@ type Upload struct {
 // Upload keeps a file for the steps that follow. A file that is no spreadsheet is refused at once.
 func (s *Service) Upload(ctx context.Context, actor auth.Actor, at store.Location, fileName string, content []byte) (ulid string, err error) {
 	req := Request{Location: at, FileName: tidyFileName(fileName), Content: content}
-	if req.Mapping, err = s.RememberedMapping(ctx, at); err != nil {
+	if req.Mapping, err = s.startingMapping(ctx, at); err != nil {
 		return "", err
 	}
 	if _, err := Understand(actor, req); err != nil {
@@ -45,6 +45,18 @@ func (s *Service) Upload(ctx context.Context, actor auth.Actor, at store.Locatio
 		return tx.InsertUpload(&upload, content)
 	})
 	return upload.ULID, err
+}
+
+// startingMapping lets someone who mends a file and uploads it again keep the corrections that they had made.
+func (s *Service) startingMapping(ctx context.Context, at store.Location) (rentroll.Mapping, error) {
+	pending, err := store.Reading(ctx, s.db, func(tx *store.Tx) (string, error) { return tx.PendingMapping(at.ID) })
+	if err != nil {
+		return rentroll.Mapping{}, err
+	}
+	if pending == "" {
+		return s.RememberedMapping(ctx, at)
+	}
+	return decode[rentroll.Mapping](pending)
 }
 
 // ForgetExpired drops the uploads that are past their time.

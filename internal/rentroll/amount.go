@@ -44,7 +44,7 @@ func (r *reader) amount(row sheet.Row, c *Column, occupied bool) money.Amount {
 	}
 	amount, rounded, ok := parseAmount(cell, c.mark)
 	if !ok {
-		r.problem(row, c, "This is not an amount of money under 100 million, written with a decimal %s as in 1250%c00.", markName(c.mark), c.mark)
+		r.problem(row, c, "This is not an amount of money. Write it like 1250%c00, and under 100 million.", c.mark)
 	} else if rounded {
 		r.warn(row, c, "This was rounded to %s.", amount)
 	}

@@ -170,6 +170,8 @@ func (r *reader) noteGaps() {
 			parts = append(parts, strconv.Quote(c.Heading))
 		case c.Key == "location" && r.export && len(c.Samples) > 1:
 			r.Problems = append(r.Problems, Remark{Column: c.Heading, Message: "This is an export of several locations. Export and import one location at a time."})
+		case moveOutHeading.MatchString(c.Key) && len(c.Samples) > 0:
+			r.note("%q is not read, so a tenant who has moved out but is still named gets access. Take their rows out of the file.", c.Heading)
 		case siteHeading.MatchString(c.Key) && len(samples(r.units, c.Index)) > 1:
 			r.note("%q has more than one value, but every row is imported into this one location.", c.Heading)
 		}

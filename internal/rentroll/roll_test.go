@@ -108,6 +108,8 @@ var layoutCases = []fileCase{
 	{name: "parts of a balance", content: "Unit,Rent Due,Fees Due\nA1,1,2", want: "A1", says: "will be summed"},
 	{name: "summed", content: "Unit,Rent,Fees,Paid in\nA1,10,2.50,1", mapping: columns("Rent", "balance_due", "Fees", "balance_due", "Paid in", "credit"), want: "A1 due=11.50"},
 	{name: "an unquoted comma", content: "Unit,Balance\nA1,$1,250.00", problem: "slipped"},
+	{name: "an unquoted comma before a blank", content: "Unit,Balance,Notes\nA1,$1,250.00,", problem: "cut at its comma"},
+	{name: "move-out dates", content: "Unit,Tenant,Move Out\nA1,Ada,1/31/2026", want: "A1 Ada occupied", says: "has moved out"},
 	{name: "a line cut short", content: "Unit,Tenant,Balance\nA1,Ada", want: "A1 Ada occupied due=0.00", says: "ends before"},
 	{name: "two sites", content: "Site,Unit\nN,A1\nS,A2", want: "A1; A2", says: "one location"},
 	{name: "an export of two locations", content: "unit,state,reason,location\nA1,,,North\nA2,,,South", problem: "one location at a time"},

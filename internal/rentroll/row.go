@@ -19,6 +19,7 @@ var (
 	numberFormatted = regexp.MustCompile(`^(\d+|\d{1,3}(?:[,. ]\d{3})+)(?:[.,]00?)?$`)
 	pointZero       = regexp.MustCompile(`^\d+\.0$`)
 	formulaError    = whole(`#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|NV|WERT!|BEZUG!|#{2,})`)
+	splitAmount     = regexp.MustCompile(`^\D{0,3}[1-9]\d{0,2},\d{3}(?:\.\d\d)?\)?$`)
 	severalUnits    = regexp.MustCompile(`\d ?(?:[,;&]| and ) ?\S*\d`)
 )
 
@@ -54,6 +55,8 @@ func (r *reader) intact(row sheet.Row) bool {
 		switch cell := row.At(c.Index); {
 		case r.heading.Fields > 0 && c.Index >= r.heading.Fields && cell.Text != "" && !c.Chosen:
 			r.problem(row, c, "This value has no heading, so the row's values may have slipped. Put quotation marks round any value that holds the separator, or give the column a heading.")
+		case c.Field == Balance && row.Fields > r.heading.Fields && r.heading.Fields > 0 && splitAmount.MatchString(cell.Text+","+row.At(c.Index+1).Text):
+			r.problem(row, c, "The row has more values than there are headings, and this amount seems to be cut at its comma. Put quotation marks round it.")
 		case c.Field == Ignored || c.Field == Phone || c.Field == Email:
 		case cell.Kind == sheet.Broken || formulaError.MatchString(cell.Text):
 			r.problem(row, c, "This is a spreadsheet error and not a value. Mend it in the spreadsheet, and save again.")

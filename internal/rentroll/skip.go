@@ -36,7 +36,7 @@ func (r *reader) findUnits() {
 		previous = row.Number
 		if reason := r.notAUnit(row, numbered); reason != "" {
 			r.skip(row, reason)
-		} else if len(titles) > 0 && row.Filled() < 3 && titles[rowText(row)] {
+		} else if len(titles) > 0 && row.Filled() < 5 && titles[rowText(row)] {
 			r.skip(row, "A repeat of the title.")
 		} else {
 			r.units = append(r.units, row)
@@ -84,6 +84,8 @@ func (r *reader) notAUnit(row sheet.Row, numbered bool) string {
 		return ""
 	case totalPhrase.MatchString(words), summaryLine.MatchString(words):
 		return "A total."
+	case footer.MatchString(words):
+		return "A page footer or a note."
 	case row.Filled() == 1 && (section.MatchString(words) || strings.Count(name, " ") > 2 || strings.Contains(name, ": ") || numbered && !hasDigit(name)):
 		return "A section title or a note, with nothing beside it."
 	}
@@ -126,6 +128,9 @@ func (r *reader) repeatsHeadings(row sheet.Row) bool {
 		return true
 	}
 	// A second table whose columns differ cannot be read under the first one's headings.
+	if _, isHeading := r.mapping.fieldFor(row.At(unit).Text); !isHeading {
+		return false
+	}
 	if score, hasUnits := r.mapping.score(row); hasUnits && score > 2 && !r.saysOccupancy(row) {
 		r.problem(row, r.by[Unit][0], "These headings differ from those in row %d. Import each table as a file of its own.", r.heading.Number)
 		return true

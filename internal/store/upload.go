@@ -43,6 +43,12 @@ func (tx *Tx) UploadContent(id UploadID) ([]byte, error) {
 	return one(tx, "upload", itself[[]byte], `SELECT content FROM upload_files WHERE upload_id = $1`, id)
 }
 
+// PendingMapping returns the mapping of a location's latest upload if that has not been imported, or else "".
+func (tx *Tx) PendingMapping(location LocationID) (string, error) {
+	return scalar[string](tx, `SELECT COALESCE(MAX(mapping), '') FROM uploads
+		WHERE result = '' AND id = (SELECT MAX(id) FROM uploads WHERE location_id = $1)`, location)
+}
+
 // SetUploadMapping saves how an upload is to be read.
 func (tx *Tx) SetUploadMapping(id UploadID, mapping string) error {
 	return tx.exec(`UPDATE uploads SET mapping = $1 WHERE id = $2`, mapping, id)

@@ -31,6 +31,7 @@ func listsOf(p *importer.Preview) []list {
 		{key: "losing", label: "Losing access", size: t.Losing, group: importer.Losing},
 		{key: "changed", label: "Changed", size: t.Changed, group: importer.Changed},
 		{key: "new", label: "New", size: t.Created, group: importer.Created},
+		{key: "denied", label: "New and denied", size: t.NewDenied, group: importer.NewDenied},
 		{key: "gaining", label: "Gaining access", size: t.Gaining, group: importer.Gaining},
 		remarks("warnings", "Warnings", p.Warnings),
 		remarks("left-alone", "Left alone", p.LeftAlone),

@@ -47,6 +47,10 @@ func meaningOptions(word rentroll.StatusWord) (options []ui.Option, chosen strin
 	return slices.Insert(options, 0, ui.Option{Label: word.Explained()}), ""
 }
 
+func unknownWords(roll *rentroll.Roll) []rentroll.StatusWord {
+	return slices.DeleteFunc(slices.Clone(roll.Statuses), func(s rentroll.StatusWord) bool { return s.Meanings != nil })
+}
+
 func unknownFirst(words []rentroll.StatusWord) []rentroll.StatusWord {
 	return slices.SortedStableFunc(slices.Values(words), func(a, b rentroll.StatusWord) int {
 		return min(len(a.Meanings), 1) - min(len(b.Meanings), 1)
@@ -60,8 +64,7 @@ func mappingProblems(roll *rentroll.Roll) (questions []string) {
 			questions = append(questions, p.Message)
 		}
 	}
-	unknown := slices.DeleteFunc(slices.Clone(roll.Statuses), func(s rentroll.StatusWord) bool { return s.Meanings != nil })
-	if len(unknown) > 0 {
+	if unknown := unknownWords(roll); len(unknown) > 0 {
 		questions = append(questions, "Choose a meaning for "+text.Count(len(unknown), "status word")+" below.")
 	}
 	return questions
