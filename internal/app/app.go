@@ -16,12 +16,14 @@ import (
 	_ "time/tzdata" // decisions must not depend on the host's timezone files
 
 	"hasp/internal/account"
+	"hasp/internal/billing"
 	"hasp/internal/clock"
 	"hasp/internal/facility"
 	"hasp/internal/hardware"
 	"hasp/internal/idempotent"
 	"hasp/internal/importer"
 	"hasp/internal/jobs"
+	"hasp/internal/outlook"
 	"hasp/internal/pmssync"
 	"hasp/internal/secret"
 	"hasp/internal/store"
@@ -62,6 +64,8 @@ type App struct {
 	Hardware   *hardware.Service
 	Tokens     *token.Service
 	Units      *units.Service
+	Billing    *billing.Service
+	Outlook    *outlook.Service
 	Sync       *pmssync.Service
 
 	workers workers
@@ -97,6 +101,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Facilities = facility.New(a.DB, a.Locksmith)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = units.New(a.DB, a.Locksmith)
+	a.Billing = billing.New(a.DB)
+	a.Outlook = outlook.New(a.DB)
 	a.Imports = importer.New(a.DB, a.Locksmith)
 	a.Jobs = jobs.New(a.DB, a.Log)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
@@ -119,6 +125,7 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
+	a.workers.every(outlook.CloseEvery, "sum the days that are over", a.Outlook.CloseDays)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
 	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.ForgetExpired)
 	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotent.ForgetExpired(ctx, a.DB) })

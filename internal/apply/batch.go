@@ -67,6 +67,8 @@ type Change struct {
 	Lock     fact.Value[store.LockID]
 	Override fact.Value[access.Override]
 
+	Billing *Billing // nil for most changes; it needs Unit
+
 	Note string // kept in the unit's history, and with a new override
 }
 
@@ -112,6 +114,9 @@ func Preview(tx *store.Tx, batch Batch) (*Plan, error) {
 	}
 	current, err := load(tx, &batch)
 	if err != nil {
+		return nil, err
+	}
+	if err := current.loadLedgers(tx, &batch); err != nil {
 		return nil, err
 	}
 	return plan(current, &batch, tx.Now)

@@ -7,7 +7,7 @@ import (
 // Commit writes the plan, and gives its new rows their ids.
 // It must run once, in the write that made the plan.
 func (p *Plan) Commit(tx *store.Tx) error {
-	for _, write := range []func(*store.Tx) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeHistory} {
+	for _, write := range []func(*store.Tx) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeLedgers, p.writeDayCounts, p.writeHistory} {
 		if err := write(tx); err != nil {
 			return err
 		}

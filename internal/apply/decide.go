@@ -18,7 +18,7 @@ func (p *planner) decide() {
 			u.endOverride(store.OverrideExpired)
 		}
 		if u.After.Archived() {
-			u.After.Decision = access.Decision{}
+			u.After.Decision, u.After.Outlook = access.Decision{}, store.Outlook{}
 		} else {
 			live = append(live, u)
 		}
@@ -41,6 +41,7 @@ func (p *planner) decide() {
 		for i, u := range live[:n] {
 			u.After.Decision = decisions[i]
 		}
+		p.foresee(live[:n])
 		live = live[n:]
 	}
 }
@@ -82,12 +83,12 @@ func (p *planner) collect() {
 
 // rewritesRow is also true when only the next change moved, which is not history.
 func (u *UnitChange) rewritesRow() bool {
-	return u.Changed || !u.After.Decision.Equal(u.Before.Decision)
+	return u.Changed || !u.After.Decision.Equal(u.Before.Decision) || !u.After.Outlook.Equal(u.Before.Outlook)
 }
 
-// Outdated returns the units whose stored decision or hardware flag is not what the plan found.
+// Outdated returns the units whose stored decision, outlook or hardware flag is not what the plan found.
 func (p *Plan) Outdated() []*UnitChange {
 	return slices.DeleteFunc(slices.Clone(p.writes), func(u *UnitChange) bool {
-		return u.After.Decision.Equal(u.Before.Decision) && u.After.HasEntryPoint == u.Before.HasEntryPoint
+		return u.After.Decision.Equal(u.Before.Decision) && u.After.Outlook.Equal(u.Before.Outlook) && u.After.HasEntryPoint == u.Before.HasEntryPoint
 	})
 }

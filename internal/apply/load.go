@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hasp/internal/fault"
+	"hasp/internal/rent"
 	"hasp/internal/store"
 )
 
@@ -18,6 +19,7 @@ type rows struct {
 	observations []store.Observations
 	tenants      []store.Tenant
 	locks        []store.Lock
+	ledgers      map[store.UnitID][]rent.Entry
 }
 
 func load(tx *store.Tx, b *Batch) (*rows, error) {

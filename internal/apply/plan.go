@@ -3,6 +3,7 @@ package apply
 import (
 	"time"
 
+	"hasp/internal/civil"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
@@ -12,6 +13,7 @@ import (
 type planner struct {
 	*Plan
 	now        time.Time
+	today      civil.Date
 	observedAt time.Time
 
 	unitByID     map[store.UnitID]*UnitChange
@@ -37,6 +39,8 @@ func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 		return nil, err
 	}
 	p.Location.Policy = b.Policy.Or(p.Location.Policy)
+	p.today = civil.Of(now, p.Location.Policy.Zone)
+	p.keepSchedule()
 	for i := range b.Tenants {
 		if err := p.changeTenant(&b.Tenants[i]); err != nil {
 			return nil, err
@@ -90,6 +94,7 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 	units := make([]UnitChange, len(current.units))
 	for i := range units {
 		units[i].Before, units[i].After = current.units[i], current.units[i]
+		units[i].ledger = current.ledgers[current.units[i].ID]
 		p.addUnit(&units[i])
 	}
 	for _, observed := range current.observations {
@@ -109,6 +114,9 @@ func (p *planner) changeUnit(c *Change) Result {
 	if refusal == nil {
 		refusal = p.checkReferences(u, c)
 	}
+	if refusal == nil {
+		refusal = p.checkBilling(u, c)
+	}
 	if refusal != nil {
 		return Result{Unit: u, Refusal: refusal}
 	}
@@ -124,8 +132,10 @@ func (p *planner) changeUnit(c *Change) Result {
 		u.note = c.Note
 	}
 	news := news{planner: p, unit: u}
+	standing := u.After.Standing()
 	news.applyIdentity(c)
 	news.applyFacts(c)
+	news.applyBilling(c, standing)
 	u.After.ZoneID = c.Zone.Or(u.After.ZoneID)
 	u.After.LockID = c.Lock.Or(u.After.LockID)
 	if override, ok := c.Override.Get(); ok {

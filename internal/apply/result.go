@@ -7,6 +7,7 @@ import (
 
 	"hasp/internal/fact"
 	"hasp/internal/fault"
+	"hasp/internal/rent"
 	"hasp/internal/store"
 )
 
@@ -42,9 +43,12 @@ type UnitChange struct {
 	Adopted  bool // a source took it over
 	Turnover bool // a tenancy ended or began
 
+	Entered []store.LedgerEntry // its new ledger entries
+
 	observed      store.Observations
 	observedAnew  bool
 	note          string
+	ledger        []rent.Entry // from the latest opening on
 	newOverride   bool
 	overrideEnded store.RevokeReason
 }

@@ -67,6 +67,7 @@ func (t Tenant) isNobody() bool { return t == Tenant{} }
 func (n *news) clean() {
 	unit := &n.unit.After
 	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = 0, 0, ""
+	n.unit.endBilling()
 	reset(n, fact.Ledger, &unit.LedgerID)
 	reset(n, fact.MoveIn, &unit.MoveIn)
 	reset(n, fact.Balance, &unit.Balance)

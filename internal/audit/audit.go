@@ -45,9 +45,10 @@ func (r *Report) checkLocation(tx *store.Tx, location store.Location) error {
 	if err != nil {
 		return err
 	}
+	fellDue := func(at time.Time) bool { return !at.IsZero() && !at.After(tx.Now) }
 	for _, u := range plan.Outdated() {
 		problem := fmt.Sprintf("%s, unit %s: stored as %s, but is %s", location.Name, u.Before.Name, describe(&u.Before), describe(&u.After))
-		if due := u.Before.Decision.NextChangeAt; !due.IsZero() && !due.After(tx.Now) {
+		if fellDue(u.Before.Decision.NextChangeAt) || fellDue(u.Before.Outlook.DueAt) {
 			problem += " (the change fell due; a running server makes it)"
 		}
 		r.Problems = append(r.Problems, problem)
@@ -75,6 +76,9 @@ func describe(u *store.Unit) string {
 	s := u.Decision.Outcome.String()
 	if until := u.Decision.NextChangeAt; !until.IsZero() {
 		s += " until " + until.Format(time.RFC3339)
+	}
+	if at := u.Outlook.ChangesAt; !at.IsZero() && !at.Equal(u.Decision.NextChangeAt) {
+		s += " (forecast to change at " + at.Format(time.RFC3339) + ")"
 	}
 	if !u.HasEntryPoint {
 		s += " with no gate"

@@ -1,5 +1,5 @@
 // Package clock decides units again when the date, and nothing else, has changed their answer.
-// It works from each unit's next_change_at alone, so no lost job can leave a decision stale.
+// It works from each unit's due_at and next_change_at alone, so no lost job can leave a decision stale.
 package clock
 
 import (
@@ -19,21 +19,25 @@ const batchSize = 5000
 
 var author = store.Author{Name: "Hasp", Via: store.ViaClock}
 
-// CatchUp decides every unit whose next change has come.
+// CatchUp charges the rent and ends the transfers that have fallen due, and then decides every unit whose next change has come.
 func CatchUp(ctx context.Context, db *store.DB) error {
+	return errors.Join(catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits))
+}
+
+func catchUp(ctx context.Context, db *store.DB, by store.Author, find func(*store.Tx, time.Time, int) ([]store.DueUnit, error)) error {
 	for {
-		due, err := store.Reading(ctx, db, func(tx *store.Tx) ([]store.DueUnit, error) { return tx.DueUnits(tx.Now, batchSize) })
+		due, err := store.Reading(ctx, db, func(tx *store.Tx) ([]store.DueUnit, error) { return find(tx, tx.Now, batchSize) })
 		if err != nil {
 			return err
 		}
-		if err := decideAgain(ctx, db, due); err != nil || len(due) < batchSize {
+		if err := decideAgain(ctx, db, by, due); err != nil || len(due) < batchSize {
 			return err
 		}
 	}
 }
 
 // decideAgain writes each location on its own, so that one failure holds up no other.
-func decideAgain(ctx context.Context, db *store.DB, due []store.DueUnit) error {
+func decideAgain(ctx context.Context, db *store.DB, by store.Author, due []store.DueUnit) error {
 	changes := map[store.LocationID][]apply.Change{}
 	for _, unit := range due {
 		changes[unit.LocationID] = append(changes[unit.LocationID], apply.Change{Unit: unit.ID})
@@ -41,7 +45,7 @@ func decideAgain(ctx context.Context, db *store.DB, due []store.DueUnit) error {
 	var failures []error
 	for location := range changes {
 		err := db.Write(ctx, func(tx *store.Tx) error {
-			_, err := apply.Run(tx, apply.Batch{Location: location, Author: author, Changes: changes[location]})
+			_, err := apply.Run(tx, apply.Batch{Location: location, Author: by, Changes: changes[location]})
 			return err
 		})
 		if err != nil {

@@ -45,6 +45,8 @@ func (v Voice) Differences(before, after store.Snapshot) []Difference {
 	compare("Move-in date", func(s *store.Snapshot) string { return v.Date(s.MoveIn) })
 	compare("Balance", func(s *store.Snapshot) string { return v.Money(s.Balance) })
 	compare("Paid through", func(s *store.Snapshot) string { return v.Date(s.PaidThrough) })
+	compare("Rent", func(s *store.Snapshot) string { return v.Rent(s.Billing.Rent.Terms) })
+	compare("Last day", func(s *store.Snapshot) string { return v.Date(s.Billing.LastDay) })
 	flag("Lockout flag", func(s *store.Snapshot) bool { return s.Lockout })
 	flag("Exempt flag", func(s *store.Snapshot) bool { return s.LockExempt })
 	flag("Auction flag", func(s *store.Snapshot) bool { return s.Auction })

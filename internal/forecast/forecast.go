@@ -45,6 +45,14 @@ type Turn struct {
 // Coming reports whether there is such a change.
 func (t Turn) Coming() bool { return !t.At.IsZero() }
 
+// Day returns the date of the change in a zone, or no date if there is none.
+func (t Turn) Day(zone *time.Location) civil.Date {
+	if !t.Coming() {
+		return civil.Date{}
+	}
+	return civil.Of(t.At, zone)
+}
+
 // Forecast is what lies ahead of one unit.
 type Forecast struct {
 	Next Turn // the first change of any kind

@@ -10,11 +10,13 @@ import (
 const OfflineFor = 8 * time.Hour
 
 // expiry returns when a unit's answer runs out, for an app that signed in at issuedAt.
-// A kept key must not outlive the decision that gave it.
+// A kept key must not outlive the decision that gave it, which rent that is about to be charged may end.
 func expiry(unit *store.Unit, issuedAt time.Time) time.Time {
-	longest := issuedAt.Add(OfflineFor)
-	if next := unit.Decision.NextChangeAt; !next.IsZero() && next.Before(longest) {
-		return next
+	soonest := issuedAt.Add(OfflineFor)
+	for _, next := range []time.Time{unit.Decision.NextChangeAt, unit.Outlook.ChangesAt} {
+		if !next.IsZero() && next.Before(soonest) {
+			soonest = next
+		}
 	}
-	return longest
+	return soonest
 }

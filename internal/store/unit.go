@@ -35,6 +35,7 @@ type Unit struct {
 	LocationID LocationID
 	UnitState
 	Decision       access.Decision
+	Outlook        Outlook
 	EvaluatedAt    time.Time
 	Version        int64 // the number of its latest history entry
 	LastAccessedAt time.Time
@@ -48,6 +49,7 @@ type UnitState struct {
 	UnitLinks
 	access.Facts
 	Override access.Override `json:"override,omitzero"`
+	Billing  Billing         `json:"billing,omitzero"`
 }
 
 // UnitLinks ties a unit to its hardware, its source and its tenant.
@@ -67,7 +69,7 @@ type UnitLinks struct {
 
 // Equal reports whether nothing differs.
 func (s *UnitState) Equal(other *UnitState) bool {
-	return s.UnitLinks == other.UnitLinks && s.Facts.Equal(other.Facts) &&
+	return s.UnitLinks == other.UnitLinks && s.Facts.Equal(other.Facts) && s.Billing.Equal(other.Billing) &&
 		s.Override.Kind == other.Override.Kind && s.Override.Until.Equal(other.Override.Until)
 }
 
@@ -93,7 +95,8 @@ var (
 	unitLinkColumns     = columnsOf(`name zone_id lock_id has_entry_point source_type source_identifier crm_unit_id
 		pms_tenant_id tenant_id lapsed_tenant_id archived_at`)
 	unitFactColumns = columnsOf(`ledger_id pms_status_raw occupied move_in_date balance_due paid_through_date pms_lockout pms_lock_exempt
-		pms_auction pms_unrentable override_kind override_until evaluated_at next_change_at version updated_at access_state access_reason`)
+		pms_auction pms_unrentable override_kind override_until evaluated_at next_change_at version updated_at
+		billing due_at changes_at loses_on gains_on access_state access_reason`)
 	unitKeyColumns = columnsOf(`name_key sort_key search_text`)
 
 	unitColumns     = slices.Concat(columns{"id"}, unitIdentityColumns, unitLinkColumns, unitFactColumns)
@@ -118,7 +121,8 @@ func (u *Unit) factFields(state, reason any) []any {
 	return []any{
 		optional(&u.LedgerID), optional(&u.Status), &u.Occupied, &u.MoveIn, &u.Balance, &u.PaidThrough, &u.Lockout, &u.LockExempt,
 		&u.Auction, &u.Unrentable, optional(&u.Override.Kind), &u.Override.Until, &u.EvaluatedAt, &u.Decision.NextChangeAt,
-		&u.Version, &u.UpdatedAt, state, reason,
+		&u.Version, &u.UpdatedAt, asSparseJSON(&u.Billing), &u.Outlook.DueAt, &u.Outlook.ChangesAt, &u.Outlook.LosesOn, &u.Outlook.GainsOn,
+		state, reason,
 	}
 }
 

@@ -52,7 +52,11 @@ type DueUnit struct {
 
 // DueUnits returns up to limit units whose next change has come, the longest overdue first.
 func (tx *Tx) DueUnits(now time.Time, limit int) ([]DueUnit, error) {
-	c := new(conditions).add("next_change_at <= ?", now)
-	query := `SELECT id, location_id FROM units` + c.where() + ` ORDER BY next_change_at` + c.limit(Page{Size: limit})
+	return tx.unitsDueBy("next_change_at", now, limit)
+}
+
+func (tx *Tx) unitsDueBy(column string, now time.Time, limit int) ([]DueUnit, error) {
+	c := new(conditions).add(column+" <= ?", now)
+	query := `SELECT id, location_id FROM units` + c.where() + ` ORDER BY ` + column + c.limit(Page{Size: limit})
 	return list(tx, func(d *DueUnit) []any { return []any{&d.ID, &d.LocationID} }, query, c.args...)
 }

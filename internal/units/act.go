@@ -21,6 +21,24 @@ type Action struct {
 	change  func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error)
 }
 
+// NewAction returns a manager's action on facts. In its summary, %s is the unit's name.
+func NewAction(summary string, change func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error)) Action {
+	return Action{auth.Manage, store.TopicFacts, summary, change}
+}
+
+// With returns the action, with more added to its change.
+func (a Action) With(more func(*store.Tx, *apply.Change, store.Location) error) Action {
+	change := a.change
+	a.change = func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error) {
+		c, err := change(tx, unit, at)
+		if err == nil {
+			err = more(tx, &c, at)
+		}
+		return c, err
+	}
+	return a
+}
+
 // Seen is what the person's page showed them. The zero Seen acts at once, as a script expects.
 type Seen struct {
 	Version int64              // the unit's, when the form was drawn

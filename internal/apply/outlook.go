@@ -1,0 +1,52 @@
+package apply
+
+import (
+	"slices"
+
+	"hasp/internal/access"
+	"hasp/internal/civil"
+	"hasp/internal/forecast"
+	"hasp/internal/store"
+)
+
+// foresee works out the outlook of one tenant's units, which have just been decided.
+func (p *planner) foresee(household []*UnitChange) {
+	for _, u := range household {
+		u.After.Outlook = store.Outlook{}
+	}
+	if !slices.ContainsFunc(household, (*UnitChange).mayChange) {
+		return
+	}
+	inputs := make([]forecast.Unit, len(household))
+	for i, u := range household {
+		inputs[i] = u.After.ForecastInput()
+	}
+	zone := p.Location.Policy.Zone
+	for i, f := range forecast.Of(p.Location.Policy, p.now, inputs) {
+		outlook := &household[i].After.Outlook
+		outlook.ChangesAt, outlook.LosesOn, outlook.GainsOn = f.Next.At, f.Loss.Day(zone), f.Gain.Day(zone)
+		if due := inputs[i].Due(); !due.IsZero() {
+			outlook.DueAt = due.Start(zone)
+		}
+	}
+}
+
+func (u *UnitChange) mayChange() bool {
+	return !u.After.Decision.NextChangeAt.IsZero() || !u.After.Billing.IsZero()
+}
+
+func (p *Plan) writeDayCounts(tx *store.Tx) error {
+	today, deltas := civil.Of(tx.Now, p.Location.Policy.Zone), store.DayCounts{}
+	count := func(u *store.Unit, n int) {
+		deltas.Add(u.Outlook.LosesOn, store.DayCount{Losing: n})
+		deltas.Add(u.Outlook.GainsOn, store.DayCount{Gaining: n})
+		if u.Decision.Outcome.State() == access.StateDenied {
+			deltas.Add(today, store.DayCount{Denials: n})
+		}
+	}
+	for _, u := range p.writes {
+		count(&u.Before, -1)
+		count(&u.After, 1)
+	}
+	return tx.AddToDayCounts(p.Location, deltas)
+}
