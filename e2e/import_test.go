@@ -108,6 +108,10 @@ func TestAManagerImportsARentRoll(t *testing.T) {
 	done.Follow("See the units").Within(`tr:contains("A2")`).Says("$115.00", "pms_lockout")
 	o.await(refused.Submit("Import 6 units", "replace_tenants", "true")).Says("2 new, 4 changed")
 
+	recorded := contentsOf(o.site)
+	if entries, runs := strings.Count(recorded["activity"], "Imported 6 units from roll.csv"), strings.Count(recorded["pms_sync_runs"], "Import"); entries != 1 || runs != 2 {
+		t.Errorf("June has %d activity entries, and the two months %d sync runs", entries, runs)
+	}
 	o.preview(juneRoll).Says("Nothing would change") // so the mapping was remembered
 }
 
@@ -204,5 +208,8 @@ func TestImportInABrowser(t *testing.T) {
 	b.Set("column_5", "balance_due").Set("column_6", "balance_due").Set("column_8", "status").Press("Preview the import")
 	b.See("Status words").Inspect("import-columns").Set("status:On hold", "lockout").Press("Preview the import")
 	b.See("will lose access").Click(`.tabs a[href*="changed"]`).See("$115.00").Inspect("import-preview")
-	b.Click("[name=replace_tenants]").Press("Import 6 units").See("Imported 6 units").Inspect("import-done")
+	release := o.holdWrites()
+	b.Click("[name=replace_tenants]").Press("Import 6 units").See("Step 2 of 3")
+	release()
+	b.See("Imported 6 units").Inspect("import-done")
 }

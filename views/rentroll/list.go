@@ -1,3 +1,4 @@
+// Package rentroll draws the steps of an import.
 package rentroll
 
 import (

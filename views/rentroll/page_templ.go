@@ -2,8 +2,6 @@
 
 // templ: version: v0.3.1118
 
-// Package rentroll draws the steps of an import.
-
 package rentroll
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
@@ -155,7 +153,7 @@ func page(current step, upload importer.Upload) templ.Component {
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/page.templ`, Line: 55, Col: 12}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/page.templ`, Line: 54, Col: 12}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"hasp/internal/store"
+	"hasp/internal/store/storetest"
+)
+
+// importSession runs commands on a location with a gate, with a rent roll on standard input.
+type importSession struct {
+	*testing.T
+	env map[string]string
+}
+
+func newImportSession(t *testing.T) importSession {
+	s := importSession{t, map[string]string{"HASP_DATA": t.TempDir()}}
+	if address := storetest.Prepare(t, s.env["HASP_DATA"]); store.IsPostgres(address) {
+		s.env["HASP_DATABASE"] = address
+	}
+	s.hasp("", 0, "company add Maple")
+	s.hasp("", 0, "location add Maple --gate Front")
+	return s
+}
+
+// hasp checks the exit status, and that the phrases are in the output on success or the errors on failure.
+func (s importSession) hasp(stdin string, status int, line string, phrases ...string) string {
+	s.Helper()
+	var stdout, stderr strings.Builder
+	got := run(s.Context(), strings.Fields(line), console{strings.NewReader(stdin), &stdout, &stderr, func(name string) string { return s.env[name] }})
+	said := stdout.String()
+	if got != 0 {
+		said = stderr.String()
+	}
+	if got != status {
+		s.Fatalf("%s exited %d: %s", line, got, said)
+	}
+	for _, phrase := range phrases {
+		if !strings.Contains(said, phrase) {
+			s.Errorf("%s did not say %q:\n%s", line, phrase, said)
+		}
+	}
+	return said
+}
+
+func TestImportFlagsSettleWhatThePageWouldAsk(t *testing.T) {
+	s := newImportSession(t)
+	const roll = "Thing;Tenant;Rent;Fees;Paid To;Status\nA1;Ada;1.000;5;1/2/2020;Frozen\n"
+	const flags = " --map Thing=unit --map balance_due=Rent+Fees --map Frozen=lockout --date-order dmy --decimal-mark comma"
+	empty := s.hasp("", 0, "export")
+
+	s.hasp(roll, 1, "import -", "unit name", "--map")
+	s.hasp(roll, 1, "import - --dry-run --map Thing=unit", `Row 2, column "Status", value "Frozen"`)
+	s.hasp(roll, 1, "import - --map Thnig=unit", "no such column")
+	s.hasp(roll, 1, "import - --sheet Units", "no sheet named")
+	s.hasp(roll, 0, "import - --dry-run"+flags, "A1: Denied: Overlocked; Ada", "Would import 1 unit")
+	if s.hasp("", 0, "export") != empty {
+		t.Error("a refused import or a dry run changed the units")
+	}
+
+	s.hasp(roll, 0, "import -"+flags, "Imported 1 unit into Maple: 1 new")
+	s.hasp("", 0, "export", "A1,Main,tenant_denied,pms_lockout,yes,Ada,,,,1005.00,2020-02-01,yes")
+	s.hasp(roll, 0, "import -", "1 unchanged")
+	s.hasp(roll, 1, "import - --forget-mapping", "unit name")
+}
+
+func TestImportAsksBeforeReplacingATenant(t *testing.T) {
+	s := newImportSession(t)
+	s.hasp("Unit,Tenant\nA1,Ada\n", 0, "import -")
+	const roll = "Unit,Tenant\nA1,Bo\n"
+	s.hasp(roll, 0, "import - --dry-run", "Losing access:\n  A1: Ada (replaced)", "need --replace-tenants")
+	s.hasp(roll, 1, "import -", "--replace-tenants", "A1: Ada → Bo")
+	s.hasp(roll, 0, "import - --replace-tenants", "1 changed")
+}
+
+func TestExportReadsBack(t *testing.T) {
+	s := newImportSession(t)
+	s.hasp("", 0, "import "+filepath.Join("..", "..", "internal", "importer", "testdata", "plain.csv"))
+	s.hasp(s.hasp("", 0, "export --format xlsx"), 0, "import -", "0 new, 0 changed, 9 unchanged")
+	s.hasp(s.hasp("", 0, "export --state vacant"), 0, "import -", "Imported 1 unit")
+	s.hasp(s.hasp("", 0, "export --search fixture"), 0, "import -", "Imported 2 units")
+}
