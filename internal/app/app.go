@@ -27,6 +27,7 @@ import (
 	"hasp/internal/pmssync"
 	"hasp/internal/secret"
 	"hasp/internal/store"
+	"hasp/internal/tenants"
 	"hasp/internal/token"
 	"hasp/internal/units"
 )
@@ -62,6 +63,7 @@ type App struct {
 	Facilities *facility.Service
 	Imports    *importer.Service
 	Hardware   *hardware.Service
+	Tenants    *tenants.Service
 	Tokens     *token.Service
 	Units      *units.Service
 	Billing    *billing.Service
@@ -103,6 +105,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Units = units.New(a.DB, a.Locksmith)
 	a.Billing = billing.New(a.DB)
 	a.Outlook = outlook.New(a.DB)
+	a.Tenants = tenants.New(a.DB)
 	a.Imports = importer.New(a.DB, a.Locksmith)
 	a.Jobs = jobs.New(a.DB, a.Log)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)

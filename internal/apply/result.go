@@ -77,6 +77,15 @@ func (p *Plan) Where(test func(*UnitChange) bool) []*UnitChange {
 	return units
 }
 
+// Tenants returns the records that the plan changes, as it leaves them.
+func (p *Plan) Tenants() map[store.TenantID]store.Tenant {
+	changed := make(map[store.TenantID]store.Tenant, len(p.tenants))
+	for _, t := range p.tenants {
+		changed[t.ID] = t.Tenant
+	}
+	return changed
+}
+
 // Refusal returns the first change's refusal, or nil if none was refused.
 func (p *Plan) Refusal() error {
 	for _, r := range p.Results {

@@ -31,6 +31,9 @@ func HouseholdOf(tx *store.Tx, unit store.Unit) (Household, error) {
 	return h, nil
 }
 
+// Unit returns the unit in question.
+func (h Household) Unit() *store.Unit { return &h.Units[h.Subject] }
+
 // Inputs returns a fresh copy of what the engine reads, which the caller may alter to ask "what if".
 func (h Household) Inputs() []access.Unit {
 	inputs := make([]access.Unit, len(h.Units))

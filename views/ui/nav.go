@@ -11,7 +11,7 @@ import (
 var navigation = []navGroup{
 	{"", []NavItem{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
-		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true},
+		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
 	}},
 	{"Location", []NavItem{
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},

@@ -492,7 +492,7 @@ func MoveIn(f Form, tenants []store.Tenant) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			if len(tenants) > 0 {
 				templ_7745c5c3_Err = ui.SelectField(f.Form, ui.Field{Name: "tenant", Label: "Tenant", Hint: "If they already rent here, choose them, so that their units are judged together."},
-					tenantOptions(f.Unit.Household.Location, tenants)).Render(ctx, templ_7745c5c3_Buffer)
+					append([]ui.Option{{Label: "A new tenant"}}, TenantOptions(f.Unit.Household.Location, tenants)...)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -573,8 +573,8 @@ func PersonFields(f *ui.Form) templ.Component {
 	})
 }
 
-func tenantOptions(at store.Location, tenants []store.Tenant) []ui.Option {
-	options := []ui.Option{{Label: "A new tenant"}}
+// TenantOptions offers tenants by name, with a phone to tell namesakes apart.
+func TenantOptions(at store.Location, tenants []store.Tenant) (options []ui.Option) {
 	for _, t := range tenants {
 		label := t.Label()
 		if t.Phone != "" {

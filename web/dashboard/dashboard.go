@@ -33,6 +33,7 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.unitEditRoutes(r)
 	d.tenancyRoutes(r)
 	d.overrideRoutes(r)
+	d.tenantRoutes(r)
 	d.policyRoutes(r)
 	d.hardwareRoutes(r)
 	d.importRoutes(r)

@@ -1,0 +1,17 @@
+// Package tenant draws the tenant page and its forms.
+package tenant
+
+import (
+	"hasp/internal/tenants"
+	"hasp/views/ui"
+)
+
+// URL returns the address of a tenant's page.
+func URL(ulid string) string { return "/tenants/" + ulid }
+
+// Back returns the link to a tenant's page from a page beneath it.
+func Back(d *tenants.Detail) ui.Link { return ui.Link{Label: d.Label(), Href: URL(d.ULID)} }
+
+func crumbs(d *tenants.Detail) []ui.Link {
+	return []ui.Link{{Label: "Units", Href: "/units"}, {Label: d.Location.Name, Href: "/units?location=" + d.Location.ULID}}
+}

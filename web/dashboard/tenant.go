@@ -1,0 +1,119 @@
+package dashboard
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/contact"
+	"hasp/internal/fact"
+	"hasp/internal/fault"
+	"hasp/internal/store"
+	"hasp/internal/tenants"
+	"hasp/views/impact"
+	tenantview "hasp/views/tenant"
+	"hasp/views/ui"
+)
+
+func (d *Dashboard) tenantRoutes(r chi.Router) {
+	r.Get("/tenants/{tenant}", d.allow(auth.Read, d.withTenant(d.showTenant)))
+	r.Get("/tenants/{tenant}/history", d.allow(auth.Read, d.withTenant(d.showTenantHistory)))
+	d.allowForm(r, "/tenants/{tenant}/edit", auth.Manage, d.withTenant(d.editTenant))
+	d.allowForm(r, "/tenants/{tenant}/merge", auth.Manage, d.withTenant(d.mergeTenant))
+}
+
+// withTenant loads the {tenant} of the path for a handler. A merged record leads to the one that was kept.
+func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
+	return func(v *visit) error {
+		tenant, err := d.Tenants.Detail(v.ctx, v.actor, v.param("tenant"))
+		if err != nil {
+			return err
+		}
+		v.location = tenant.Location
+		switch {
+		case tenant.ULID == v.param("tenant"):
+			return h(v, tenant)
+		case v.posted():
+			return fault.New(fault.Conflict, "This record has been merged into that of %s, so nothing was changed.", tenant.Label())
+		}
+		return v.redirect(tenantview.URL(tenant.ULID))
+	}
+}
+
+func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
+	page := tenantview.PageData{Detail: tenant}
+	if page.History, err = d.Tenants.History(v.ctx, tenant, 0, recentHistory); err != nil {
+		return err
+	}
+	return v.render(tenantview.Page(page))
+}
+
+func (d *Dashboard) showTenantHistory(v *visit, tenant *tenants.Detail) error {
+	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else is the first page
+	history, err := d.Tenants.History(v.ctx, tenant, before, pageSize)
+	if err != nil {
+		return err
+	}
+	return v.render(tenantview.HistoryPage(tenant, history))
+}
+
+func (d *Dashboard) editTenant(v *visit, tenant *tenants.Detail) error {
+	initial := tenantview.Values(tenant.Person)
+	initial.Set("phone", contact.FormatPhone(tenant.Phone, tenant.Location.Country))
+	view := func(f *ui.Form) templ.Component { return tenantview.Edit(f, tenant) }
+	return v.serveForm(initial, view, func(f *form) error {
+		details := readPerson(f, tenant.Location.Country)
+		if err := f.err(); err != nil {
+			return err
+		}
+		if err := d.Tenants.Edit(v.ctx, v.actor, tenant.ULID, details, f.shownPerson()); err != nil {
+			return err
+		}
+		return v.finish(tenantview.URL(tenant.ULID), "Saved.")
+	})
+}
+
+// shownPerson returns the details that the form was drawn with. A script's post mentions none.
+func (f *form) shownPerson() (none fact.Value[store.Person]) {
+	shown, err := url.ParseQuery(f.Get(tenantview.ShownField))
+	if err != nil || len(shown) == 0 {
+		return none
+	}
+	return fact.Set(store.Person{FirstName: shown.Get("first_name"), LastName: shown.Get("last_name"), Phone: shown.Get("phone"), Email: shown.Get("email")})
+}
+
+// mergeTenant asks which record to keep, then shows the preview, and merges only when that is confirmed.
+func (d *Dashboard) mergeTenant(v *visit, tenant *tenants.Detail) error {
+	others, err := d.Tenants.Others(v.ctx, tenant)
+	if err != nil {
+		return err
+	}
+	var preview *tenants.Merge
+	view := func(f *ui.Form) templ.Component {
+		if preview == nil {
+			return tenantview.ChooseMerge(f, tenant, others)
+		}
+		return tenantview.ConfirmMerge(f, tenant, preview)
+	}
+	if into := v.query("into"); into != "" {
+		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, tenant.ULID, into); err != nil {
+			return err
+		}
+	}
+	return v.serveForm(nil, view, func(f *form) (err error) {
+		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, tenant.ULID, f.text("into")); err != nil {
+			return err
+		}
+		if !f.Has(tenantview.DigestField) {
+			return v.render(view(&ui.Form{}))
+		}
+		merge, err := d.Tenants.Merge(v.ctx, v.actor, tenant.ULID, f.text("into"), f.text(tenantview.DigestField))
+		if err != nil {
+			return err
+		}
+		return v.finishAt(tenantview.URL(merge.Kept.ULID), "Merged. %s", impact.Summary(merge.Plan))
+	})
+}
