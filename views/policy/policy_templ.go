@@ -182,7 +182,7 @@ func settings(f *ui.Form, r facility.PolicyRecord, typed access.Policy) templ.Co
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = ui.InputField(f, "number", ui.Field{Name: "grace_period_days", Label: "Grace days", Required: true, Attrs: templ.Attributes{
-				"min": 0, "max": access.MaxPolicyDays, "hx-get": ui.FrameOf(ctx).URL.Path, "hx-trigger": "input delay:100ms", "hx-sync": "this:replace",
+				"min": 0, "max": access.MaxPolicyDays, "hx-get": ui.FrameOf(ctx).URL.Path, "hx-trigger": "input delay:100ms", "hx-sync": "this:replace", "hx-include": "[name=grace_period_days]",
 				"hx-target": "#worked-date", "hx-select": "#worked-date", "hx-swap": "outerHTML",
 			}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
