@@ -70,3 +70,8 @@ CREATE TABLE attempts (
     attempts   INTEGER NOT NULL,
     expires_at BIGINT NOT NULL
 ) WITHOUT ROWID;
+
+-- One for each filter of the activity page.
+CREATE INDEX activity_by_company_topic ON activity (company_id, topic, id);
+CREATE INDEX activity_by_location_topic ON activity (location_id, topic, id);
+CREATE INDEX activity_by_author ON activity (author_id, id) WHERE author_id IS NOT NULL;

@@ -87,3 +87,11 @@ func (b *Browser) photograph(name string, s screen, scheme string) {
 	b.site.Must(os.WriteFile(filepath.Join(folder, name+".png"), run(b, chromedp.CaptureScreenshot()), 0o644))
 	b.view(s, scheme)
 }
+
+// InTimezone sets the browser's own timezone.
+func (b *Browser) InTimezone(name string) *Browser {
+	b.site.T.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: name})
+	b.site.Must(err)
+	return b
+}

@@ -16,6 +16,7 @@ import (
 	_ "time/tzdata" // decisions must not depend on the host's timezone files
 
 	"hasp/internal/account"
+	"hasp/internal/activity"
 	"hasp/internal/billing"
 	"hasp/internal/clock"
 	"hasp/internal/facility"
@@ -60,6 +61,7 @@ type App struct {
 	Jobs      *jobs.Runner
 
 	Accounts   *account.Service
+	Activity   *activity.Service
 	Facilities *facility.Service
 	Imports    *importer.Service
 	Hardware   *hardware.Service
@@ -110,6 +112,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Jobs = jobs.New(a.DB, a.Log)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
+	a.Activity = activity.New(a.DB)
 	a.Tokens = token.New(a.DB, a.Accounts, a.Log)
 	return nil
 }

@@ -70,8 +70,15 @@ func (s *Service) addGate(tx *store.Tx, at store.Location, zone store.Zone, name
 	return tx.InsertEntryPoint(&store.EntryPoint{LocationID: at.ID, Name: name, Type: store.Gate, LockID: lock.ID, Zones: []store.ZoneID{zone.ID}})
 }
 
-// EditLocation changes a location's details. No decision depends on them.
-func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid string, in Details) error {
+// DetailsOf returns a location's details as they stand.
+func DetailsOf(l store.Location) Details { return Details{l.Name, l.Country, l.Code} }
+
+func (d Details) String() string {
+	return fmt.Sprintf("%s, in %s, with the PMS location code %s", d.Name, d.Country, cmp.Or(d.Code, "none"))
+}
+
+// EditLocation changes a location's details, on which no decision depends. If seen is not blank, it must be their String.
+func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid string, in Details, seen string) error {
 	if err := actor.Require(auth.Administer); err != nil {
 		return err
 	}
@@ -79,6 +86,9 @@ func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid strin
 		before, err := tx.Location(actor.Scope, ulid)
 		if err != nil {
 			return err
+		}
+		if current := DetailsOf(before).String(); seen != "" && seen != current {
+			return fault.Stale("it is now %s", current)
 		}
 		after := before
 		if err := in.applyTo(tx, &after, nil); err != nil {

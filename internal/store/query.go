@@ -123,3 +123,11 @@ func insert[T any](tx *Tx, id *ID[T], statement string, args ...any) (err error)
 	*id, err = scalar[ID[T]](tx, statement+" RETURNING id", args...)
 	return err
 }
+
+// ifSet appends a condition on a value, unless that is its type's zero.
+func ifSet[T comparable](c *conditions, clause string, value T) {
+	var zero T
+	if value != zero {
+		c.add(clause, value)
+	}
+}

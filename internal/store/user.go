@@ -130,3 +130,22 @@ func (tx *Tx) HasOtherUserInRole(u User, role string) (bool, error) {
 	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM users
 		WHERE company_id = $1 AND id <> $2 AND role = $3 AND deactivated_at IS NULL AND password_hash <> '')`, u.CompanyID, u.ID, role)
 }
+
+// UserName is enough of a person to list them.
+type UserName struct {
+	ID         UserID
+	ULID, Name string
+}
+
+// UserNames returns the people in scope's company who work at any of its locations, by name.
+func (tx *Tx) UserNames(scope Scope) ([]UserName, error) {
+	c := new(conditions).add("p.company_id = ?", scope.Company)
+	shared := "TRUE"
+	if scope.Limited {
+		theirs := &conditions{args: c.args}
+		oneOf(theirs, "location_id", scope.Locations)
+		c.args, shared = theirs.args, `(p.limited = FALSE OR p.id IN (SELECT user_id FROM user_locations`+theirs.where()+`))`
+	}
+	return list(tx, func(u *UserName) []any { return []any{&u.ID, &u.ULID, &u.Name} },
+		`SELECT p.id, p.ulid, p.name FROM users p`+c.add(shared).where()+` ORDER BY LOWER(p.name), p.id`, c.args...)
+}

@@ -11,8 +11,11 @@ import (
 	"hasp/internal/fault"
 )
 
-// OnceField names the hidden field that holds Frame.Once.
-const OnceField = "once"
+// The hidden fields that the dashboard reads for itself.
+const (
+	OnceField = "once" // holds Frame.Once
+	SeenField = "seen" // stands for the thing being edited, as it was when the form was drawn
+)
 
 // Form is what a form's fields hold, and why it was refused if it was.
 type Form struct {

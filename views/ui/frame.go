@@ -2,6 +2,7 @@
 package ui
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strings"
@@ -38,6 +39,11 @@ func FrameOf(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame)
 
 // Can reports whether the reader has a permission. Leave out the controls that they may not use.
 func Can(ctx context.Context, p auth.Permission) bool { return FrameOf(ctx).Actor.Can(p) }
+
+// Zone returns the timezone for times that belong to no one facility: the current location's, or else UTC.
+func Zone(ctx context.Context) *time.Location {
+	return cmp.Or(FrameOf(ctx).Location.Policy.Zone, time.UTC)
+}
 
 // Query returns a parameter of the page's URL.
 func Query(ctx context.Context, name string) string { return FrameOf(ctx).URL.Query().Get(name) }

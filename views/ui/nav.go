@@ -12,6 +12,7 @@ var navigation = []navGroup{
 	{"", []NavItem{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
+		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true},
 	}},
 	{"Location", []NavItem{
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},
@@ -19,7 +20,8 @@ var navigation = []navGroup{
 		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: auth.Manage, Also: []string{"/imports"}},
 	}},
 	{"Company", []NavItem{
-		// Pages here are the same at every location.
+		{Label: "Locations", Icon: IconBuilding, Path: "/locations", Needs: auth.Administer, Also: []string{"/company"}},
+		{Label: "Team", Icon: IconUsers, Path: "/team", Needs: auth.Administer, Also: []string{"/staff-roles"}},
 	}},
 }
 

@@ -11,6 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/access"
+	"hasp/internal/account"
 	"hasp/internal/auth"
 	"hasp/internal/fact"
 	"hasp/internal/store"
@@ -22,6 +23,7 @@ import (
 type PageData struct {
 	*units.Detail
 	History []store.HistoryEntry // the latest few
+	Openers []account.Openers
 }
 
 // Page is the unit page: the answer first, then how it was reached, then what it was reached from.
@@ -111,6 +113,12 @@ func Page(p PageData) templ.Component {
 			templ_7745c5c3_Err = hardwareCard(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+			if !p.Archived() {
+				templ_7745c5c3_Err = openersCard(p.Detail, p.Openers).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</div></div>")
 			if templ_7745c5c3_Err != nil {

@@ -58,6 +58,13 @@ func (f *form) line(name string) string {
 	return parseField(f, name, func(typed string) (string, error) { return text.Line(typed, text.MaxLength) })
 }
 
+// drawnFrom returns what the form was drawn from. If the form comes back it is from current, so that saving again goes through.
+func (f *form) drawnFrom(current string) string {
+	seen := f.Get(ui.SeenField)
+	f.Set(ui.SeenField, current)
+	return seen
+}
+
 func (f *form) checked(name string) bool { return f.Get(name) == "true" || f.Get(name) == "on" }
 
 func (f *form) date(name string) civil.Date { return parseField(f, name, civil.Parse) }

@@ -13,6 +13,50 @@ import (
 
 func (d *Dashboard) locationRoutes(r chi.Router) {
 	r.Get("/locations/choose", d.allow(auth.Read, d.chooseLocation))
+	r.Get("/locations", d.allow(auth.Administer, d.listLocations))
+	d.allowForm(r, "/locations/new", auth.Administer, d.addLocation)
+	d.allowForm(r, "/locations/{location}/edit", auth.Administer, d.editLocation)
+	d.allowForm(r, "/company/rename", auth.Administer, d.renameCompany)
+}
+
+func (d *Dashboard) listLocations(v *visit) error {
+	locations, total, err := d.Facilities.Locations(v.ctx, v.actor, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(locationview.List(locations, v.page(), total))
+}
+
+// The side bar shows locations and the company, so these three load a whole page when they finish.
+
+func (d *Dashboard) addLocation(v *visit) error {
+	return v.serveForm(newLocationDefaults(), locationview.Add, func(f *form) error {
+		location, err := d.Facilities.AddLocation(v.ctx, v.actor, readNewLocation(f))
+		if err != nil {
+			return err
+		}
+		return v.finishAt("/locations", "Added %s.", location.Name)
+	})
+}
+
+func (d *Dashboard) editLocation(v *visit) error {
+	current := facility.DetailsOf(v.location)
+	initial := url.Values{"name": {current.Name}, "country": {current.Country}, "pms_location_code": {current.Code}, ui.SeenField: {current.String()}}
+	return v.serveForm(initial, locationview.Edit, func(f *form) error {
+		if err := d.Facilities.EditLocation(v.ctx, v.actor, v.location.ULID, readLocationDetails(f), f.drawnFrom(current.String())); err != nil {
+			return err
+		}
+		return v.finishAt("/locations", "Saved %s.", f.text("name"))
+	})
+}
+
+func (d *Dashboard) renameCompany(v *visit) error {
+	return v.serveForm(url.Values{"company": {v.session.CompanyName}}, locationview.RenameCompany, func(f *form) error {
+		if err := d.Facilities.RenameCompany(v.ctx, v.actor, f.text("company")); err != nil {
+			return err
+		}
+		return v.finishAt("/locations", "The company is now %s.", f.text("company"))
+	})
 }
 
 func (d *Dashboard) chooseLocation(v *visit) error {

@@ -13,9 +13,12 @@ import (
 	"hasp/views/ui"
 )
 
+const passwordLinkPath = "/choose-password"
+
 func (d *Dashboard) signInRoutes(r chi.Router) {
 	getAndPost(r, "/login", d.public(d.signIn))
 	r.Post("/logout", d.enrolling(d.signOut))
+	getAndPost(r, passwordLinkPath, d.public(d.choosePassword))
 }
 
 func (d *Dashboard) signIn(v *visit) error {
@@ -55,6 +58,24 @@ func (d *Dashboard) signOut(v *visit) error {
 		return err
 	}
 	return v.redirect("/login")
+}
+
+func (d *Dashboard) choosePassword(v *visit) error {
+	person, err := d.Accounts.LinkHolder(v.ctx, v.query("token"))
+	if err != nil {
+		return err
+	}
+	return v.serveForm(nil, func(f *ui.Form) templ.Component { return accountview.ChoosePassword(f, person) }, func(f *form) error {
+		token, err := d.Accounts.UseLink(v.ctx, v.query("token"), f.Get("password"), v.client())
+		if err != nil {
+			return err
+		}
+		// With no token this signs the browser out, and the overview then asks them to sign in with their code.
+		if err := v.beginSession(token); err != nil {
+			return err
+		}
+		return v.finishAt("/", "Your password is saved.")
+	})
 }
 
 // beginSession gives the browser a new session's token, and ends the session that it had.

@@ -37,6 +37,9 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.History, err = d.Units.History(v.ctx, unit, store.Page{Number: 1, Size: recentHistory}); err != nil {
 		return err
 	}
+	if page.Openers, err = d.Accounts.Openers(v.ctx, v.actor, &unit.Unit); err != nil {
+		return err
+	}
 	return v.render(unitview.Page(page))
 }
 

@@ -1,0 +1,73 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"hasp/internal/access"
+	"hasp/internal/activity"
+	"hasp/internal/auth"
+	"hasp/internal/store"
+	"hasp/internal/units"
+)
+
+var _ = guard(routes{"/activity": everyRole, "/activity/{activity}": everyRole}, fixtures{
+	"activity": func(w *world) string {
+		_, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "Logged 1"})
+		w.Must(err)
+		log, err := w.Activity.List(w.T.Context(), w.admin, activity.Query{Size: 1})
+		w.Must(err)
+		return fmt.Sprint(log.Entries[0].ID)
+	},
+})
+
+func TestActivityFilters(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	marta := o.User(o.company, auth.Manager, o.wharf)
+	sam := o.User(o.company, auth.Staff, o.hill)
+	manager := o.SignIn(marta)
+	manager.Post("/units/"+o.addUnit(o.wharf, "A1")+"/override", "kind", "lockout", "note", "Broken door")
+	o.addUnit(o.hill, "H1")
+
+	all := o.admin.Get("/activity").Says("Added A1", "Added H1", "Added Marta", "Marta Lindqvist · Wharf Street · 15 Jun 2026, 1:00 pm CDT")
+	all.Follow("Overrides").Lacks("Added A1").Follow("What changed").Says("A1", "Broken door")
+	all.Submit("Apply", "person", marta.ULID).Within("#entries").Says("Marta Lindqvist").Lacks("Command line")
+	o.admin.Get("/activity?location=" + o.hill.ULID).Says("Added H1").Lacks("A1")
+
+	manager.Get("/activity").Says("Added A1").Lacks("H1", "Sam Whitlock", "Added the location")
+	manager.Get("/activity?person=" + sam.ULID).Expect(http.StatusNotFound)
+	o.As(o.company, auth.Support).Get("/activity?topic=team").Says("Nothing here")
+	o.admin.Get("/activity/latest").Expect(http.StatusNotFound)
+}
+
+func TestActivityPagesDoNotShiftAsItGrows(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	note := func(from, to int) {
+		o.Must(o.DB.Write(t.Context(), func(tx *store.Tx) (err error) {
+			for n := from; n <= to && err == nil; n++ {
+				err = tx.InsertActivity(&store.Activity{CompanyID: o.company.ID, Topic: store.TopicPolicy, Summary: fmt.Sprintf("Entry %d.", n)})
+			}
+			return err
+		}))
+	}
+	note(1, 52)
+	first := o.admin.Get("/activity?topic=policy").Says("Entry 52.", "Entry 3.").Lacks("Entry 2.")
+	note(53, 54)
+	first.Follow("Older").Says("Entry 2.", "Entry 1.").Lacks("Entry 3.", "Older", "Added").Follow("Newest").Says("Entry 54.")
+}
+
+func TestActivityInABrowser(t *testing.T) {
+	o := openHeadOffice(t)
+	o.act(o.addUnit(o.wharf, "A1"), units.SetOverride(access.Override{Kind: access.LockoutOverride}, "Broken door"))
+	marta := o.User(o.company, auth.Manager)
+	b := o.admin.Browser().Visit("/activity").Inspect("activity")
+	b.Press("What changed").See("Broken door").Inspect("activity-entry").Press("Close")
+
+	b.Set("person", marta.ULID).See("Nothing here").Wait(`location.search === "?person=` + marta.ULID + `"`)
+	b.Do(chromedp.Evaluate[chromedp.Void]("history.back()")).See("Added A1").Wait(`document.querySelector("aside") && !document.querySelector("[name=person]").value`)
+}

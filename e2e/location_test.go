@@ -1,0 +1,55 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"testing"
+
+	"hasp/internal/auth"
+	"hasp/internal/store"
+)
+
+var _ = guard(routes{
+	"/locations": admins, "/locations/new": admins, "/locations/{location}/edit": admins, "/company/rename": admins,
+}, nil)
+
+func TestAddAndEditALocation(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	o.admin.Get("/locations").Follow("Add location").
+		Submit("Add location", "name", "wharf  street", "timezone", "Europe/London", "country", "GB", "pms_location_code", "L7", "grace_period_days", "-1").
+		Rejects("name", "already a location").Rejects("grace_period_days", "from 0 to").
+		Submit("Add location", "name", "Canal Basin", "grace_period_days", "5").
+		Within(`tr:contains("Canal Basin")`).Says("Europe/London", "United Kingdom", "L7")
+
+	edit := "/locations/" + o.hill.ULID + "/edit"
+	stale := o.admin.Get(edit)
+	o.admin.Get(edit).Submit("Save", "pms_location_code", "L7").Rejects("pms_location_code", "Canal Basin already has").
+		Submit("Save", "pms_location_code", "L8", "name", "Hill Top").Says("Saved Hill Top", "L8")
+	stale.Submit("Save", "country", "CA").Expect(http.StatusConflict).Says("it is now Hill Top")
+
+	o.admin.Get("/locations").Follow("Rename company").Submit("Save", "company", "Quay <b>Storage</b>").Within("aside").Says("Quay <b>Storage</b>")
+	o.admin.Get("/activity").Says("Added the location Canal Basin", "name from Hill Road to Hill Top; PMS location code from none to L8", "Renamed the company")
+}
+
+func TestChoosingALocation(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	for n := range 20 {
+		o.Location(o.company, fmt.Sprint("Depot ", n+1))
+	}
+	o.Location(o.Company("Rival Storage"), "Hill Farm")
+
+	chooser := o.admin.Get("/units").Within("aside").Follow("All locations").Says("And 10 more")
+	chooser.Follow("Depot 2").Within("aside").Follow("Activity").Within(".switcher").Says("Depot 2")
+	o.admin.Get("/locations/choose?for=units&q=HILL").Lacks("Hill Farm", "Depot").Follow("Hill Road").At("/units?location=" + o.hill.ULID)
+
+	everywhere := o.As(store.Company{}, auth.Support).Get("/locations/choose?q=hill").Texts(".location-choices a")
+	if want := []string{"Hill Farm Rival Storage", "Hill Road Harbor Storage"}; !slices.Equal(everywhere, want) {
+		t.Errorf("support with no company is offered %q, want %q", everywhere, want)
+	}
+
+	sole := o.As(o.company, auth.Manager, o.wharf).Get("/").Within("aside").Says("Wharf Street").Lacks("Team")
+	sole.Follow("Import").At("/locations/" + o.wharf.ULID + "/import")
+}

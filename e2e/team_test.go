@@ -1,0 +1,169 @@
+package e2e
+
+import (
+	"net/http"
+	"testing"
+
+	"hasp/e2e/harness"
+	"hasp/internal/access"
+	"hasp/internal/account"
+	"hasp/internal/app/apptest"
+	"hasp/internal/auth"
+	"hasp/internal/fact"
+	"hasp/internal/store"
+	"hasp/internal/units"
+)
+
+var _ = guard(routes{"/team": admins, "/team/...": admins, "/staff-roles/...": admins}, fixtures{
+	"person": func(w *world) string { return w.User(w.company, auth.Staff, w.location).ULID },
+	"staff_role": func(w *world) string {
+		role, err := w.Accounts.AddStaffRole(w.T.Context(), w.admin, account.StaffRoleInput{Name: "Cleaner"})
+		w.Must(err)
+		return role.ULID
+	},
+})
+
+// headOffice is a company with two locations, and its admin signed in.
+type headOffice struct {
+	*harness.Site
+	company     store.Company
+	wharf, hill store.Location
+	admin       *harness.Client
+}
+
+func openHeadOffice(t *testing.T) headOffice {
+	o := headOffice{Site: harness.Start(t)}
+	o.company = o.Company("Harbor Storage")
+	o.wharf, o.hill = o.Location(o.company, "Wharf Street"), o.Location(o.company, "Hill Road")
+	o.admin = o.As(o.company, auth.Admin)
+	return o
+}
+
+func (o headOffice) row(name string) *harness.Page {
+	o.T.Helper()
+	return o.admin.Get("/team").Within(`tr:has(th:contains("` + name + `"))`)
+}
+
+// addUnit adds a vacant unit, and returns its ULID.
+func (o headOffice) addUnit(at store.Location, name string) string {
+	plan, err := o.Units.Add(o.T.Context(), auth.CommandLine(o.company.ID), at.ULID, units.NewUnits{First: name})
+	o.Must(err)
+	return plan.Units[0].After.ULID
+}
+
+func (o headOffice) act(unit string, action units.Action) {
+	_, err := o.Units.Do(o.T.Context(), auth.CommandLine(o.company.ID), unit, action, units.Seen{})
+	o.Must(err)
+}
+
+func shownLink(p *harness.Page) string { return p.Within(".secret code").Words() }
+
+func TestInvitation(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	form := o.admin.Get("/team").Follow("Invite someone")
+	form.Submit("Make the link", "email", "noor").Rejects("email", "not an email address")
+	form = form.Submit("Make the link", "email", "Noor@example.test", "user_name", "Noor Haddad", "role", "manager", "limited", "true").Rejects("locations", "at least one")
+	first := shownLink(form.Submit("Make the link", "locations", o.hill.ULID))
+	form.Submit("Make the link").Rejects("email", "already signs in")
+
+	noor := o.Visitor()
+	noor.Post("/login", "email", "noor@example.test", "password", "").Expect(http.StatusUnauthorized)
+	second := shownLink(o.row("Noor").Says("Invited", "Manager", "Hill Road").Submit("New invitation link"))
+	noor.Get(first).Expect(http.StatusNotFound)
+	noor.Get(second).Submit("Save password", "password", "short").Rejects("password", "8 to 256").
+		Submit("Save password", "password", apptest.Password).At("/").Says("Noor Haddad", "Hill Road").Lacks("Wharf Street")
+	o.Visitor().Get(second).Expect(http.StatusNotFound).Says("has been used")
+}
+
+func TestPasswordResetLink(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	sam := o.User(o.company, auth.Staff)
+	old := o.SignIn(sam)
+	expired := shownLink(o.row("Sam").Submit("Password reset link"))
+	o.Advance(account.ResetLifetime)
+	o.Visitor().Get(expired).Expect(http.StatusNotFound)
+
+	link := shownLink(o.row("Sam").Submit("Password reset link"))
+	old.Get("/account").At("/account")
+	o.Visitor().Get(link).Submit("Save password", "password", "a new password").Says("Sam Whitlock")
+	old.Get("/account").At("/login?next=%2Faccount").Submit("Sign in", "email", sam.Email, "password", "a new password").At("/account")
+}
+
+func TestChangesToAPersonTakeEffectAtOnce(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	marta := o.User(o.company, auth.Manager)
+	client, wharf := o.SignIn(marta), "/units?location="+o.wharf.ULID
+	client.Get(wharf).Expect(http.StatusOK)
+
+	stale := o.row("Marta").Follow("Edit")
+	o.row("Marta").Follow("Edit").Submit("Save", "role", "staff", "limited", "true", "locations", o.hill.ULID).Says("Saved Marta")
+	client.Get(wharf).Expect(http.StatusNotFound)
+	stale = stale.Submit("Save", "user_name", "Marta L").Expect(http.StatusConflict).Says("is now staff at Hill Road")
+	client.Get(wharf).Expect(http.StatusNotFound)
+	stale.Submit("Save").Says("Saved Marta")
+	client.Get(wharf).Expect(http.StatusOK)
+
+	link := shownLink(o.row("Marta").Submit("Password reset link"))
+	o.row("Marta").Follow("Deactivate").Submit("Deactivate").Says("is deactivated")
+	client.Get("/account").Submit("Sign in", "email", marta.Email, "password", apptest.Password).Expect(http.StatusUnauthorized)
+	o.row("Marta").Says("Deactivated").Submit("Reactivate")
+	o.Visitor().Get(link).Expect(http.StatusNotFound)
+	client.Get("/account").Submit("Sign in", "email", marta.Email, "password", apptest.Password).At("/account")
+
+	o.admin.Get("/activity?topic=team").Says("role from manager to staff; locations from all locations to Hill Road", "Deactivated Marta L", "Reactivated Marta L")
+}
+
+func TestTheLastAdminStays(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	o.User(o.Company("Rival Storage"), auth.Admin)
+	link := shownLink(o.admin.Get("/team/invite").Submit("Make the link", "email", "noor@example.test", "role", "admin"))
+	o.row("Ada").Follow("Deactivate").Submit("Deactivate").Expect(http.StatusConflict).Says("only admin")
+	o.row("Ada").Follow("Edit").Submit("Save", "role", "manager").Expect(http.StatusConflict).Says("only admin")
+
+	o.Visitor().Get(link).Submit("Save password", "password", apptest.Password)
+	o.row("Ada").Follow("Edit").Submit("Save", "role", "manager").At("/account")
+	o.admin.Get("/team").Expect(http.StatusForbidden)
+}
+
+func TestWhoCanOpenAUnit(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	o.User(o.company, auth.Staff, o.wharf)
+	o.User(o.company, auth.Manager, o.hill)
+	unit := o.addUnit(o.wharf, "A1")
+	openers := func() *harness.Page { return o.admin.Get("/units/" + unit).Within("#openers") }
+	openers().Says("Nobody")
+
+	add := o.admin.Get("/team").Follow("Add staff role")
+	add.Submit("Add role", "name", "Cleaner", "allow_vacant", "true")
+	add.Submit("Add role", "name", " cleaner").Rejects("name", "already")
+	for _, name := range []string{"Sam", "Marta"} {
+		form := o.row(name).Follow("Edit")
+		form.Submit("Save", "staff_role", form.Within(`option:contains("Cleaner (opens vacant)")`).AttrOr("value", ""))
+	}
+	openers().Says("Cleaner Sam Whitlock").Lacks("Marta")
+
+	o.act(unit, units.MoveIn("", fact.Details{FirstName: fact.Set("Ines"), LastName: fact.Set("Duarte")}, fact.Update{}))
+	openers().Says("Tenant Ines Duarte").Lacks("Sam")
+	o.act(unit, units.SetOverride(access.Override{Kind: access.LockoutOverride}, "Legal hold"))
+	openers().Says("Nobody")
+	o.row("Cleaner").Follow("Edit").Says("2 people").Submit("Save", "allow_tenant_denied", "true")
+	openers().Says("Sam Whitlock").Lacks("Ines")
+	o.row("Cleaner").Follow("Delete").Submit("Delete")
+	openers().Says("Nobody")
+}
+
+func TestTeamPagesInABrowser(t *testing.T) {
+	o := openHeadOffice(t)
+	o.As(o.company, auth.Manager, o.wharf)
+	b := o.admin.Browser().Visit("/team")
+	b.Press("Add staff role").Type("name", "Site lead").Press("Vacant").Press("Auction").Press("Denied").Inspect("staff-role").Press("Add role").See("Added Site lead")
+
+	b.Press("Invite someone").Type("email", "noor@example.test").Type("user_name", "Noor Haddad")
+	b.Press("Limit them to some locations").Press("Hill Road").Inspect("invite").Press("Make the link").See("Send this link").Inspect("invite-link")
+	b.Press("Close").See("Invited").Press("Actions for Noor Haddad").Press("New invitation link").See("Send this link").Press("Close").Visit("/team").Inspect("team")
+}
