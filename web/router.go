@@ -14,6 +14,7 @@ import (
 	"hasp/static"
 	"hasp/web/api"
 	"hasp/web/dashboard"
+	"hasp/web/hooks"
 	"hasp/web/request"
 )
 
@@ -37,6 +38,7 @@ func Router(a *app.App) chi.Router {
 	r.Get("/healthz", health(a))
 	r.With(middleware.Compress(5)).Get(static.Prefix+"*", static.Serve)
 	r.Mount(api.Prefix, api.New(a))
+	hooks.Mount(r, a.Sync, a.Log)
 	dashboard.New(a).Mount(r)
 	return r
 }

@@ -37,7 +37,7 @@ func (c *demoCommand) Run(in *invocation) (err error) {
 	}
 
 	clock := &demo.Clock{Real: time.Now}
-	a, err := in.open(c.configure, func(config *app.Config) { config.Clock = clock.Now })
+	a, err := in.open(c.configure, func(config *app.Config) { config.Clock = clock.Now }, demo.WithPMS)
 	if err != nil {
 		return err
 	}
@@ -46,6 +46,9 @@ func (c *demoCommand) Run(in *invocation) (err error) {
 		err = demo.Reopen(in.ctx, a, password)
 	} else if err = demo.Seed(in.ctx, a, clock, demo.Size{Locations: c.Locations, Units: c.Units}, password); err == nil {
 		err = demo.Mark(in.Data)
+	}
+	if err == nil {
+		err = demo.OpenPMS(in.ctx, a, !seeded)
 	}
 	if err != nil {
 		return err

@@ -17,7 +17,8 @@ type serverFlags struct {
 	Listen       string    `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to listen (default: ${default})."`
 	URL          string    `placeholder:"PUBLIC" help:"Where people reach the server, such as https://hasp.example.com."`
 	TrustedProxy []network `placeholder:"CIDR" help:"A proxy's address or network, whose X-Forwarded-For is believed."`
-	APIRate      int       `name:"api-rate" placeholder:"N" help:"How many requests each API token may make in a minute (default: 120000)."`
+	syncFlags
+	APIRate int `name:"api-rate" placeholder:"N" help:"How many requests each API token may make in a minute (default: 120000)."`
 }
 
 type serveCommand struct{ serverFlags }
@@ -38,6 +39,7 @@ func (c *serveCommand) Run(in *invocation) error {
 
 func (f *serverFlags) configure(config *app.Config) {
 	config.PublicURL, config.APIRate = f.URL, f.APIRate
+	config.Sync = f.syncConfig()
 	for _, proxy := range f.TrustedProxy {
 		config.TrustedProxies = append(config.TrustedProxies, proxy.Prefix)
 	}

@@ -19,6 +19,7 @@ import (
 	"hasp/internal/activity"
 	"hasp/internal/billing"
 	"hasp/internal/clock"
+	"hasp/internal/demo/demopms"
 	"hasp/internal/facility"
 	"hasp/internal/hardware"
 	"hasp/internal/idempotent"
@@ -47,6 +48,7 @@ type Config struct {
 	APIRate      int          // requests a minute for each API token
 	PasswordCost account.Cost // tests lower it
 	Sync         pmssync.Config
+	DemoPMS      *demopms.PMS // only the demo has one
 
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
 }

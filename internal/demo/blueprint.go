@@ -25,6 +25,7 @@ var featured = []blueprint{
 	{name: "Maple Road", country: "US", timezone: "America/Chicago", units: 140},
 	{name: "Harbor Point", country: "US", timezone: "America/Los_Angeles", units: 220, source: store.Source{Type: store.Push, Identifier: "Demo partner"}},
 	{name: "Canal Wharf", country: "GB", timezone: "Europe/London", units: 85},
+	{name: "Juniper Park", country: "US", timezone: "America/Denver", units: 96}, // see OpenPMS
 }
 
 var timezones = []string{"America/New_York", "America/Chicago", "America/Denver", "America/Phoenix", "America/Los_Angeles"}

@@ -33,16 +33,23 @@ type Runner struct {
 	client   *river.Client[*sql.Tx]
 	stopping context.Context
 	stopped  chan struct{}
+	worked   chan struct{} // a job that completes itself is done long before River says so
 }
 
 // New returns a runner with no handlers.
 func New(db *store.DB, log *slog.Logger) *Runner {
-	return &Runner{db: db, log: log, workers: river.NewWorkers(), stopped: make(chan struct{})}
+	return &Runner{db: db, log: log, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}
 }
 
 // Handle sets the function that works one kind of job. Call it before Start.
 func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]) error) {
 	river.AddWorker(r.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
+		defer func() {
+			select {
+			case r.worked <- struct{}{}:
+			default:
+			}
+		}()
 		return work(context.WithValue(ctx, stoppingKey{}, r.stopping), job)
 	}))
 }
@@ -111,6 +118,7 @@ func (r *Runner) Idle(ctx context.Context) error {
 		}
 		select {
 		case <-ended:
+		case <-r.worked:
 		case <-ctx.Done():
 			return ctx.Err()
 		}

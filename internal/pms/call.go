@@ -114,6 +114,9 @@ func (c *Client) send(ctx context.Context, request Request) (Reply, error) {
 	client := http.Client{Transport: c.transport, CheckRedirect: func(next *http.Request, via []*http.Request) error {
 		return checkRedirect(next, via, request.Anonymous, c.options.AllowPrivate)
 	}}
+	if c.options.Intercept != nil {
+		client.Transport = c.options.Intercept(c.transport)
+	}
 	response, err := client.Do(r)
 	if err != nil {
 		return Reply{}, cmp.Or(ctx.Err(), explain(err))

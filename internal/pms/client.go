@@ -18,6 +18,8 @@ type Options struct {
 	MaxBytes     int64         // for one reply; 64 MiB
 	Now          func() time.Time
 	Wait         func(context.Context, time.Duration) error // sleeps, for backoff and rate limits
+	// Intercept, if set, stands between the client and the network. The demo answers its own PMS with it.
+	Intercept func(network http.RoundTripper) http.RoundTripper
 }
 
 // Client makes every call to every PMS. Share one, since it keeps each account's limits.

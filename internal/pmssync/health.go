@@ -13,6 +13,7 @@ type Health struct {
 	store.SyncStatus
 	Connector      *pms.Connector
 	Reads          pms.Reads
+	Schedule       pms.Schedule
 	Sweeping       store.SyncRun // zero unless a sweep is queued or running
 	FailedWebhooks int
 	LastRun        store.SyncRun // of any kind; zero if there has been none
@@ -33,6 +34,7 @@ func (s *Service) HealthOf(tx *store.Tx, location store.Location) (Health, error
 		return h, unlessMissing(err)
 	}
 	h.Connection, h.Connector, h.Reads = l.Connection, l.connector, l.connector.Reads(l.settings)
+	h.Schedule = s.ScheduleOf(l.connector)
 	held, err := tx.HoldOf(l.ID)
 	if err != nil {
 		return h, err

@@ -92,12 +92,12 @@ func TestOverdueAndHeldSyncsAreListed(t *testing.T) {
 	s.Clock.Advance(34 * time.Minute)
 	want(store.SyncCounts{Connected: 1}, 0)
 	s.Clock.Advance(time.Minute)
-	want(store.SyncCounts{Connected: 1, Overdue: 1}, 1)
+	want(store.SyncCounts{Connected: 1, Troubled: 1, Overdue: 1}, 1)
 	s.Sweep()
 	want(store.SyncCounts{Connected: 1}, 0)
 	s.PMS.RemoveUnits(func(fake.Unit) bool { return true })
 	s.Sweep()
-	want(store.SyncCounts{Connected: 1, Held: 1}, 1)
+	want(store.SyncCounts{Connected: 1, Troubled: 1, Held: 1}, 1)
 }
 
 func TestPruningKeepsWhatIsHeld(t *testing.T) {

@@ -1,11 +1,15 @@
 package store
 
+import "strings"
+
 // SyncStatus is how a connected location's sync stands.
 type SyncStatus struct {
 	Location   Location // its SweptAt is the last good sync
 	Connection Connection
 	Held       bool // a fetch waits for a manager
 }
+
+const troubled = `(c.overdue_at <= ? OR c.state = 'rejected' OR h.run_id IS NOT NULL)`
 
 const fromSyncs = ` FROM pms_connections c JOIN locations l ON l.id = c.location_id LEFT JOIN pms_holds h ON h.connection_id = c.id`
 
@@ -22,20 +26,22 @@ func connectedWithin(scope Scope) *conditions {
 // TroubledSyncs returns a page of the syncs in scope that are overdue, held or
 // stopped by bad credentials, the longest without a good sweep first.
 func (tx *Tx) TroubledSyncs(scope Scope, page Page) ([]SyncStatus, error) {
-	c := connectedWithin(scope).add("(c.overdue_at <= ? OR c.state = ? OR h.run_id IS NOT NULL)", tx.Now, ConnectionRejected)
+	c := connectedWithin(scope).add(troubled, tx.Now)
 	query := selectSyncs + c.where() + ` ORDER BY c.overdue_at, c.id` + c.limit(page)
 	return list(tx, syncStatusFields, query, c.args...)
 }
 
-// SyncCounts counts connected locations. One may be in several kinds of trouble.
-type SyncCounts struct{ Connected, Overdue, Held, Rejected int }
+// SyncCounts counts connected locations. One that is Troubled may be in several kinds of trouble.
+type SyncCounts struct{ Connected, Troubled, Overdue, Held, Rejected int }
 
 // CountSyncs counts the connected locations in scope.
 func (tx *Tx) CountSyncs(scope Scope) (SyncCounts, error) {
 	c := connectedWithin(scope)
-	query := `SELECT COUNT(*), COUNT(*) FILTER (WHERE c.overdue_at <= ` + c.bind(tx.Now) + `), COUNT(h.run_id),
-		COUNT(*) FILTER (WHERE c.state = ` + c.bind(ConnectionRejected) + `)` + fromSyncs + c.where()
-	return one(tx, "count", func(n *SyncCounts) []any { return []any{&n.Connected, &n.Overdue, &n.Held, &n.Rejected} }, query, c.args...)
+	counts := `SELECT COUNT(*), COUNT(*) FILTER (WHERE ` + troubled + `), COUNT(*) FILTER (WHERE c.overdue_at <= ?),
+		COUNT(h.run_id), COUNT(*) FILTER (WHERE c.state = 'rejected')`
+	query := strings.ReplaceAll(counts, "?", c.bind(tx.Now)) + fromSyncs + c.where()
+	fields := func(n *SyncCounts) []any { return []any{&n.Connected, &n.Troubled, &n.Overdue, &n.Held, &n.Rejected} }
+	return one(tx, "count", fields, query, c.args...)
 }
 
 // SourceCounts is how many live units each kind of source owns.

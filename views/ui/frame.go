@@ -19,6 +19,7 @@ type Frame struct {
 	CompanyName  string
 	Location     store.Location // zero when the page spans locations
 	SoleLocation bool           // there is no other to switch to
+	Demo         bool           // the server has the demo's pretend PMS
 	URL          *url.URL
 	Route        string // the pattern that matched, such as /units/{unit}
 	Now          time.Time

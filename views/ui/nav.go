@@ -13,6 +13,8 @@ var navigation = []navGroup{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true},
+		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},
+		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},
 	}},
 	{"Location", []NavItem{
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},
@@ -37,6 +39,7 @@ type NavItem struct {
 	Path     string // may hold {location}
 	Filtered bool   // it spans locations, and ?location= narrows it to one
 	Needs    auth.Permission
+	DemoOnly bool
 	Also     []string // other route prefixes on which it is current
 }
 
@@ -96,5 +99,5 @@ func (f *Frame) href(item NavItem) string {
 }
 
 func (f *Frame) allowed(items []NavItem) []NavItem {
-	return slices.DeleteFunc(slices.Clone(items), func(item NavItem) bool { return !f.Actor.Can(item.Needs) })
+	return slices.DeleteFunc(slices.Clone(items), func(item NavItem) bool { return !f.Actor.Can(item.Needs) || item.DemoOnly && !f.Demo })
 }

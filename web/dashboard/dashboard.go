@@ -30,6 +30,8 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.teamRoutes(r)
 	d.staffRoleRoutes(r)
 	d.activityRoutes(r)
+	d.syncRoutes(r)
+	d.demoRoutes(r)
 	d.overviewRoutes(r)
 	d.unitListRoutes(r)
 	d.unitRoutes(r)

@@ -20,5 +20,9 @@ func (d *Dashboard) overview(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(overview.Page(counts, page))
+	troubles, err := d.syncTroubles(v)
+	if err != nil {
+		return err
+	}
+	return v.render(overview.Page(counts, page, troubles))
 }

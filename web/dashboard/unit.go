@@ -40,6 +40,9 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.Openers, err = d.Accounts.Openers(v.ctx, v.actor, &unit.Unit); err != nil {
 		return err
 	}
+	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
+		return err
+	}
 	return v.render(unitview.Page(page))
 }
 

@@ -32,7 +32,11 @@ func (d *Dashboard) listUnits(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(unitview.List(list, query.Page))
+	troubles, err := d.syncTroubles(v)
+	if err != nil {
+		return err
+	}
+	return v.render(unitview.List(list, query.Page, troubles))
 }
 
 // unitQuery reads the unit list's filters from the URL.

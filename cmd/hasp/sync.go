@@ -1,0 +1,47 @@
+package main
+
+import (
+	"fmt"
+	"time"
+
+	"hasp/internal/pms"
+	"hasp/internal/pms/cubby"
+	"hasp/internal/pms/feed"
+	"hasp/internal/pms/hummingbird"
+	"hasp/internal/pms/sitelink"
+	"hasp/internal/pms/ssm"
+	"hasp/internal/pms/stora"
+	"hasp/internal/pms/storedge"
+	"hasp/internal/pmssync"
+)
+
+// connectors lists every PMS that can be connected, in the order that the dashboard offers them.
+func connectors() []*pms.Connector {
+	return []*pms.Connector{
+		sitelink.Connector(),
+		storedge.Connector(),
+		cubby.Connector(),
+		stora.Connector(),
+		hummingbird.Connector(),
+		ssm.Connector(),
+		feed.Connector(),
+	}
+}
+
+type syncFlags struct {
+	SweepInterval   sweepInterval `placeholder:"DURATION" help:"How often to read each PMS in full, from 1m to 24h (default: 15m). storEDGE is always nightly."`
+	AllowPrivatePMS bool          `name:"allow-private-pms" help:"Let a PMS address be http, or on a private network."`
+}
+
+func (f *syncFlags) syncConfig() pmssync.Config {
+	return pmssync.Config{Connectors: connectors(), Interval: f.SweepInterval.Duration, Client: pms.Options{AllowPrivate: f.AllowPrivatePMS}}
+}
+
+type sweepInterval struct{ time.Duration }
+
+func (i *sweepInterval) UnmarshalText(text []byte) (err error) {
+	if i.Duration, err = time.ParseDuration(string(text)); err != nil || i.Duration < time.Minute || i.Duration > 24*time.Hour {
+		return fmt.Errorf("%q is not a length of time from 1m to 24h, such as 30m", text)
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+// Package demopms is the demo's pretend SiteLink. It runs inside the server, and
+// one location really syncs from it, through the same connector as a real one.
+package demopms
+
+import (
+	"cmp"
+	"context"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+
+	"hasp/internal/access"
+	"hasp/internal/auth"
+	"hasp/internal/pms/fake"
+	"hasp/internal/pms/sitelink"
+	"hasp/internal/pms/sitelink/sitelinkfake"
+	"hasp/internal/pmssync"
+	"hasp/internal/store"
+)
+
+// host can never be anyone's real one.
+const host = "demo-pms.invalid"
+
+// PMS is the pretend PMS of one location.
+type PMS struct {
+	Location store.Location // zero until Fill
+
+	db       *store.DB
+	facility *fake.Facility
+	server   *sitelinkfake.Server
+	rented   []rental // those who were behind come first
+}
+
+type rental struct {
+	name string
+	unit store.UnitID
+}
+
+// New returns a PMS with no units.
+func New(now store.Clock) *PMS {
+	facility := fake.NewFacility(now)
+	return &PMS{facility: facility, server: sitelinkfake.New(facility)}
+}
+
+// Intercept answers calls to this PMS without a network, so the guard on private addresses stays on for all others.
+func (p *PMS) Intercept(network http.RoundTripper) http.RoundTripper {
+	return transport{p.server, network}
+}
+
+type transport struct {
+	server  http.Handler
+	network http.RoundTripper
+}
+
+func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
+	if r.URL.Host != host {
+		return t.network.RoundTrip(r)
+	}
+	reply := httptest.NewRecorder()
+	t.server.ServeHTTP(reply, r)
+	return reply.Result(), nil
+}
+
+// Fill copies a location's units into the PMS. It goes in order of age, so each restart gives them the same ids.
+func (p *PMS) Fill(ctx context.Context, db *store.DB, location store.Location) error {
+	p.db, p.Location = db, location
+	return db.Read(ctx, func(tx *store.Tx) error {
+		units, err := tx.UnitsAt(location.ID)
+		if err != nil {
+			return err
+		}
+		units = slices.DeleteFunc(units, func(u store.Unit) bool { return u.Archived() })
+		slices.SortFunc(units, func(a, b store.Unit) int { return cmp.Compare(a.ID, b.ID) })
+		tenants := map[store.TenantID]int{}
+		var behind []rental
+		for _, u := range units {
+			copied := fake.Unit{Name: u.Name, Unrentable: u.Unrentable}
+			if u.Occupied {
+				if copied.TenantID, err = p.tenantOf(tx, u, tenants); err != nil {
+					return err
+				}
+				copied.MoveIn, copied.PaidThrough, copied.Balance, copied.Overlocked = u.MoveIn, u.PaidThrough, u.Balance, u.Lockout
+			}
+			p.facility.AddUnit(copied)
+			if u.Decision.Outcome == access.Delinquent {
+				behind = append(behind, rental{u.Name, u.ID})
+			} else if u.Occupied && u.TenantID != 0 {
+				p.rented = append(p.rented, rental{u.Name, u.ID})
+			}
+		}
+		p.rented = append(behind, p.rented...)
+		return nil
+	})
+}
+
+func (p *PMS) tenantOf(tx *store.Tx, u store.Unit, added map[store.TenantID]int) (int, error) {
+	if u.TenantID == 0 {
+		return p.facility.AddTenant(fake.Tenant{Unlisted: true}), nil
+	}
+	if added[u.TenantID] != 0 {
+		return added[u.TenantID], nil
+	}
+	t, err := tx.TenantByID(u.TenantID)
+	added[u.TenantID] = p.facility.AddTenant(fake.Tenant{First: t.FirstName, Last: t.LastName, Phone: t.Phone, Email: t.Email, Exempt: u.LockExempt})
+	return added[u.TenantID], err
+}
+
+// Connect does what an admin would: enters the credentials, waits for the preview and confirms it.
+func (p *PMS) Connect(ctx context.Context, sync *pmssync.Service, admin auth.Actor) error {
+	run, err := sync.Connect(ctx, admin, p.Location.ULID, sitelink.Connector().Key, p.server.Settings("https://"+host))
+	if err != nil {
+		return err
+	}
+	if err := sync.ReadNext(ctx, run.LocationID, run.Mechanism, run.Subject); err != nil {
+		return err
+	}
+	review, err := sync.Review(ctx, admin, p.Location.ULID, nil)
+	if err != nil {
+		return err
+	}
+	_, err = sync.Approve(ctx, admin, p.Location.ULID, nil, review.Digest())
+	return err
+}

@@ -1,0 +1,124 @@
+// Package sync draws the pages about where a location's facts come from, and how well they are arriving.
+package sync
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"hasp/internal/fact"
+	"hasp/internal/pms"
+	"hasp/internal/store"
+	"hasp/internal/text"
+	"hasp/views/ui"
+)
+
+// Home returns the address of a location's sync page.
+func Home(at store.Location) string { return "/sync?location=" + at.ULID }
+
+// Path returns the address of one of a location's other sync pages or actions.
+func Path(at store.Location, rest string) string { return "/locations/" + at.ULID + "/sync/" + rest }
+
+// RunPath returns the address of a run's page.
+func RunPath(run store.SyncRun) string { return "/sync/runs/" + run.ULID }
+
+func crumbs(at store.Location) []ui.Link {
+	return []ui.Link{{Label: "Sync at " + at.Name, Href: Home(at)}}
+}
+
+var mechanisms = []ui.Option{
+	{Value: string(store.MechanismSweep), Label: "Full sync"},
+	{Value: string(store.MechanismPoll), Label: "Poll"},
+	{Value: string(store.MechanismRefresh), Label: "Tenant refresh"},
+	{Value: string(store.MechanismWebhook), Label: "Webhook"},
+	{Value: string(store.MechanismPush), Label: "Partner push"},
+	{Value: string(store.MechanismImport), Label: "Import"},
+}
+
+var statuses = []ui.Option{
+	{Value: string(store.RunSucceeded), Label: "Succeeded"},
+	{Value: string(store.RunFailed), Label: "Failed"},
+	{Value: string(store.RunHeld), Label: "Held"},
+	{Value: string(store.RunDismissed), Label: "Dismissed"},
+	{Value: string(store.RunReplaced), Label: "Replaced"},
+}
+
+func mechanismName(m store.Mechanism) string {
+	for _, option := range mechanisms {
+		if option.Value == string(m) {
+			return option.Label
+		}
+	}
+	return string(m)
+}
+
+func took(run store.SyncRun) string {
+	if run.FinishedAt.IsZero() {
+		return ui.None
+	}
+	return duration(run.FinishedAt.Sub(run.StartedAt))
+}
+
+func duration(d time.Duration) string {
+	switch {
+	case d < time.Second:
+		return fmt.Sprintf("%d ms", d.Milliseconds())
+	case d < time.Minute:
+		return fmt.Sprintf("%.1f s", d.Seconds())
+	}
+	return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
+}
+
+// result says what a finished run did, or why it failed.
+func result(run store.SyncRun) string {
+	if run.Error != "" || run.Open() {
+		return run.Error
+	}
+	var parts []string
+	for _, part := range []struct {
+		n    int
+		verb string
+	}{{run.Created, "new"}, {run.Changed, "changed"}, {run.Archived, "archived"}, {run.Refused, "skipped"}} {
+		if part.n > 0 {
+			parts = append(parts, text.Number(part.n)+" "+part.verb)
+		}
+	}
+	switch {
+	case len(parts) > 0:
+		return text.Count(run.Total, "unit") + ": " + strings.Join(parts, ", ")
+	case run.Total == 0 && run.Mechanism == store.MechanismPoll:
+		return "No change"
+	}
+	return text.Count(run.Total, "unit") + ", no change"
+}
+
+func schedule(s pms.Schedule) string {
+	switch {
+	case s.Nightly:
+		return "Nightly, in the hour before local midnight"
+	case s.Every%time.Hour == 0 && s.Every > time.Hour:
+		return "Every " + text.Count(int(s.Every/time.Hour), "hour")
+	}
+	return "Every " + text.Count(int(s.Every/time.Minute), "minute")
+}
+
+// between says how news arrives between full syncs.
+func between(c *pms.Connector) string {
+	var ways []string
+	for _, poll := range c.Polls {
+		ways = append(ways, "a poll for "+strings.ToLower(poll.Name))
+	}
+	if c.Webhook != nil {
+		ways = append(ways, "webhooks")
+	}
+	return ui.Capital(strings.Join(append(ways, "a tenant's refresh when asked"), "; "))
+}
+
+// kinds lists the facts of a set that bear on access.
+func kinds(set fact.Kinds) string {
+	var names []string
+	for _, kind := range set.Without(fact.Ledger).List() {
+		names = append(names, kind.String())
+	}
+	return text.List(names)
+}

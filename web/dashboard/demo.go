@@ -1,0 +1,33 @@
+package dashboard
+
+import (
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/demo/demopms"
+	demoview "hasp/views/demo"
+)
+
+func (d *Dashboard) demoRoutes(r chi.Router) {
+	if d.Config.DemoPMS != nil {
+		d.allowForm(r, demoview.PMSPath, auth.Read, d.pretendPMS)
+	}
+}
+
+func (d *Dashboard) pretendPMS(v *visit) (err error) {
+	pms := d.Config.DemoPMS
+	if v.location, err = d.Facilities.Location(v.ctx, v.actor, pms.Location.ULID); err != nil {
+		return err
+	}
+	if f := v.form(); v.posted() {
+		if err := pms.Do(demopms.Action(f.text("action")), f.text("unit")); err != nil {
+			return err
+		}
+		return v.finish(demoview.PMSPath, "Changed %s in the PMS. Hasp has not heard yet.", f.text("unit"))
+	}
+	rows, total, err := pms.Rows(v.ctx, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(demoview.PMS(v.location, rows, total, v.page()))
+}

@@ -1,0 +1,152 @@
+package dashboard
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/pmssync"
+	"hasp/internal/store"
+	syncview "hasp/views/sync"
+)
+
+func (d *Dashboard) syncRoutes(r chi.Router) {
+	r.Get("/sync", d.allow(auth.Read, d.syncHealth))
+	r.Get("/sync/runs/{run}", d.allow(auth.Read, d.showRun))
+	r.Get("/sync/runs/{run}/progress", d.allow(auth.Read, d.followFetch))
+	r.Post("/units/{unit}/fetch", d.allow(auth.FetchFacts, d.fetchLatest("unit", d.Sync.FetchUnit)))
+	r.Post("/tenants/{tenant}/fetch", d.allow(auth.FetchFacts, d.fetchLatest("tenant", d.Sync.FetchTenant)))
+
+	const at = "/locations/{location}/sync/"
+	r.Post(at+"now", d.allow(auth.Manage, d.syncNow))
+	r.Post(at+"pause", d.allow(auth.Manage, actOnSync(d.Sync.Pause, "Syncing is paused.")))
+	r.Post(at+"resume", d.allow(auth.Manage, actOnSync(d.Sync.Resume, "Syncing has resumed.")))
+	r.Get(at+"webhooks", d.allow(auth.Read, d.failedWebhooks))
+	r.Post(at+"webhooks/{webhook}/retry", d.allow(auth.Manage, d.retryWebhook))
+	d.allowForm(r, at+"review", auth.Manage, d.reviewSync)
+	r.Post(at+"dismiss", d.allow(auth.Manage, d.dismissSync))
+
+	d.allowForm(r, at+"connect", auth.Administer, d.connectPMS)
+	r.Post(at+"abandon", d.allow(auth.Administer, d.abandonPMS))
+	d.allowForm(r, at+"switch", auth.Administer, d.switchSource)
+	r.Get(at+"partner", d.allow(auth.Administer, d.usePartner))
+	r.Post(at+"partner", d.allow(auth.Administer, actOnSync(d.Sync.AllowPush, "Partners may push to this location.")))
+}
+
+func (d *Dashboard) syncHealth(v *visit) error {
+	if v.location.ID != 0 {
+		return d.locationSync(v)
+	}
+	onlyTroubled := v.query("show") == "trouble"
+	estate, err := d.Sync.Estate(v.ctx, v.actor, onlyTroubled, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(syncview.Estate(estate, onlyTroubled, v.page()))
+}
+
+func (d *Dashboard) locationSync(v *visit) error {
+	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else means the newest
+	filter := store.RunFilter{Mechanism: store.Mechanism(v.query("mechanism")), Status: store.RunStatus(v.query("status")), Before: store.SyncRunID(before)}
+	report, err := d.Sync.Report(v.ctx, v.actor, v.location.ULID, filter, pageSize)
+	if err != nil {
+		return err
+	}
+	var webhook syncview.Webhook
+	if report.Connector != nil && report.Connector.Webhook != nil && v.actor.Can(auth.Administer) {
+		setup, err := d.Sync.SetupOf(v.ctx, v.actor, v.location.ULID)
+		if err != nil {
+			return err
+		}
+		webhook = syncview.Webhook{URL: v.absolute(setup.WebhookPath), Secret: setup.WebhookSecret}
+	}
+	return v.render(syncview.Location(report, webhook))
+}
+
+// syncReport returns how the location in the URL stands, without its runs.
+func (d *Dashboard) syncReport(v *visit) (pmssync.Report, error) {
+	return d.Sync.Report(v.ctx, v.actor, v.location.ULID, store.RunFilter{}, 0)
+}
+
+func (d *Dashboard) syncNow(v *visit) error {
+	if _, err := d.Sync.SyncNow(v.ctx, v.actor, v.location.ULID); err != nil {
+		return err
+	}
+	return v.finish(syncview.Home(v.location), "A full sync has started.")
+}
+
+func actOnSync(act func(ctx context.Context, actor auth.Actor, location string) error, done string) handler {
+	return func(v *visit) error {
+		if err := act(v.ctx, v.actor, v.location.ULID); err != nil {
+			return err
+		}
+		return v.finish(syncview.Home(v.location), "%s", done)
+	}
+}
+
+func (d *Dashboard) findRun(v *visit, ulid string) (pmssync.RunDetail, error) {
+	run, err := d.Sync.Run(v.ctx, v.actor, ulid, v.page())
+	if err == nil {
+		v.location = run.Location
+	}
+	return run, err
+}
+
+func (d *Dashboard) showRun(v *visit) error {
+	run, err := d.findRun(v, v.param("run"))
+	if err != nil {
+		return err
+	}
+	return v.render(syncview.Run(run, v.page()))
+}
+
+func (d *Dashboard) fetchLatest(param string, fetch func(context.Context, auth.Actor, string) (store.SyncRun, error)) handler {
+	return func(v *visit) error {
+		run, err := fetch(v.ctx, v.actor, v.param(param))
+		if err != nil {
+			return err
+		}
+		if !v.htmx() {
+			return v.redirect(syncview.RunPath(run) + "/progress")
+		}
+		return d.showFetch(v, run.ULID)
+	}
+}
+
+func (d *Dashboard) followFetch(v *visit) error { return d.showFetch(v, v.param("run")) }
+
+func (d *Dashboard) showFetch(v *visit, ulid string) error {
+	run, err := d.findRun(v, ulid)
+	switch {
+	case err != nil:
+		return err
+	case run.Open():
+		return v.render(syncview.Fetching(run))
+	}
+	return v.renderChanged(syncview.Fetching(run))
+}
+
+func (d *Dashboard) failedWebhooks(v *visit) error {
+	failed, total, err := d.Sync.FailedWebhooks(v.ctx, v.actor, v.location.ULID, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(syncview.FailedWebhooks(v.location, failed, total, v.page()))
+}
+
+func (d *Dashboard) retryWebhook(v *visit) error {
+	if err := d.Sync.RetryWebhook(v.ctx, v.actor, v.location.ULID, v.param("webhook")); err != nil {
+		return err
+	}
+	return v.finish(syncview.Path(v.location, "webhooks"), "Trying it again. It returns to this list if it fails.")
+}
+
+// syncTroubles returns the warnings for a page about v.location, or about every location if that is zero.
+func (d *Dashboard) syncTroubles(v *visit) (templ.Component, error) {
+	const mostShown = 3
+	troubles, err := d.Sync.Troubles(v.ctx, v.actor, v.location.ULID, mostShown)
+	return syncview.Troubles(troubles), err
+}

@@ -1,0 +1,112 @@
+package dashboard
+
+import (
+	"cmp"
+	"net/url"
+
+	"github.com/a-h/templ"
+
+	"hasp/internal/fault"
+	"hasp/internal/pms"
+	"hasp/internal/store"
+	"hasp/internal/text"
+	syncview "hasp/views/sync"
+	"hasp/views/ui"
+)
+
+func (d *Dashboard) connectPMS(v *visit) error {
+	report, err := d.syncReport(v)
+	if err != nil {
+		return err
+	}
+	key, live := v.query("pms"), report.Location.PullSource
+	if live != "" && key != live {
+		return v.redirect(syncview.Path(v.location, "switch"))
+	}
+	if key == "" {
+		return d.choosePMS(v)
+	}
+	connector, err := d.Sync.Connector(key)
+	if err != nil {
+		return err
+	}
+
+	view := syncview.Credentials{At: v.location, Connector: connector, Saved: report.Connector == connector, Live: live != ""}
+	settings, initial := pms.Settings{}, url.Values{}
+	if view.Saved {
+		setup, err := d.Sync.SetupOf(v.ctx, v.actor, v.location.ULID)
+		if err != nil {
+			return err
+		}
+		settings = setup.Settings
+	}
+	for _, field := range connector.Fields {
+		initial.Set(field.Key, cmp.Or(settings[field.Key], field.Default))
+	}
+	view.Reads = connector.Reads(settings)
+
+	return v.serveForm(initial, view.Form, func(f *form) error {
+		for _, field := range connector.Fields {
+			settings[field.Key] = f.Get(field.Key)
+		}
+		if _, err := d.Sync.Connect(v.ctx, v.actor, v.location.ULID, key, settings); err != nil {
+			return err
+		}
+		if view.Live {
+			return v.finishAt(syncview.Home(v.location), "%s accepted the settings, and they are saved.", connector.Name)
+		}
+		return v.redirect(syncview.Path(v.location, "review"))
+	})
+}
+
+func (d *Dashboard) choosePMS(v *visit) error {
+	var offers []syncview.Offer
+	for _, connector := range d.Sync.Connectors() {
+		offers = append(offers, syncview.Offer{Connector: connector, Sweeps: d.Sync.ScheduleOf(connector)})
+	}
+	return v.render(syncview.Choose(v.location, offers))
+}
+
+func (d *Dashboard) abandonPMS(v *visit) error {
+	if err := d.Sync.Abandon(v.ctx, v.actor, v.location.ULID); err != nil {
+		return err
+	}
+	return v.finishAt(syncview.Home(v.location), "Nothing was connected, and the credentials are deleted.")
+}
+
+func (d *Dashboard) switchSource(v *visit) error {
+	report, err := d.syncReport(v)
+	if err != nil {
+		return err
+	}
+	initial := url.Values{}
+	if sources := syncview.Disconnectable(report); len(sources) == 1 {
+		initial.Set("from", sources[0].Value)
+	}
+	next := map[store.SourceType]string{
+		store.Pull: syncview.Path(v.location, "connect"), store.Push: syncview.Path(v.location, "partner"), store.Standalone: syncview.Home(v.location),
+	}
+	view := func(f *ui.Form) templ.Component { return syncview.Switch(report, f) }
+	return v.serveForm(initial, view, func(f *form) error {
+		from, to := store.SourceType(f.text("from")), store.SourceType(f.text("to"))
+		if next[to] == "" {
+			return fault.Field("to", "Choose where facts come from next.")
+		}
+		if from == store.Push && to == store.Pull && report.Location.PullSource != "" {
+			next[to] = syncview.Home(v.location) // its PMS adopts them at the next sync
+		}
+		released, err := d.Sync.Disconnect(v.ctx, v.actor, v.location.ULID, from)
+		if err != nil {
+			return err
+		}
+		return v.finishAt(next[to], "Disconnected, and released %s. Nobody's access changed.", text.Count(released, "unit"))
+	})
+}
+
+func (d *Dashboard) usePartner(v *visit) error {
+	report, err := d.syncReport(v)
+	if err != nil {
+		return err
+	}
+	return v.render(syncview.Partner(report))
+}

@@ -1,0 +1,160 @@
+package dashboard
+
+import (
+	"net/url"
+	"strings"
+
+	"github.com/a-h/templ"
+
+	"hasp/internal/apply"
+	"hasp/internal/auth"
+	"hasp/internal/fact"
+	"hasp/internal/pmssync"
+	"hasp/internal/store"
+	"hasp/internal/text"
+	syncview "hasp/views/sync"
+	"hasp/views/ui"
+)
+
+// reviewSync previews a held fetch or a first sweep. A post without the preview's digest only previews its pairs.
+func (d *Dashboard) reviewSync(v *visit) error {
+	report, err := d.syncReport(v)
+	if err != nil {
+		return err
+	}
+	if report.Connection.State == store.ConnectionDraft && (!report.Held || report.Sweeping.ID != 0) {
+		if err := v.actor.Require(auth.Administer); err != nil {
+			return err
+		}
+		return v.render(syncview.FirstRead(report))
+	}
+	if !report.Held && !v.posted() {
+		return v.finishAt(syncview.Home(v.location), "No sync is waiting for a decision.")
+	}
+	pairs := readPairs(v.r.PostForm)
+	review, err := d.Sync.Review(v.ctx, v.actor, v.location.ULID, pairs)
+	if err != nil {
+		return err
+	}
+	view := func(f *ui.Form) templ.Component { return describeReview(review).Form(f) }
+	return v.serveForm(nil, view, func(f *form) error {
+		for _, problem := range review.Problems {
+			f.problems.Add(syncview.PairField+problem.Field, "%s", problem.Message)
+		}
+		if err := f.err(); err != nil {
+			return err
+		}
+		if !f.Has("digest") {
+			return v.render(view(&ui.Form{Values: f.Values}))
+		}
+		done, err := d.Sync.Approve(v.ctx, v.actor, v.location.ULID, pairs, f.Get("digest"))
+		if err != nil {
+			return err
+		}
+		what := "Approved."
+		if done.First {
+			what = done.Connector.Name + " is connected."
+		}
+		return v.finishAt(syncview.Home(v.location), "%s %s changed, and %s lost access.", what,
+			text.Count(len(done.Plan.Units), "unit"), text.Count(countTenants(done.Plan.Where((*apply.UnitChange).LosesAccess)), "tenant"))
+	})
+}
+
+func readPairs(values url.Values) pmssync.Pairs {
+	pairs := pmssync.Pairs{}
+	for name := range values {
+		if unit, ok := strings.CutPrefix(name, syncview.PairField); ok {
+			pairs[unit] = values.Get(name)
+		}
+	}
+	return pairs
+}
+
+func countTenants(units []*apply.UnitChange) int {
+	tenants := map[store.TenantID]bool{}
+	for _, u := range units {
+		tenants[u.Before.TenantID] = true
+	}
+	return len(tenants)
+}
+
+func describeReview(r *pmssync.Review) syncview.Review {
+	view := syncview.Review{
+		At: r.Location, Connector: r.Connector, Reads: r.Reads, Run: r.Run, First: r.First, Digest: r.Digest(),
+		Tenants: r.Tenants, TenantsLosing: countTenants(r.Losing), Unlisted: r.Unlisted, NewNames: r.NewNames,
+	}
+	for _, u := range r.Losing {
+		view.Losing = append(view.Losing, describeMove(u))
+	}
+	adopted := map[store.UnitID]bool{}
+	for _, u := range r.Plan.Units {
+		switch {
+		case u.Created:
+			view.Created = append(view.Created, u.After.Name)
+			continue
+		case u.Archives():
+			view.Archived = append(view.Archived, u.After.Name)
+		case u.Adopted:
+			adopted[u.Before.ID] = true
+			noteAdoption(&view, u)
+		}
+		if u.GainsAccess() && !u.LosesAccess() {
+			view.Gaining = append(view.Gaining, describeMove(u))
+		}
+	}
+	for _, unit := range r.Unlisted {
+		if unit.Source.Type == store.Standalone && !adopted[unit.ID] {
+			view.LeftAlone = append(view.LeftAlone, unit.Name)
+		}
+	}
+	for _, result := range r.Plan.Results {
+		if result.Refusal != nil && result.Refusal.Code == apply.CodePushOwned {
+			view.Theirs = append(view.Theirs, result.Unit.Before.Name)
+		}
+	}
+	return view
+}
+
+func noteAdoption(view *syncview.Review, u *apply.UnitChange) {
+	name := u.After.Name
+	if text.Key(name) != text.Key(u.Before.Name) {
+		name += " (was " + u.Before.Name + ")"
+	}
+	view.Adopted = append(view.Adopted, name)
+
+	var kept []string
+	for kind, set := range [fact.KindCount]bool{
+		fact.Lockout: u.After.Lockout, fact.LockExempt: u.After.LockExempt, fact.Auction: u.After.Auction, fact.Unrentable: u.After.Unrentable,
+	} {
+		if set && !view.Reads.Sweep.Has(fact.Kind(kind)) {
+			kept = append(kept, fact.Kind(kind).String())
+		}
+	}
+	if len(kept) > 0 {
+		view.KeptFlags = append(view.KeptFlags, u.After.Name+" ("+text.List(kept)+")")
+	}
+	if !view.Reads.Sweep.Has(fact.PaidThrough) && !u.Before.PaidThrough.IsZero() {
+		view.ClearedDates++
+	}
+}
+
+func describeMove(u *apply.UnitChange) syncview.Move {
+	move := syncview.Move{Unit: u.Before, After: u.After.Decision.Outcome, Archived: u.After.Archived()}
+	if u.Before.TenantID != 0 {
+		move.Tenant = u.TenantBefore.Label()
+	}
+	switch {
+	case u.Turnover && u.After.TenantID != 0:
+		move.Note = "New tenant: " + u.TenantAfter.Label()
+	case u.Before.OpensForTenant() && !u.LosesAccess():
+		move.Note = "Denied from tomorrow"
+	}
+	return move
+}
+
+func (d *Dashboard) dismissSync(v *visit) error {
+	if err := d.Sync.Dismiss(v.ctx, v.actor, v.location.ULID, v.form().text("run")); err != nil {
+		return err
+	}
+	return v.finishAt(syncview.Home(v.location), "Dismissed. Nobody's access changed.")
+}
