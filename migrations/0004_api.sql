@@ -60,6 +60,7 @@ CREATE TABLE access_logs (
     happened_at    BIGINT NOT NULL,
     received_at    BIGINT NOT NULL
 );
+CREATE INDEX access_logs_in_order ON access_logs (happened_at, id); -- for support that reads every company
 CREATE INDEX access_logs_by_company ON access_logs (company_id, happened_at, id);
 CREATE INDEX access_logs_by_location ON access_logs (location_id, happened_at, id);
 CREATE INDEX access_logs_by_unit ON access_logs (unit_id, happened_at, id) WHERE unit_id IS NOT NULL;

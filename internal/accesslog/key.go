@@ -60,3 +60,6 @@ func (k Key) Result() Result {
 	_, result, _ := strings.Cut(attempt, "_")
 	return Result(result)
 }
+
+// Failed reports whether the attempt is known not to have worked.
+func (k Key) Failed() bool { return k.Result() == Failure || k.Result() == Blocked }

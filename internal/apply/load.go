@@ -8,8 +8,12 @@ import (
 	"hasp/internal/store"
 )
 
-// Past this many changes, reading the whole location beats looking each one up.
-const mostLookups = 500
+// Reading the whole location beats looking each change up, once they are many or a large share of it.
+const (
+	mostLookups    = 500
+	fewLookups     = 50
+	unitsPerLookup = 4 // about how many can be read in the time of one
+)
 
 // rows is what a plan reads. With any unit come its tenant and all of that tenant's units.
 type rows struct {
@@ -34,6 +38,15 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 	merges := slices.ContainsFunc(b.Tenants, func(c TenantChange) bool { return c.MergeInto != 0 })
 	if b.Roster || b.DecideAll || b.Policy.Mentioned() || b.Disconnect != "" || merges || len(b.Changes) > mostLookups {
 		return &r, r.loadLocation(tx, b)
+	}
+	if len(b.Changes) > fewLookups {
+		counts, err := tx.CountUnits(store.Everything, store.UnitFilter{Location: b.Location})
+		if err != nil {
+			return nil, err
+		}
+		if counts.Total() <= len(b.Changes)*unitsPerLookup {
+			return &r, r.loadLocation(tx, b)
+		}
 	}
 	l := lookup{tx: tx, rows: &r, haveUnit: map[store.UnitID]bool{}, haveTenant: map[store.TenantID]bool{}}
 	return &r, l.loadMentioned(b)

@@ -5,6 +5,9 @@ import (
 	"time"
 )
 
+// AccessLogID identifies an access log.
+type AccessLogID = ID[AccessLog]
+
 // AccessLog is an app's report of one attempt to open or close a lock or entry point.
 type AccessLog struct {
 	ID            ID[AccessLog]
@@ -61,17 +64,20 @@ type AccessLogFilter struct {
 	Unit        UnitID
 	Tenant      TenantID // with the records that were merged into it
 	Keys        []string
-	From, Until time.Time // Until is not included
+	From, Until time.Time   // Until is not included
+	Before      AccessLogID // only those that are listed after this one
 }
 
 func (f AccessLogFilter) conditions(scope Scope) *conditions {
 	c := within(scope, "a.company_id", "a.location_id")
 	if f.Location != 0 || f.Unit != 0 || f.Tenant != 0 {
-		// The sum hides the company's index from the planner, so that it picks the narrower one.
+		// A sum hides a column's index from the planner, so that it picks the narrowest.
 		c = within(scope, "a.company_id + 0", "a.location_id + 0")
 	}
-	if f.Location != 0 {
+	if f.Location != 0 && f.Unit == 0 && f.Tenant == 0 {
 		c.add("a.location_id = ?", f.Location)
+	} else if f.Location != 0 {
+		c.add("a.location_id + 0 = ?", f.Location)
 	}
 	if f.Unit != 0 {
 		c.add("a.unit_id = ?", f.Unit)
@@ -79,6 +85,9 @@ func (f AccessLogFilter) conditions(scope Scope) *conditions {
 	if f.Tenant != 0 {
 		c.add(`a.tenant_id IN (SELECT m.id FROM tenants t JOIN tenants m ON m.location_id = t.location_id
 			WHERE t.id = ? AND (m.id = t.id OR m.merged_into = t.id))`, f.Tenant)
+	}
+	if f.Before != 0 {
+		c.add("(a.happened_at, a.id) < ((SELECT happened_at FROM access_logs WHERE id = ?), ?)", f.Before, f.Before)
 	}
 	if f.Keys != nil {
 		oneOf(c, "a.log_key", f.Keys)

@@ -14,10 +14,13 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 	"fmt"
+	"maps"
+	"net/url"
 
 	"hasp/internal/activity"
 	"hasp/internal/explain"
 	"hasp/internal/store"
+	"hasp/views/opening"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
@@ -205,7 +208,7 @@ func item(e store.ListedActivity) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression("/units/" + e.UnitULID).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 52, Col: 36}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 55, Col: 36}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {
@@ -218,7 +221,7 @@ func item(e store.ListedActivity) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(e.Summary)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 52, Col: 50}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 55, Col: 50}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {
@@ -232,7 +235,7 @@ func item(e store.ListedActivity) templ.Component {
 			var templ_7745c5c3_Var9 string
 			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(e.Summary)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 54, Col: 15}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 57, Col: 15}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -246,7 +249,7 @@ func item(e store.ListedActivity) templ.Component {
 		var templ_7745c5c3_Var10 string
 		templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(byline(ctx, e))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 56, Col: 35}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 59, Col: 35}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 		if templ_7745c5c3_Err != nil {
@@ -338,7 +341,7 @@ func Entry(e activity.Entry, page store.Page) templ.Component {
 							var templ_7745c5c3_Var15 string
 							templ_7745c5c3_Var15, templ_7745c5c3_Err = templruntime.NewAttributeExpression("/units/" + change.UnitULID).ResolveURL(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 73, Col: 43}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 76, Col: 43}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var15)
 							if templ_7745c5c3_Err != nil {
@@ -351,7 +354,7 @@ func Entry(e activity.Entry, page store.Page) templ.Component {
 							var templ_7745c5c3_Var16 string
 							templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(change.After.Name)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 73, Col: 65}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `activity/activity.templ`, Line: 76, Col: 65}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 							if templ_7745c5c3_Err != nil {
@@ -400,14 +403,20 @@ func byline(ctx context.Context, e store.ListedActivity) string {
 	return explain.Author(e.Author) + where + " · " + ui.Time(e.At, zone)
 }
 
+// topics returns a tab for each topic, and one for openings, which are a list of their own.
 func topics(ctx context.Context) []ui.Tab {
-	current := ui.Query(ctx, "topic")
-	tabs := []ui.Tab{{Label: "All", Href: ui.WithQuery(ctx, "topic", ""), Current: current == ""}}
-	for _, topic := range activity.Topics(ui.FrameOf(ctx).Actor) {
-		name := string(topic)
-		tabs = append(tabs, ui.Tab{Label: ui.Capital(name), Href: ui.WithQuery(ctx, "topic", name), Current: current == name})
+	frame := ui.FrameOf(ctx)
+	tab := func(label, path, topic string) ui.Tab {
+		kept := url.Values{"topic": {topic}, "location": {ui.Query(ctx, "location")}, "person": {ui.Query(ctx, "person")}}
+		maps.DeleteFunc(kept, func(_ string, values []string) bool { return values[0] == "" })
+		href := url.URL{Path: path, RawQuery: kept.Encode()}
+		return ui.Tab{Label: label, Href: href.String(), Current: frame.Route == path && ui.Query(ctx, "topic") == topic}
 	}
-	return tabs
+	tabs := []ui.Tab{tab("All", "/activity", "")}
+	for _, topic := range activity.Topics(frame.Actor) {
+		tabs = append(tabs, tab(ui.Capital(string(topic)), "/activity", string(topic)))
+	}
+	return append(tabs, tab("Openings", opening.Path, ""))
 }
 
 func people(log activity.Log) (options []ui.Option) {

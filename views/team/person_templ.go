@@ -168,7 +168,7 @@ func permissions(f *ui.Form, choices account.Choices) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Checkboxes(f, ui.Field{Name: "locations", Label: "Locations"}, locationOptions(choices)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Checkboxes(f, ui.Field{Name: "locations", Label: "Locations"}, ui.LocationOptions(choices.Locations)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -182,13 +182,6 @@ func permissions(f *ui.Form, choices account.Choices) templ.Component {
 		}
 		return nil
 	})
-}
-
-func locationOptions(choices account.Choices) (options []ui.Option) {
-	for _, l := range choices.Locations {
-		options = append(options, ui.Option{Value: l.ULID, Label: l.Name})
-	}
-	return options
 }
 
 func staffRoleOptions(choices account.Choices) []ui.Option {
@@ -240,7 +233,7 @@ func Link(link account.Link, address string) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Time(link.ExpiresAt, ui.Zone(ctx)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `team/person.templ`, Line: 67, Col: 79}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `team/person.templ`, Line: 60, Col: 79}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 			if templ_7745c5c3_Err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/fault"
+	"hasp/internal/store"
 )
 
 // The hidden fields that the dashboard reads for itself.
@@ -104,4 +105,12 @@ func (field Field) attributes(ctx context.Context, f *Form) templ.Attributes {
 // postsInPlace sends a form with htmx, and drops a second click while the first is on its way.
 func postsInPlace(action string) templ.Attributes {
 	return templ.Attributes{"hx-post": action, "hx-target": "#dialog", "hx-sync": "this:drop"}
+}
+
+// LocationOptions offers locations by their ULIDs.
+func LocationOptions(locations []store.LocationName) (options []Option) {
+	for _, l := range locations {
+		options = append(options, Option{Value: l.ULID, Label: l.Name})
+	}
+	return options
 }

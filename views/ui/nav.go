@@ -24,6 +24,7 @@ var navigation = []navGroup{
 	{"Company", []NavItem{
 		{Label: "Locations", Icon: IconBuilding, Path: "/locations", Needs: auth.Administer, Also: []string{"/company"}},
 		{Label: "Team", Icon: IconUsers, Path: "/team", Needs: auth.Administer, Also: []string{"/staff-roles"}},
+		{Label: "API tokens", Icon: IconCode, Path: "/tokens", Needs: auth.Administer},
 	}},
 }
 

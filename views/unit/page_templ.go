@@ -11,11 +11,13 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/access"
+	"hasp/internal/accesslog"
 	"hasp/internal/account"
 	"hasp/internal/auth"
 	"hasp/internal/fact"
 	"hasp/internal/store"
 	"hasp/internal/units"
+	"hasp/views/opening"
 	"hasp/views/sync"
 	"hasp/views/ui"
 )
@@ -26,6 +28,7 @@ type PageData struct {
 	History      []store.HistoryEntry // the latest few
 	Openers      []account.Openers
 	SyncTroubles templ.Component
+	Openings     accesslog.Listing
 }
 
 // Page is the unit page: the answer first, then how it was reached, then what it was reached from.
@@ -135,6 +138,12 @@ func Page(p PageData) templ.Component {
 			templ_7745c5c3_Err = hardwareCard(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+			if p.LockID != 0 || len(p.Openings.Logs) > 0 {
+				templ_7745c5c3_Err = opening.Card(p.Openings).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 			if !p.Archived() {
 				templ_7745c5c3_Err = openersCard(p.Detail, p.Openers).Render(ctx, templ_7745c5c3_Buffer)

@@ -43,6 +43,8 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.hardwareRoutes(r)
 	d.importRoutes(r)
 	d.exportRoutes(r)
+	d.tokenRoutes(r)
+	d.openingRoutes(r)
 }
 
 // Mount adds the dashboard's routes, and its page for addresses that match no route.

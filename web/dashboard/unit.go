@@ -3,6 +3,7 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/accesslog"
 	"hasp/internal/auth"
 	"hasp/internal/explain"
 	"hasp/internal/store"
@@ -41,6 +42,9 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 		return err
 	}
 	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
+		return err
+	}
+	if page.Openings, err = v.latestOpenings(accesslog.Query{UnitULID: unit.ULID}); err != nil {
 		return err
 	}
 	return v.render(unitview.Page(page))
