@@ -130,6 +130,7 @@ func TestOpeningsAppearOnPages(t *testing.T) {
 	card := staff.Get("/units/"+id).Within("#openings").Says("Ada Lovell failed to open A2", "<b>Flat</b> battery", "Ada Lovell opened A2").Lacks("Front gate")
 	card.Follow("All openings").Lacks("may have closed").Follow("Older").Says("may have closed").Lacks("failed to open")
 	staff.Get("/activity").Follow("Openings").Says("opened A2").Follow("Facts").At("/activity?topic=facts")
+	card.Follow("Ada Lovell").Within("#openings").Says("was not allowed to open Front gate", "failed to open A2").Follow("All openings").Says("opened A2")
 	staff.Get("/activity/openings?result=failed").Says("was not allowed to open Front gate", "failed to open A2").Lacks("Lovell opened")
 	staff.Get("/units?sort=-last_opened").Within("tbody tr:first-child").Says("A2")
 

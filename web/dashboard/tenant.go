@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/accesslog"
 	"hasp/internal/auth"
 	"hasp/internal/contact"
 	"hasp/internal/fact"
@@ -46,6 +47,9 @@ func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	page := tenantview.PageData{Detail: tenant}
 	if page.History, err = d.Tenants.History(v.ctx, tenant, 0, recentHistory); err != nil {
+		return err
+	}
+	if page.Openings, err = v.latestOpenings(accesslog.Query{TenantULID: tenant.ULID}); err != nil {
 		return err
 	}
 	return v.render(tenantview.Page(page))
