@@ -2,47 +2,15 @@ package main
 
 import (
 	"path/filepath"
-	"strings"
 	"testing"
-
-	"hasp/internal/store"
-	"hasp/internal/store/storetest"
 )
 
-// importSession runs commands on a location with a gate, with a rent roll on standard input.
-type importSession struct {
-	*testing.T
-	env map[string]string
-}
-
-func newImportSession(t *testing.T) importSession {
-	s := importSession{t, map[string]string{"HASP_DATA": t.TempDir()}}
-	if address := storetest.Prepare(t, s.env["HASP_DATA"]); store.IsPostgres(address) {
-		s.env["HASP_DATABASE"] = address
-	}
+// newImportSession returns a terminal on a location with a gate.
+func newImportSession(t *testing.T) terminal {
+	s := newTerminal(t)
 	s.hasp("", 0, "company add Maple")
 	s.hasp("", 0, "location add Maple --gate Front")
 	return s
-}
-
-// hasp checks the exit status, and that the phrases are in the output on success or the errors on failure.
-func (s importSession) hasp(stdin string, status int, line string, phrases ...string) string {
-	s.Helper()
-	var stdout, stderr strings.Builder
-	got := run(s.Context(), strings.Fields(line), console{strings.NewReader(stdin), &stdout, &stderr, func(name string) string { return s.env[name] }})
-	said := stdout.String()
-	if got != 0 {
-		said = stderr.String()
-	}
-	if got != status {
-		s.Fatalf("%s exited %d: %s", line, got, said)
-	}
-	for _, phrase := range phrases {
-		if !strings.Contains(said, phrase) {
-			s.Errorf("%s did not say %q:\n%s", line, phrase, said)
-		}
-	}
-	return said
 }
 
 func TestImportFlagsSettleWhatThePageWouldAsk(t *testing.T) {

@@ -78,8 +78,9 @@ func (f *form) dateTime(name string, zone *time.Location) time.Time {
 	return parseField(f, name, func(typed string) (time.Time, error) {
 		for _, layout := range []string{ui.DateTimeLayout, ui.DateTimeLayout + ":05"} {
 			typed := strings.Replace(typed, " ", "T", 1)
-			if t, err := time.ParseInLocation(layout, typed, zone); err == nil {
-				if t.Format(layout) != typed {
+			if wall, err := time.Parse(layout, typed); err == nil {
+				t, _ := time.ParseInLocation(layout, typed, zone)
+				if t.Format(layout) != wall.Format(layout) {
 					return time.Time{}, fault.New(fault.Invalid, "The clocks go forward then, so there is no such time. Choose another.")
 				}
 				return t, nil
