@@ -1,12 +1,15 @@
 package e2e
 
 import (
+	"context"
 	"maps"
 	"net/http"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"hasp/e2e/harness"
@@ -101,7 +104,11 @@ func TestFormsWorkAsDialogs(t *testing.T) {
 	b.Click("a.switcher").See("All locations").Inspect("switcher").Do(chromedp.KeyEvent("hil"))
 	b.Wait(`document.querySelectorAll(".location-choices a").length === 1`).Press("Hill Road").Wait(`location.search.includes("` + o.hill.ULID + `")`)
 
-	b.Do(chromedp.KeyEvent("/")).Wait(`document.activeElement.id === "search" && !document.activeElement.value`)
+	// KeyEvent sends the character apart from the key, where a page cannot stop it.
+	b.Do(chromedp.Func(func(ctx context.Context, tab *chromedp.Target) error {
+		_, err := cdp.Call(ctx, tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"})
+		return err
+	})).Wait(`document.activeElement.id === "search" && !document.activeElement.value`)
 	b.Phone().Press("Menu").Press("Team").See("Invite someone")
 }
 
