@@ -1,0 +1,3 @@
+package e2e
+
+var _ = guard(routes{"/api/v2/...": tokenHolders, "/api/v2/health": anyone, "/api/v2/openapi.json": anyone}, nil)
