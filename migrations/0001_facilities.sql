@@ -104,6 +104,7 @@ CREATE TABLE tenants (
     last_name   TEXT NOT NULL,
     phone       TEXT NOT NULL,
     email       TEXT NOT NULL,
+    name_key    TEXT NOT NULL,
     search_text TEXT NOT NULL,
     merged_into BIGINT REFERENCES tenants (id),
     observed_at BIGINT NOT NULL, -- when the news that last changed these details was observed

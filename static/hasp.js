@@ -7,6 +7,9 @@
   const dialog = $("#dialog");
   const toasts = $("#toasts");
 
+  // A menu or disclosure stays open when the page is drawn again around it.
+  htmx.config.morphIgnore.push("open");
+
   // Toasts. Good news fades; a failure stays until it is dismissed or followed by other news.
   function showToasts() {
     const latest = toasts.lastElementChild;

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hasp/internal/app"
+	"hasp/web/request"
 )
 
 const shutdownGrace = 20 * time.Second
@@ -17,6 +18,7 @@ const shutdownGrace = 20 * time.Second
 func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
 	server := &http.Server{
 		Handler:           Router(a),
+		BaseContext:       func(net.Listener) context.Context { return request.WithStopping(context.Background(), ctx.Done()) },
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute, // a large rent roll on a slow line
 		WriteTimeout:      3 * time.Minute,

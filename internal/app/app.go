@@ -17,6 +17,7 @@ import (
 
 	"hasp/internal/account"
 	"hasp/internal/activity"
+	"hasp/internal/attention"
 	"hasp/internal/billing"
 	"hasp/internal/clock"
 	"hasp/internal/demo/demopms"
@@ -32,6 +33,7 @@ import (
 	"hasp/internal/tenants"
 	"hasp/internal/token"
 	"hasp/internal/units"
+	"hasp/internal/walk"
 )
 
 // DefaultAPIRate is how many requests each API token may make in a minute.
@@ -66,6 +68,8 @@ type App struct {
 	Activity   *activity.Service
 	Facilities *facility.Service
 	Imports    *importer.Service
+	Attention  *attention.Service
+	Walks      *walk.Service
 	Hardware   *hardware.Service
 	Tenants    *tenants.Service
 	Tokens     *token.Service
@@ -105,6 +109,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	}
 	a.Locksmith = hardware.NewLocksmith(a.Key)
 	a.Facilities = facility.New(a.DB, a.Locksmith)
+	a.Attention = attention.New(a.DB)
+	a.Walks = walk.New(a.DB)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = units.New(a.DB, a.Locksmith)
 	a.Billing = billing.New(a.DB)

@@ -18,6 +18,11 @@ func (p *Plan) Commit(tx *store.Tx) error {
 func (p *Plan) policyChanged() bool { return !p.Location.Policy.Equal(p.locationBefore.Policy) }
 
 func (p *Plan) writeLocation(tx *store.Tx) error {
+	if len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() {
+		if err := tx.Revise(p.Location.ID); err != nil {
+			return err
+		}
+	}
 	if p.policyChanged() {
 		if err := tx.SetPolicy(p.Location.ID, p.Location.Policy, p.batch.Author); err != nil {
 			return err

@@ -50,8 +50,8 @@ var (
 	tenantColumns = columnsOf(`id ulid company_id location_id source_type external_id
 		first_name last_name phone email merged_into observed_at created_at`)
 	selectTenants = `SELECT ` + tenantColumns.of("t") + ` FROM tenants t`
-	insertTenant  = append(columns{"search_text"}, tenantColumns[1:]...).insertInto("tenants")
-	updateTenant  = append(columns{"search_text"}, tenantColumns[4:]...).updateIn("tenants")
+	insertTenant  = append(columns{"name_key", "search_text"}, tenantColumns[1:]...).insertInto("tenants")
+	updateTenant  = append(columns{"name_key", "search_text"}, tenantColumns[4:]...).updateIn("tenants")
 )
 
 func tenantFields(t *Tenant) []any {
@@ -68,12 +68,12 @@ func (t *Tenant) searchText() string {
 // InsertTenant adds a tenant and sets their ids. It is for the apply line.
 func (tx *Tx) InsertTenant(t *Tenant) error {
 	t.ULID, t.CreatedAt = NewULID(tx.Now), tx.Now
-	return insert(tx, &t.ID, insertTenant, append([]any{t.searchText()}, tenantFields(t)[1:]...)...)
+	return insert(tx, &t.ID, insertTenant, append([]any{text.NameKey(t.FullName()), t.searchText()}, tenantFields(t)[1:]...)...)
 }
 
 // UpdateTenant saves a tenant. It is for the apply line.
 func (tx *Tx) UpdateTenant(t *Tenant) error {
-	return tx.exec(updateTenant, append(append([]any{t.searchText()}, tenantFields(t)[4:]...), t.ID)...)
+	return tx.exec(updateTenant, append(append([]any{text.NameKey(t.FullName()), t.searchText()}, tenantFields(t)[4:]...), t.ID)...)
 }
 
 // Tenant returns the tenant with that ULID.

@@ -56,12 +56,17 @@ func Words(s string) []string {
 // Fold is Words run together: "O'Muñoz" is omunoz and "B-204" is b204.
 func Fold(s string) string { return strings.Join(Words(s), "") }
 
+// NameKey is the form in which a person's name is the same in any order: "Sample, Ada" is "ada sample".
+func NameKey(name string) string {
+	words := Words(name)
+	slices.Sort(words)
+	return strings.Join(words, " ")
+}
+
 // SameName reports whether two people's names have the same words, in any order.
 func SameName(a, b string) bool {
-	wordsA, wordsB := Words(a), Words(b)
-	slices.Sort(wordsA)
-	slices.Sort(wordsB)
-	return len(wordsA) > 0 && slices.Equal(wordsA, wordsB)
+	key := NameKey(a)
+	return key != "" && key == NameKey(b)
 }
 
 // SortKey orders names naturally when compared byte by byte: A2 before A10.

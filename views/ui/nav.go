@@ -12,11 +12,13 @@ var navigation = []navGroup{
 	{"", []NavItem{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
+		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true},
 		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},
 		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},
 	}},
 	{"Location", []NavItem{
+		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},
 		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
 		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: auth.Manage, Also: []string{"/imports"}},

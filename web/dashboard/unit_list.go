@@ -28,6 +28,9 @@ func (d *Dashboard) listUnits(v *visit) error {
 	if err != nil {
 		return err
 	}
+	if v.query("view") == unitview.TilesView {
+		query.Page.Size = doorsPerPage
+	}
 	list, err := d.Units.List(v.ctx, v.actor, query)
 	if err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -34,6 +35,7 @@ type visit struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	values url.Values
+	began  time.Time
 }
 
 // identify finds out who is signed in.

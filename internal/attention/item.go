@@ -1,0 +1,47 @@
+// Package attention finds what looks wrong at a location. It works from the
+// rows as they stand, so an item goes as soon as its cause does.
+package attention
+
+import (
+	"time"
+
+	"hasp/internal/store"
+)
+
+// Kind is a way in which something looks wrong. Snoozes store it.
+type Kind string
+
+// The kinds.
+const (
+	SyncHeld      Kind = "sync_held"
+	SyncStopped   Kind = "sync_stopped"
+	SyncOverdue   Kind = "sync_overdue"
+	PaidInAuction Kind = "paid_in_auction"
+	PaidButLocked Kind = "paid_but_flagged"
+	Unmatched     Kind = "unmatched"
+	NoHardware    Kind = "no_hardware"
+	NoPaidThrough Kind = "no_paid_through"
+	IdleOverride  Kind = "idle_override"
+	OldOverride   Kind = "old_override"
+	Duplicate     Kind = "duplicate"
+	NoPhone       Kind = "no_phone"
+)
+
+// byUrgency puts first what can strand a paying tenant.
+var byUrgency = []Kind{SyncHeld, SyncStopped, SyncOverdue, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
+
+// Item is one thing that looks wrong. Its kind says which of its subjects are set.
+type Item struct {
+	Kind     Kind
+	Location *store.Location
+	Unit     store.Unit
+	Tenant   store.Tenant
+	Twin     store.Tenant // the older record, of which Tenant may be a duplicate
+	Since    time.Time    // when the override was set
+
+	KeptHere     bool // the fix is made in Hasp, and not at the source
+	SnoozedUntil time.Time
+}
+
+// Key identifies the item among its location's.
+func (i Item) Key() string { return string(i.Kind) + ":" + i.Unit.ULID + i.Tenant.ULID + i.Twin.ULID }

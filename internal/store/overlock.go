@@ -1,0 +1,26 @@
+package store
+
+import "time"
+
+// Overlocks returns when a padlock was put on each of a location's units that has one.
+func (tx *Tx) Overlocks(location LocationID) (map[UnitID]time.Time, error) {
+	overlocks := map[UnitID]time.Time{}
+	var unit UnitID
+	var at time.Time
+	err := tx.each([]any{&unit, &at}, func() error {
+		overlocks[unit] = at
+		return nil
+	}, `SELECT unit_id, put_on_at FROM overlocks WHERE location_id = $1`, location)
+	return overlocks, err
+}
+
+// SetOverlock records that a unit's padlock is on or off, and reports whether that is news.
+func (tx *Tx) SetOverlock(unit *Unit, on bool) (bool, error) {
+	if !on {
+		n, err := tx.affect(`DELETE FROM overlocks WHERE unit_id = $1`, unit.ID)
+		return n > 0, err
+	}
+	n, err := tx.affect(`INSERT INTO overlocks (unit_id, location_id, put_on_at) VALUES ($1, $2, $3) ON CONFLICT (unit_id) DO NOTHING`,
+		unit.ID, unit.LocationID, tx.Now)
+	return n > 0, err
+}

@@ -1,0 +1,77 @@
+package attention
+
+import (
+	"fmt"
+	"time"
+
+	"hasp/internal/attention"
+	"hasp/internal/auth"
+	"hasp/internal/explain"
+	"hasp/internal/store"
+	"hasp/views/tenant"
+	"hasp/views/ui"
+	"hasp/views/unit"
+)
+
+// wording is how an item is put, and where its fix is.
+type wording struct {
+	icon    ui.Icon
+	subject ui.Link
+	problem string // follows the subject in a sentence
+	why     string
+	fix     ui.Link // a dialog; blank if the subject's own page is the place
+}
+
+func word(item attention.Item, f *ui.Frame) wording {
+	w := problemOf(item, f.Now)
+	source := item.Unit.Source.Type
+	switch {
+	case item.Unit.ID != 0:
+		w.subject = unit.Back(&item.Unit)
+	case item.Tenant.ID != 0:
+		w.subject, source = ui.Link{Label: item.Tenant.Label(), Href: tenant.URL(item.Tenant.ULID)}, item.Tenant.Source
+	default:
+		w.subject, source = ui.Link{Label: "The PMS sync", Href: "/sync?location=" + item.Location.ULID}, store.Standalone
+	}
+	w.fix.Href = w.subject.Href + w.fix.Href
+	if !item.KeptHere && source != store.Standalone {
+		w.why += " Change it " + explain.Where(source) + "."
+	}
+	if !item.KeptHere || !f.Actor.Can(auth.Manage) {
+		w.fix = ui.Link{}
+	}
+	return w
+}
+
+func problemOf(item attention.Item, now time.Time) wording {
+	say := func(icon ui.Icon, problem, why, fix, path string) wording {
+		return wording{icon: icon, problem: problem, why: why, fix: ui.Link{Label: fix, Href: path}}
+	}
+	switch item.Kind {
+	case attention.SyncHeld:
+		return say(ui.IconPause, "is held", "It would take access from many tenants at once, so it waits for a manager.", "", "")
+	case attention.SyncStopped:
+		return say(ui.IconPlug, "has stopped", "The PMS refused its credentials. An admin can enter new ones.", "", "")
+	case attention.SyncOverdue:
+		return say(ui.IconClock, "is overdue", "The last good facts stand, so a recent payment may not have arrived.", "", "")
+	case attention.PaidInAuction:
+		return say(ui.IconGavel, "is paid up, but still in auction", "Nothing is owed, and the tenant has no key.", "Clear auction", "/auction/clear")
+	case attention.PaidButLocked:
+		return say(ui.IconLock, "is paid up, but still overlocked", "Nothing is owed, and the lockout flag denies access.", "Edit the flags", "/facts")
+	case attention.Unmatched:
+		return say(ui.IconHelp, "is rented, but its tenant is not matched", "Nobody gets a key to it.", "Assign the tenant", "/move-in")
+	case attention.NoHardware:
+		return say(ui.IconKey, "is rented, but has no hardware", "With no lock and no gate, its tenant gets no key.", "Pair a lock", "/lock")
+	case attention.NoPaidThrough:
+		owed := fmt.Sprintf("owes %s, but has no paid-through date", ui.Money(*item.Location, item.Unit.Balance))
+		return say(ui.IconCalendar, owed, "Without the date, a balance never locks it.", "Set the date", "/facts")
+	case attention.IdleOverride:
+		return say(ui.IconShield, "has an override that changes nothing", "It has no end, and would hide the next real change.", "Remove override", "/override/remove")
+	case attention.OldOverride:
+		return say(ui.IconShield, "has an override with no end", "It was set "+ui.Ago(now, item.Since)+".", "Remove override", "/override/remove")
+	case attention.Duplicate:
+		return say(ui.IconUsers, "may be the same person as "+item.Twin.Label(), "Two records for one person defeat blanket delinquency.", "Merge", "/merge?into="+item.Twin.ULID)
+	default:
+		return say(ui.IconPhone, "has no phone", "They cannot be found by it, or called before a lockout.", "Add a phone", "/edit")
+	}
+}

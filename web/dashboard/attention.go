@@ -1,0 +1,38 @@
+package dashboard
+
+import (
+	"strconv"
+	"time"
+
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/attention"
+	"hasp/internal/auth"
+	attentionview "hasp/views/attention"
+)
+
+func (d *Dashboard) attentionRoutes(r chi.Router) {
+	r.Get("/attention", d.allow(auth.Read, d.listAttention))
+	r.Post("/locations/{location}/attention/snooze", d.allow(auth.Manage, d.snooze(attention.SnoozeLength, "Snoozed for a week.")))
+	r.Post("/locations/{location}/attention/wake", d.allow(auth.Manage, d.snooze(0, "It is back on the list.")))
+}
+
+func (d *Dashboard) listAttention(v *visit) error {
+	counts, list, err := d.survey(v)
+	if err != nil {
+		return err
+	}
+	from, _ := strconv.Atoi(v.query("from"))
+	return v.render(attentionview.Page(attentionview.Listing{
+		List: list, ShowSnoozed: v.query("show") == "snoozed", From: max(from, 0), Locations: v.pageOfLocations(), LocationCount: counts.LocationCount,
+	}))
+}
+
+func (d *Dashboard) snooze(length time.Duration, done string) handler {
+	return func(v *visit) error {
+		if err := d.Attention.Snooze(v.ctx, v.actor, v.location.ULID, v.form().text("item"), length); err != nil {
+			return err
+		}
+		return v.finish("/attention", "%s", done)
+	}
+}

@@ -1,0 +1,37 @@
+package dashboard
+
+import (
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/units"
+	walkview "hasp/views/walk"
+)
+
+// doorsPerPage is for views that are meant to show a whole ordinary site at once.
+const doorsPerPage = 1000
+
+func (d *Dashboard) walkRoutes(r chi.Router) {
+	r.Get("/locations/{location}/walk", d.allow(auth.Read, d.walk))
+	r.Post("/units/{unit}/overlock", d.allow(auth.Manage, d.setOverlock(true, "%s has its overlock on.")))
+	r.Post("/units/{unit}/overlock/remove", d.allow(auth.Manage, d.setOverlock(false, "%s has its overlock off.")))
+}
+
+func (d *Dashboard) walk(v *visit) error {
+	stops, err := d.Walks.Stops(v.ctx, v.actor, v.location.ID)
+	if err != nil {
+		return err
+	}
+	page := v.page()
+	page.Size = doorsPerPage
+	return v.render(walkview.Page(v.location, stops, v.query("show") == "all", page))
+}
+
+func (d *Dashboard) setOverlock(on bool, done string) handler {
+	return d.withUnit(func(v *visit, unit *units.Detail) error {
+		if err := d.Walks.SetOverlock(v.ctx, v.actor, unit.ULID, on); err != nil {
+			return err
+		}
+		return v.finish("/locations/"+unit.Place.ULID+"/walk", done, unit.Name)
+	})
+}
