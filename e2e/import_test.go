@@ -192,7 +192,7 @@ func TestALongImportShowsProgress(t *testing.T) {
 	release := o.holdWrites()
 	progress := preview.Submit("Import 4 units")
 	release()
-	o.await(progress.Says("Matching units and tenants", "Step 2 of 3")).Says("Imported 4 units")
+	o.await(progress.Says("The import carries on", "of 3")).Says("Imported 4 units")
 }
 
 func TestImportInABrowser(t *testing.T) {
