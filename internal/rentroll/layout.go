@@ -35,7 +35,7 @@ func chooseLayout(file sheet.File, mapping Mapping) (chosen layout, withUnits []
 		}
 		l := findHeadings(table, mapping)
 		layouts = append(layouts, l)
-		if l.hasUnits && table.Name != "" {
+		if l.hasUnits && table.Name != "" && wordy(l.heading) { // "Units, 120" is a summary
 			withUnits = append(withUnits, table.Name)
 		}
 	}

@@ -26,7 +26,7 @@ const (
 	stepDone
 )
 
-var stepLabels = []string{"Upload", "Columns", "Preview", "Done"}
+var stepLabels = []string{"Upload", "Columns", "Preview", "Import"}
 
 // UploadURL is where an import into a location begins.
 func UploadURL(at store.Location) string { return "/locations/" + at.ULID + "/import" }
