@@ -21,7 +21,7 @@ func TestImportFlagsSettleWhatThePageWouldAsk(t *testing.T) {
 
 	s.hasp(roll, 1, "import -", "unit name", "--map")
 	s.hasp(roll, 1, "import - --dry-run --map Thing=unit", `Row 2, column "Status", value "Frozen"`)
-	s.hasp(roll, 1, "import - --map Thnig=unit", "no such column")
+	s.hasp(roll, 1, "import - --map Door=unit", "no such column")
 	s.hasp(roll, 1, "import - --sheet Units", "no sheet named")
 	s.hasp(roll, 0, "import - --dry-run"+flags, "A1: Denied: Overlocked; Ada", "Would import 1 unit")
 	if s.hasp("", 0, "export") != empty {
