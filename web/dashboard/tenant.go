@@ -52,6 +52,9 @@ func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	if page.Openings, err = v.latestOpenings(accesslog.Query{TenantULID: tenant.ULID}); err != nil {
 		return err
 	}
+	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
+		return err
+	}
 	return v.render(tenantview.Page(page))
 }
 
