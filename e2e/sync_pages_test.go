@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -44,9 +45,14 @@ var _ = guard(routes{
 func TestConnectingExplainsEachSetback(t *testing.T) {
 	s := newSynced(t, 2)
 	fields := s.serve(pmssynctest.SiteLink)
+	with := func(name, value string) []string {
+		changed := slices.Clone(fields)
+		changed[slices.Index(changed, name)+1] = value
+		return changed
+	}
 	form := s.admin.Get(s.path("connect?pms=sitelink")).Says("does not give the auction flag", "not been tried against a live account")
-	form.Submit("Test and preview", append(fields, "corp_code", " ")...).Rejects("corp_code", "required")
-	refused := form.Submit("Test and preview", append(fields, "password", "wrong")...).Expect(http.StatusUnprocessableEntity)
+	form.Submit("Test and preview", with("corp_code", " ")...).Rejects("corp_code", "required")
+	refused := form.Submit("Test and preview", with("password", "wrong")...).Expect(http.StatusUnprocessableEntity)
 	if refused.Value("user") != s.Settings["user"] {
 		t.Error("the refused form lost what was typed")
 	}
@@ -73,8 +79,8 @@ func TestThePreviewNamesWhoLosesAccessAndWhatIsKept(t *testing.T) {
 	preview.Within("#losing").Says("A1", "Pat Example1", "delinquent").Lacks("A2")
 
 	s.admin.Post("/units/"+s.Unit("A2").ULID+"/override", "kind", "lockout", "note", "Meanwhile")
-	preview.Submit("Connect SiteLink and shut out 1 tenant").Expect(http.StatusConflict).Says("no longer what you were shown").
-		Submit("Connect SiteLink and shut out 1 tenant").Says("SiteLink is connected")
+	preview.Submit("Connect and shut out 1 tenant").Expect(http.StatusConflict).Says("no longer what you were shown").
+		Submit("Connect and shut out 1 tenant").Says("SiteLink is connected")
 	s.expect("A3", access.Auction)
 }
 
@@ -82,15 +88,15 @@ func TestAStaleSyncIsFlaggedWhereItsFactsAreShown(t *testing.T) {
 	s := newSynced(t, 1)
 	s.Connect(pmssynctest.Cubby)
 	pages := func() []*harness.Page {
-		return []*harness.Page{s.admin.Get("/"), s.admin.Get("/units"), s.unitPage("A1")}
+		return []*harness.Page{s.admin.Get("/"), s.admin.Get("/units"), s.unitPage("A1"), s.unitPage("A1").Follow("Pat Example1")}
 	}
 	s.admin.Get("/sync").Says("Up to date").Submit("Pause").Says("Syncing is paused")
 	for _, page := range pages() {
-		page.Lacks("overdue")
+		page.Lacks("overdue at")
 	}
 	s.Clock.Advance(40 * time.Minute)
 	for _, page := range pages() {
-		page.Says("overdue at Wharf Street", "40 minutes ago")
+		page.Says("overdue at Wharf Street", "The last good sync was 40 minutes ago, and")
 	}
 	s.unitPage("A1").Submit("Fetch latest from the PMS").Expect(http.StatusConflict).Says("is paused")
 
@@ -101,6 +107,12 @@ func TestAStaleSyncIsFlaggedWhereItsFactsAreShown(t *testing.T) {
 	s.admin.Get("/").Says("refused the credentials").Follow("See sync health").Follow("Correct the credentials").Submit("Test and save")
 	s.Settle()
 	s.admin.Get("/").Lacks("overdue", "refused").Says("last good sync just now")
+
+	s.fallBehind("A1")
+	following := s.unitPage("A1").Follow("Pat Example1").Submit("Fetch latest from the PMS")
+	s.Settle()
+	s.admin.Get(following.URL.Path).Says("updated 1 unit")
+	s.expect("A1", access.Delinquent)
 
 	staff := s.site.As(s.company, auth.Staff)
 	staff.Get("/sync").Says("Up to date").Lacks("Sync now", "Edit settings", "URL and secret")
@@ -144,7 +156,7 @@ func TestConnectingInABrowser(t *testing.T) {
 	b.See("Reading the PMS").Inspect("sync-reading")
 	release()
 	b.See("Pair renamed units").Type("pair-"+s.Unit("A6").ULID, "Six").Press("Update the preview").See("6 units adopted").Inspect("sync-preview")
-	b.Press("Connect storEDGE and shut out 1 tenant").See("Up to date").Visit(s.path("partner")).Inspect("sync-partner")
+	b.Press("Connect and shut out 1 tenant").See("Up to date").Visit(s.path("partner")).Inspect("sync-partner")
 }
 
 func TestSyncHealthInABrowser(t *testing.T) {

@@ -121,7 +121,7 @@ func TestAShrunkenRosterWaitsForAManager(t *testing.T) {
 func TestAFacilityMovesFromSiteLinkToCubbyToAPartner(t *testing.T) {
 	s := newSynced(t, 3)
 	s.fallBehind("A2")
-	s.preview(pmssynctest.SiteLink).Submit("Connect SiteLink")
+	s.preview(pmssynctest.SiteLink).Submit("Connect")
 	s.admin.Post("/units/"+s.Unit("A2").ULID+"/override", "kind", "exempt", "note", "Payment plan")
 	s.unitPage("A1").Follow("Pair a lock").Submit("Pair", "serial", "LK-100")
 	s.Settle()
@@ -154,7 +154,7 @@ func TestAFacilityMovesFromSiteLinkToCubbyToAPartner(t *testing.T) {
 	s.Must(s.PMS.EditUnit("A3", func(u *fake.Unit) { u.Name = "Three" }))
 	s.preview(pmssynctest.Cubby).Says("2 units adopted", "1 unit created").
 		Submit("Update the preview", "pair-"+before[2].ULID, "Three").Says("3 units adopted", "Three (was A3)").
-		Submit("Connect Cubby").Says("0 tenants lost access")
+		Submit("Connect").Says("0 tenants lost access")
 	s.syncNow()
 	intact(store.Pull)
 
@@ -170,7 +170,7 @@ func TestAFacilityMovesFromSiteLinkToCubbyToAPartner(t *testing.T) {
 
 	s.admin.Get("/sync").Says("Partner push").Follow("Switch source").Submit("Disconnect and continue", "to", "standalone")
 	s.push(pushed, 0, "A1").Is(http.StatusUnprocessableEntity, "data.errors.0.code", "source_disconnected")
-	s.admin.Get("/sync").Follow("Use a partner").Submit("Let partners push again").Says("accepts pushes")
+	s.admin.Get("/sync").Follow("Use a partner").Submit("Let partners push again").Says("Partners may push")
 	s.push(pushed, 0, "A1").Is(http.StatusOK, "data.results.0.unit_id", before[0].ULID)
 }
 

@@ -84,6 +84,8 @@ func result(run store.SyncRun) string {
 		}
 	}
 	switch {
+	case run.Status != store.RunSucceeded:
+		return text.Count(run.Total, "unit") + ": " + strings.Join(append(parts, "changes held back"), ", ")
 	case len(parts) > 0:
 		return text.Count(run.Total, "unit") + ": " + strings.Join(parts, ", ")
 	case run.Total == 0 && run.Mechanism == store.MechanismPoll:

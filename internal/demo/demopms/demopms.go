@@ -56,8 +56,13 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.URL.Host != host {
 		return t.network.RoundTrip(r)
 	}
-	reply := httptest.NewRecorder()
-	t.server.ServeHTTP(reply, r)
+	// A server receives header names in their canonical form, however they were sent.
+	received, reply := r.WithContext(r.Context()), httptest.NewRecorder()
+	received.Header = http.Header{}
+	for name, values := range r.Header {
+		received.Header[http.CanonicalHeaderKey(name)] = values
+	}
+	t.server.ServeHTTP(reply, received)
 	return reply.Result(), nil
 }
 
