@@ -27,6 +27,7 @@
 
   // The server sends these two events in HX-Trigger.
   on("hasp:close", () => dialog.close());
+  on("hasp:close", () => $("#selection")?.reset());
   on("hasp:refresh", () =>
     htmx.ajax("GET", location.pathname + location.search, { target: "#main", select: "#main", swap: "outerMorph" }));
 
@@ -59,6 +60,7 @@
     }
     clicked("[data-dismiss]")?.closest(".toast").remove();
     if (clicked("[data-print]")) print();
+    if (clicked("[data-select-all]")) for (const box of document.querySelectorAll("[form=selection]")) box.checked = true;
     const button = clicked("[data-copy]");
     if (button) {
       await copy(button.dataset.copy, button);

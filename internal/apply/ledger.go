@@ -33,6 +33,16 @@ func (u *UnitChange) Account() rent.Account {
 	return rent.Account{Standing: u.After.Standing(), Schedule: u.After.Billing.Rent, Entries: u.ledger}
 }
 
+// PeriodsCharged returns for how many periods the batch charges the unit rent.
+func (u *UnitChange) PeriodsCharged() (n int) {
+	for _, e := range u.Entered {
+		if e.Kind == rent.Due {
+			n++
+		}
+	}
+	return n
+}
+
 // enter adds a line to the ledger, and leaves the unit as the account stands.
 func (u *UnitChange) enter(e store.LedgerEntry, account rent.Account) {
 	unit, ledger := &u.After, &u.After.Billing.Ledger

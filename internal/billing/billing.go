@@ -8,6 +8,7 @@ import (
 	"hasp/internal/auth"
 	"hasp/internal/fault"
 	"hasp/internal/forecast"
+	"hasp/internal/money"
 	"hasp/internal/rent"
 	"hasp/internal/store"
 	"hasp/internal/units"
@@ -28,6 +29,14 @@ type Statement struct {
 	Payments []units.Payment
 	// MoveOut is the one that can be undone, if its Version is not zero.
 	MoveOut store.HistoryEntry
+}
+
+// UsualPayment returns what a tenant is likeliest to pay: what they owe, or else one period's rent.
+func (st Statement) UsualPayment() money.Amount {
+	if st.Account.Balance.IsPositive() {
+		return st.Account.Balance
+	}
+	return st.Account.Schedule.Rent
 }
 
 // Statement returns a unit's money, with a page of its ledger.

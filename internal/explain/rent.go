@@ -1,6 +1,8 @@
 package explain
 
 import (
+	"strconv"
+
 	"hasp/internal/civil"
 	"hasp/internal/rent"
 )
@@ -28,4 +30,31 @@ func Day(day, today civil.Date) string {
 		return day.Format("on Monday 2 Jan")
 	}
 	return day.Format("on 2 Jan 2006")
+}
+
+var entryWords = map[rent.Kind]string{rent.Charge: "Charge", rent.Payment: "Payment", rent.Credit: "Credit", rent.Carried: "Carried to the new unit"}
+
+// Entry names a line of a ledger.
+func Entry(e rent.Entry) string {
+	switch {
+	case e.Kind == rent.Due:
+		return "Rent, " + e.From.Format("2 Jan") + " to " + e.Through.Format("2 Jan")
+	case e.Kind == rent.Reversal:
+		return "Reversal of entry " + strconv.Itoa(e.Reverses)
+	case e.Kind == rent.Opening && e.Through.IsZero():
+		return "Opening balance"
+	case e.Kind == rent.Opening:
+		return "Opening, paid through " + e.Through.Format("2 Jan 2006")
+	}
+	return entryWords[e.Kind]
+}
+
+// Remainder warns of a small amount that holds the paid-through date back. It is "" if there is none.
+func (v Voice) Remainder(account rent.Account) string {
+	amount, small := account.Remainder()
+	if !small || account.PaidThrough.IsZero() || amount.GreaterThan(account.Balance) {
+		return ""
+	}
+	return "Only " + v.Money(amount) + " holds the paid-through date at " + v.Date(account.PaidThrough) +
+		", and grace is counted from then. Collect it, or give a credit."
 }

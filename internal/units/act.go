@@ -26,6 +26,9 @@ func NewAction(summary string, change func(tx *store.Tx, unit *store.Unit, at st
 	return Action{auth.Manage, store.TopicFacts, summary, change}
 }
 
+// Needs returns the permission that the action takes.
+func (a Action) Needs() auth.Permission { return a.needs }
+
 // With returns the action, with more added to its change.
 func (a Action) With(more func(*store.Tx, *apply.Change, store.Location) error) Action {
 	change := a.change

@@ -5,13 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"hasp/internal/apply"
 	"hasp/internal/auth"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
-	"hasp/internal/secret"
 	"hasp/internal/store"
 	"hasp/internal/text"
 )
@@ -22,14 +20,17 @@ const MaxSelected = 500
 // Plans is what an action does to many units: one plan for each location.
 type Plans []*apply.Plan
 
-// Digest differs between two previews if any unit that changes has moved in between.
-func (plans Plans) Digest() string {
-	var all strings.Builder
+// Merged returns the plans' results and changed units as one plan, which is only for reading.
+func (plans Plans) Merged() *apply.Plan {
+	var all apply.Plan
 	for _, plan := range plans {
-		all.WriteString(plan.Digest())
+		all.Results, all.Units = append(all.Results, plan.Results...), append(all.Units, plan.Units...)
 	}
-	return secret.Hash(all.String())
+	return &all
 }
+
+// Digest differs between two previews if any unit that changes has moved in between.
+func (plans Plans) Digest() string { return plans.Merged().Digest() }
 
 // PreviewMany returns what an action would do to the units with those ULIDs.
 // One that refuses it, such as a unit that a PMS keeps, says so in its Result.

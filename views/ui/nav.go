@@ -13,6 +13,7 @@ var navigation = []navGroup{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
 		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true},
+		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true},
 		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},
 		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},

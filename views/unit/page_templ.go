@@ -14,6 +14,7 @@ import (
 	"hasp/internal/accesslog"
 	"hasp/internal/account"
 	"hasp/internal/auth"
+	"hasp/internal/billing"
 	"hasp/internal/fact"
 	"hasp/internal/store"
 	"hasp/internal/units"
@@ -29,6 +30,7 @@ type PageData struct {
 	Openers      []account.Openers
 	SyncTroubles templ.Component
 	Openings     accesslog.Listing
+	Statement    billing.Statement
 }
 
 // Page is the unit page: the answer first, then how it was reached, then what it was reached from.
@@ -136,6 +138,10 @@ func Page(p PageData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = factsCard(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = rentCard(p.Detail, p.Statement).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -250,6 +256,10 @@ func actions(d *units.Detail) templ.Component {
 				}
 				if d.KeptByHand.Has(fact.Listed) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<hr>")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = transferButton(d).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -58,7 +58,7 @@ func (d *Dashboard) moveIn(v *visit, unit *units.Detail) error {
 			if f.text("tenant") == "" {
 				details = readPerson(f, unit.Place.Country)
 			}
-			return units.MoveIn(f.text("tenant"), details, readMoneyAndDates(f))
+			return withRent(f, units.MoveIn(f.text("tenant"), details, readMoneyAndDates(f)))
 		},
 	})
 }

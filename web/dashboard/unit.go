@@ -47,6 +47,9 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.Openings, err = v.latestOpenings(accesslog.Query{UnitULID: unit.ULID}); err != nil {
 		return err
 	}
+	if page.Statement, err = d.Billing.Statement(v.ctx, v.actor, unit.ULID, recentEntries); err != nil {
+		return err
+	}
 	return v.render(unitview.Page(page))
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"github.com/a-h/templ"
 
@@ -21,7 +22,8 @@ type unitForm struct {
 	foreseen *units.Action // what it will do, or might, if that is known before anything is typed
 	view     func(unitview.Form) templ.Component
 	read     func(*form) units.Action
-	done     string // what to say afterwards, before which decisions changed
+	done     string                   // what to say afterwards, before which decisions changed
+	caution  func(*apply.Plan) string // what to add after that, if anything
 }
 
 func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) error {
@@ -48,7 +50,11 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 		if len(plan.Units) == 0 {
 			return v.finish(unitview.URL(unit.ULID), "Nothing changed: %s was already that way.", unit.Name)
 		}
-		return v.finish(unitview.URL(unit.ULID), "%s %s", uf.done, impact.Summary(plan))
+		news := uf.done + " " + impact.Summary(plan)
+		if uf.caution != nil {
+			news += " " + uf.caution(plan)
+		}
+		return v.finish(unitview.URL(unit.ULID), "%s", strings.TrimSpace(news))
 	})
 }
 

@@ -1,0 +1,114 @@
+package dashboard
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/apply"
+	"hasp/internal/auth"
+	"hasp/internal/billing"
+	"hasp/internal/civil"
+	"hasp/internal/explain"
+	"hasp/internal/rent"
+	"hasp/internal/store"
+	"hasp/internal/units"
+	"hasp/views/ui"
+	unitview "hasp/views/unit"
+)
+
+var recentEntries = store.Page{Number: 1, Size: 4}
+
+func (d *Dashboard) rentRoutes(r chi.Router) {
+	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, auth.Manage, h) }
+	r.Get("/units/{unit}/ledger", d.allow(auth.Read, d.withUnit(d.showLedger)))
+	for _, kind := range []rent.Kind{rent.Payment, rent.Charge, rent.Credit} {
+		manage(string(kind), d.withUnit(func(v *visit, unit *units.Detail) error { return d.recordEntry(v, unit, kind) }))
+	}
+	manage("ledger/{entry}/reverse", d.withUnit(d.reverseEntry))
+	manage("rent", d.withUnit(d.changeRent))
+	manage("rent/start", d.withUnit(d.startRent))
+	manage("rent/stop", d.confirm(billing.Stop(), unitview.Confirmation{
+		Title: "Stop the rent of %s?", Submit: "Stop rent", Text: "No more is charged. The tenancy, its balance and its paid-through date stay as they are.",
+	}, "The rent is stopped."))
+}
+
+func (d *Dashboard) showLedger(v *visit, unit *units.Detail) error {
+	statement, err := d.Billing.Statement(v.ctx, v.actor, unit.ULID, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(unitview.Ledger(unit, statement, v.page()))
+}
+
+func (d *Dashboard) recordEntry(v *visit, unit *units.Detail, kind rent.Kind) error {
+	statement, err := d.Billing.Statement(v.ctx, v.actor, unit.ULID, recentEntries)
+	if err != nil {
+		return err
+	}
+	initial := url.Values{}
+	if usual := statement.UsualPayment(); kind == rent.Payment && usual.IsPositive() {
+		initial.Set("amount", usual.String())
+	}
+	return d.servePreviewed(v, unit, unitForm{
+		initial: initial, done: "The " + string(kind) + " is recorded.", caution: remainderOf,
+		view: func(f unitview.Form) templ.Component { return unitview.Entry(f, kind, statement) },
+		read: func(f *form) units.Action {
+			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Token: f.text(ui.OnceField)})
+		},
+	})
+}
+
+func remainderOf(plan *apply.Plan) string {
+	return explain.At(plan.Location.Place()).Remainder(plan.Results[0].Unit.Account())
+}
+
+func (d *Dashboard) reverseEntry(v *visit, unit *units.Detail) error {
+	number, _ := strconv.Atoi(v.param("entry")) // no entry is numbered zero
+	entry, err := d.Billing.Entry(v.ctx, v.actor, unit.ULID, number)
+	if err != nil {
+		return err
+	}
+	return d.servePreviewed(v, unit, unitForm{
+		done: "The entry is reversed.",
+		view: func(f unitview.Form) templ.Component { return unitview.Reverse(f, entry) },
+		read: func(f *form) units.Action { return billing.Reverse(number, f.text("note")) },
+	})
+}
+
+func (d *Dashboard) startRent(v *visit, unit *units.Detail) error {
+	initial := factValues(unit)
+	initial.Set("inclusive", strconv.FormatBool(unit.Balance.IsPositive()))
+	if unit.PaidThrough.IsZero() {
+		initial.Set("paid_through_date", apply.DefaultPaidThrough(unit.MoveIn, civil.Of(unit.Now, unit.Place.Zone)).String())
+	}
+	return d.servePreviewed(v, unit, unitForm{
+		initial: initial, view: unitview.StartRent, done: "The rent is started.",
+		read: func(f *form) units.Action {
+			standing := rent.Standing{Balance: f.money("balance_due"), PaidThrough: f.date("paid_through_date")}
+			return billing.Start(readTerms(f), billing.Opening{Standing: standing, Inclusive: f.checked("inclusive")})
+		},
+	})
+}
+
+func (d *Dashboard) changeRent(v *visit, unit *units.Detail) error {
+	terms := unit.Billing.Rent.Terms
+	return d.servePreviewed(v, unit, unitForm{
+		initial: url.Values{"rent": {terms.Rent.String()}, "period": {string(terms.Period)}}, view: unitview.ChangeRent, done: "The rent is changed.",
+		read: func(f *form) units.Action { return billing.Change(readTerms(f)) },
+	})
+}
+
+func readTerms(f *form) rent.Terms {
+	return rent.Terms{Rent: f.money("rent"), Period: rent.Period(f.text("period"))}
+}
+
+// withRent adds to a move-in the rent that its form gives, if any.
+func withRent(f *form, moveIn units.Action) units.Action {
+	if f.text("rent")+f.text("paid") == "" {
+		return moveIn
+	}
+	return billing.WithRent(moveIn, readTerms(f), f.money("paid"))
+}
