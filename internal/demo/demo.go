@@ -100,6 +100,11 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 			}
 		}
 	}
+	for _, s := range storied {
+		if err := s.transfer(ctx, operator); err != nil {
+			return err
+		}
+	}
 	for _, b := range blueprints[len(storied):] {
 		if err := newSite(a, b, manager, now).open(ctx, operator, 0); err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)

@@ -20,6 +20,7 @@ type site struct {
 	manager  store.Author
 	now      time.Time // the real time, from which the stories are dated
 	today    civil.Date
+	age      int // how many days it lives through
 	location store.Location
 	unitIDs  []store.UnitID
 	stories  []story
@@ -31,6 +32,7 @@ func newSite(a *app.App, b blueprint, manager store.Author, now time.Time) *site
 
 // open adds the facility as it stood some days ago.
 func (s *site) open(ctx context.Context, operator auth.Actor, daysAgo int) error {
+	s.age = daysAgo
 	return s.app.DB.WriteBulk(ctx, func(tx *store.Tx) (err error) {
 		if s.location, err = s.app.Facilities.AddLocationIn(tx, operator, s.newLocation()); err != nil {
 			return err
@@ -90,7 +92,7 @@ func (s *site) build(tx *store.Tx) error {
 			c.ExternalID = fmt.Sprintf("U%d-%d", s.number+1, 101+i)
 		}
 		batch.Changes = append(batch.Changes, c)
-		s.stories = append(s.stories, s.story(i))
+		s.stories = append(s.stories, s.billed(i))
 	}
 	plan, err := apply.RunWhole(tx, batch)
 	if err != nil {
