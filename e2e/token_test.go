@@ -43,7 +43,7 @@ func TestMakeUseAndRevokeAToken(t *testing.T) {
 	site.Advance(3 * time.Hour)
 	list = admin.Get("/tokens")
 	list.Within(`[data-label="Last used"]`).Says("3 hours ago")
-	list.Follow("Revoke Keystone").Says("last used 3 hours ago").Submit("Revoke token").At("/tokens").Within("tbody").Says("Revoked")
+	list.Within("tbody").Follow("Revoke").Says("last used 3 hours ago").Submit("Revoke token").At("/tokens").Within("tbody").Says("Revoked")
 	partner.Get("/units").Is(401)
 }
 
