@@ -26,8 +26,10 @@ import (
 	"hasp/internal/idempotent"
 	"hasp/internal/importer"
 	"hasp/internal/jobs"
+	"hasp/internal/lookback"
 	"hasp/internal/outlook"
 	"hasp/internal/pmssync"
+	"hasp/internal/search"
 	"hasp/internal/secret"
 	"hasp/internal/store"
 	"hasp/internal/tenants"
@@ -71,6 +73,8 @@ type App struct {
 	Attention  *attention.Service
 	Walks      *walk.Service
 	Hardware   *hardware.Service
+	Search     *search.Service
+	Lookback   *lookback.Service
 	Tenants    *tenants.Service
 	Tokens     *token.Service
 	Units      *units.Service
@@ -115,6 +119,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Units = units.New(a.DB, a.Locksmith)
 	a.Billing = billing.New(a.DB)
 	a.Outlook = outlook.New(a.DB)
+	a.Search = search.New(a.DB)
+	a.Lookback = lookback.New(a.DB)
 	a.Tenants = tenants.New(a.DB)
 	a.Imports = importer.New(a.DB, a.Locksmith)
 	a.Jobs = jobs.New(a.DB, a.Log)

@@ -42,7 +42,10 @@ func lockFields(k *Lock) []any {
 // InsertLock adds a lock and sets its ids.
 func (tx *Tx) InsertLock(k *Lock) error {
 	k.ULID = NewULID(tx.Now)
-	return insert(tx, &k.ID, insertLock, append([]any{text.Key(k.Serial)}, k.stored()...)...)
+	if err := insert(tx, &k.ID, insertLock, append([]any{text.Key(k.Serial)}, k.stored()...)...); err != nil {
+		return err
+	}
+	return tx.replaceTerms(k.CompanyID, k.LocationID, Hit{LockHit, int64(k.ID)}, nil, k.terms())
 }
 
 // Lock returns the lock with that ULID.
@@ -70,9 +73,17 @@ func (tx *Tx) Locks(location LocationID, page Page) ([]Lock, error) {
 
 // UpdateLock saves a lock's name, serial and key.
 func (tx *Tx) UpdateLock(k *Lock) error {
+	if err := tx.reindexLock(k.ID, k.terms()); err != nil {
+		return err
+	}
 	return tx.exec(`UPDATE locks SET name = $1, serial = $2, serial_key = $3, sealed_key = $4 WHERE id = $5`,
 		k.Name, k.Serial, text.Key(k.Serial), k.SealedKey, k.ID)
 }
 
 // DeleteLock removes a lock that is paired with nothing.
-func (tx *Tx) DeleteLock(id LockID) error { return tx.exec(`DELETE FROM locks WHERE id = $1`, id) }
+func (tx *Tx) DeleteLock(id LockID) error {
+	if err := tx.reindexLock(id, nil); err != nil {
+		return err
+	}
+	return tx.exec(`DELETE FROM locks WHERE id = $1`, id)
+}

@@ -68,11 +68,21 @@ func (t *Tenant) searchText() string {
 // InsertTenant adds a tenant and sets their ids. It is for the apply line.
 func (tx *Tx) InsertTenant(t *Tenant) error {
 	t.ULID, t.CreatedAt = NewULID(tx.Now), tx.Now
-	return insert(tx, &t.ID, insertTenant, append([]any{text.NameKey(t.FullName()), t.searchText()}, tenantFields(t)[1:]...)...)
+	if err := insert(tx, &t.ID, insertTenant, append([]any{text.NameKey(t.FullName()), t.searchText()}, tenantFields(t)[1:]...)...); err != nil {
+		return err
+	}
+	return tx.indexTenant(t, nil)
 }
 
 // UpdateTenant saves a tenant. It is for the apply line.
 func (tx *Tx) UpdateTenant(t *Tenant) error {
+	stored, err := tx.TenantByID(t.ID)
+	if err != nil {
+		return err
+	}
+	if err := tx.indexTenant(t, stored.terms()); err != nil {
+		return err
+	}
 	return tx.exec(updateTenant, append(append([]any{text.NameKey(t.FullName()), t.searchText()}, tenantFields(t)[4:]...), t.ID)...)
 }
 

@@ -148,11 +148,19 @@ func unitFields(u *Unit) []any {
 // InsertUnit adds a unit and sets its ids. It is for the apply line.
 func (tx *Tx) InsertUnit(u *Unit) error {
 	u.ULID = NewULID(tx.Now)
-	return insert(tx, &u.ID, insertUnit, slices.Concat(u.identityFields(), u.linkFields(), u.factValues(), u.keyValues())...)
+	if err := insert(tx, &u.ID, insertUnit, slices.Concat(u.identityFields(), u.linkFields(), u.factValues(), u.keyValues())...); err != nil {
+		return err
+	}
+	return tx.indexUnit(u, nil)
 }
 
 // UpdateUnit saves a unit that was read as before. It is for the apply line.
 func (tx *Tx) UpdateUnit(before, u *Unit) error {
+	if before.UnitLinks != u.UnitLinks {
+		if err := tx.indexUnit(u, before.terms()); err != nil {
+			return err
+		}
+	}
 	links := before.UnitLinks
 	links.LedgerID, links.Status = u.LedgerID, u.Status // stored with the facts
 	if links != u.UnitLinks || !before.ArchivedAt.Equal(u.ArchivedAt) {

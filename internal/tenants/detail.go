@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/auth"
+	"hasp/internal/explain"
 	"hasp/internal/keys"
 	"hasp/internal/store"
 	"hasp/internal/units"
@@ -24,10 +25,11 @@ type Detail struct {
 	store.Tenant
 	Location store.Location
 	Now      time.Time
-	Records  []store.TenantID  // their own, and those merged into it
-	Holdings []units.Household // one for each of their units, the unmatched ones last
+	Records  []store.TenantID // their own, and those merged into it
+	Holdings []explain.Answer // one for each of their units, the unmatched ones last
 	Keys     keys.Ring
-	Zones    []store.Zone // those that their units are in
+	Alike    []store.Tenant // other records here that may be the same person
+	Zones    []store.Zone   // those that their units are in
 }
 
 // Editable reports whether staff keep this record. Otherwise its source does.
@@ -49,27 +51,37 @@ func (s *Service) Detail(ctx context.Context, actor auth.Actor, ulid string) (*D
 		if d.Keys, err = keys.OfTenant(tx, d.Tenant, tx.Now); err != nil {
 			return nil, err
 		}
+		if d.Alike, err = tx.TenantsLike(d.Tenant); err != nil {
+			return nil, err
+		}
 		d.Location = d.Keys.Location
 		return d, d.loadHoldings(tx)
 	})
 }
 
 func (d *Detail) loadHoldings(tx *store.Tx) error {
+	var households []units.Household
 	linked := make([]store.Unit, len(d.Keys.Units))
 	for i := range d.Keys.Units {
 		linked[i] = d.Keys.Units[i].Unit
-		d.Holdings = append(d.Holdings, units.Household{Location: d.Location, Units: linked, Subject: i})
+		households = append(households, units.Household{Location: d.Location, Units: linked, Subject: i})
 	}
 	unmatched, err := tx.UnmatchedUnitsOf(d.Tenant)
 	if err != nil {
 		return err
 	}
 	for i := range unmatched {
-		d.Holdings = append(d.Holdings, units.Household{Location: d.Location, Units: unmatched[i : i+1]})
+		households = append(households, units.Household{Location: d.Location, Units: unmatched[i : i+1]})
+	}
+	d.Holdings = make([]explain.Answer, len(households))
+	for i, h := range households {
+		if d.Holdings[i], err = h.Answer(tx); err != nil {
+			return err
+		}
 	}
 	d.Zones, err = tx.Zones(d.LocationID)
 	d.Zones = slices.DeleteFunc(d.Zones, func(z store.Zone) bool {
-		return !slices.ContainsFunc(d.Holdings, func(h units.Household) bool { return h.Unit().ZoneID == z.ID })
+		return !slices.ContainsFunc(d.Holdings, func(a explain.Answer) bool { return a.Unit.ZoneID == z.ID })
 	})
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/access"
 	"hasp/internal/apply"
 	"hasp/internal/auth"
+	"hasp/internal/explain"
 	"hasp/internal/fact"
 	"hasp/internal/store"
 )
@@ -17,6 +18,7 @@ import (
 type Detail struct {
 	store.ListedUnit
 	Household   Household
+	Answer      explain.Answer
 	Now         time.Time
 	KeptByHand  fact.Kinds     // the facts that staff may edit
 	Ruling      store.Override // the override in force, if there is one
@@ -29,16 +31,7 @@ func (d *Detail) Overridden() bool { return d.Override.InForce(d.Now) }
 
 // Keeper returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
 func (d *Detail) Keeper(o access.Outcome) store.SourceType {
-	kind, ok := decidingFacts[o]
-	if ok && d.KeptByHand.Has(kind) {
-		return store.Standalone
-	}
-	return d.Source.Type
-}
-
-var decidingFacts = map[access.Outcome]fact.Kind{
-	access.PMSExempt: fact.LockExempt, access.Delinquent: fact.Balance, access.PMSLockout: fact.Lockout,
-	access.FutureMoveIn: fact.MoveIn, access.Auction: fact.Auction, access.Unrentable: fact.Unrentable,
+	return d.Household.keeper(&d.Unit, o)
 }
 
 // Detail returns the unit with that ULID.
@@ -56,6 +49,9 @@ func LoadDetail(tx *store.Tx, scope store.Scope, ulid string) (d *Detail, err er
 		return nil, err
 	}
 	if d.Household, err = HouseholdOf(tx, d.Unit); err != nil {
+		return nil, err
+	}
+	if d.Answer, err = d.Household.Answer(tx); err != nil {
 		return nil, err
 	}
 	d.KeptByHand = apply.KeptByHand(d.Source.Type, d.Household.Location.Sources)

@@ -10,11 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"time"
-
 	"hasp/internal/explain"
 	"hasp/internal/keys"
-	"hasp/internal/store"
 	"hasp/internal/tenants"
 	"hasp/views/ui"
 )
@@ -60,8 +57,7 @@ func keysCard(d *tenants.Detail) templ.Component {
 					}
 				}
 				for _, h := range d.Holdings[len(d.Keys.Units):] {
-					k := keys.UnitKey{Unit: *h.Unit(), Key: keys.Key{Lack: keys.NotPermitted}}
-					templ_7745c5c3_Err = key(ui.IconDoor, "Unit "+k.Unit.Name, k.Key, "It is not matched to this record, so it gives no unit key and no gate key.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = key(ui.IconDoor, "Unit "+h.Unit.Name, keys.Key{Lack: keys.NotPermitted}, "It is not matched to this record, so it gives no unit key and no gate key.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -111,7 +107,7 @@ func key(icon ui.Icon, name string, k keys.Key, why string) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(k.Lack)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 33, Col: 43}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 29, Col: 43}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -132,7 +128,7 @@ func key(icon ui.Icon, name string, k keys.Key, why string) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 36, Col: 27}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 32, Col: 27}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 		if templ_7745c5c3_Err != nil {
@@ -145,7 +141,7 @@ func key(icon ui.Icon, name string, k keys.Key, why string) templ.Component {
 		var templ_7745c5c3_Var6 string
 		templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(why)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 37, Col: 24}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 33, Col: 24}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 		if templ_7745c5c3_Err != nil {
@@ -223,7 +219,7 @@ func hoursCard(d *tenants.Detail) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					for _, zone := range d.Zones {
-						templ_7745c5c3_Err = ui.TextFact(zone.Name, hours(zone)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.TextFact(zone.Name, ui.AccessHours(zone)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -241,7 +237,7 @@ func hoursCard(d *tenants.Detail) templ.Component {
 				var templ_7745c5c3_Var10 string
 				templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(d.Now.In(d.Location.Policy.Zone).Format("3:04 pm MST"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 59, Col: 66}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 55, Col: 66}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 				if templ_7745c5c3_Err != nil {
@@ -260,15 +256,6 @@ func hoursCard(d *tenants.Detail) templ.Component {
 		}
 		return nil
 	})
-}
-
-func hours(z store.Zone) string {
-	start, startErr := time.Parse("15:04", z.AccessStart)
-	end, endErr := time.Parse("15:04", z.AccessEnd)
-	if startErr != nil || endErr != nil {
-		return "All day"
-	}
-	return start.Format("3:04 pm") + " to " + end.Format("3:04 pm")
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -29,6 +29,9 @@ var navigation = []navGroup{
 		{Label: "Team", Icon: IconUsers, Path: "/team", Needs: auth.Administer, Also: []string{"/staff-roles"}},
 		{Label: "API tokens", Icon: IconCode, Path: "/tokens", Needs: auth.Administer},
 	}},
+	{"Help", []NavItem{
+		{Label: "Reason guide", Icon: IconBook, Path: "/guide"},
+	}},
 }
 
 type navGroup struct {

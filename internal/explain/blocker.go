@@ -1,0 +1,109 @@
+package explain
+
+import (
+	"fmt"
+	"strings"
+
+	"hasp/internal/access"
+	"hasp/internal/money"
+	"hasp/internal/store"
+	"hasp/internal/text"
+)
+
+// Blocker is one of the engine's obstacles, with all that it takes to word it.
+type Blocker struct {
+	access.Obstacle
+	Keeper  store.SourceType // of the fact behind it
+	Payment money.Amount     // the least that clears a debt
+	Causes  []Cause          // of a blanket denial
+}
+
+// Cause is another unit that shuts this one, and why it does.
+type Cause struct {
+	Unit     *store.Unit
+	Blockers []Blocker // left out for all but the first few causes
+}
+
+var cleared = map[access.Outcome]string{
+	access.NoHardware:    "Once it has hardware",
+	access.SystemLockout: "After the override ends",
+	access.Unrentable:    "Once it is back in service",
+	access.Auction:       "After the auction flag is cleared",
+	access.Unmatched:     "Once the tenant is matched",
+	access.FutureMoveIn:  "On that day",
+	access.PMSLockout:    "After the overlock is lifted",
+	access.Delinquent:    "After that is paid",
+}
+
+// Blocks says what blockers[i] is, following on from the one before:
+// "After the overlock is lifted, $150.00 is still 34 days overdue."
+func (v Voice) Blocks(blockers []Blocker, i int) string {
+	if i == 0 {
+		clause := v.blocks(blockers[0], "is")
+		return strings.ToUpper(clause[:1]) + clause[1:] + "."
+	}
+	is := "is still"
+	if blockers[i].At.After(blockers[0].At) {
+		is = "will be"
+	}
+	return cleared[blockers[i-1].Outcome] + ", " + v.blocks(blockers[i], is) + "."
+}
+
+func (v Voice) blocks(b Blocker, is string) string {
+	switch b.Outcome {
+	case access.NoHardware:
+		return "the unit " + is + " without a lock or a gate"
+	case access.SystemLockout:
+		return "a manager's lockout " + is + " in force"
+	case access.Unrentable:
+		return "the unit " + is + " out of service"
+	case access.Auction:
+		return "the unit " + is + " in auction"
+	case access.Unmatched:
+		return "the unit " + is + " not matched to a tenant record"
+	case access.FutureMoveIn:
+		return "the lease does not start until " + v.Date(b.Trace.Unit.MoveIn)
+	case access.PMSLockout:
+		return "the unit " + is + " overlocked"
+	case access.Delinquent:
+		return v.overdue(b, is)
+	default:
+		return "the tenant " + is + " locked out of " + causeNames(b)
+	}
+}
+
+func (v Voice) overdue(b Blocker, is string) string {
+	u := b.Trace.Unit
+	return fmt.Sprintf("%s %s %s overdue", v.Money(u.Balance), is, text.Count(b.Trace.Today.DaysSince(u.PaidThrough), "day"))
+}
+
+func causeNames(b Blocker) string {
+	names := make([]string, len(b.Causes))
+	for i, cause := range b.Causes {
+		names[i] = cause.Unit.Name
+	}
+	return fewOf(names)
+}
+
+// fewOf lists names, but not so many that the sentence cannot be read out.
+func fewOf(names []string) string {
+	const most = 6
+	if len(names) > most {
+		return strings.Join(names[:most-1], ", ") + " and " + text.Count(len(names)-most+1, "other")
+	}
+	return text.List(names)
+}
+
+// WayBack says how a blocker is cleared, and where.
+func (v Voice) WayBack(b Blocker) string {
+	remedy := Remedy(b.Outcome, b.Keeper)
+	switch u := b.Trace.Unit; {
+	case b.Outcome == access.Delinquent:
+		return "The smallest payment that clears this is " + v.Money(b.Payment) + ". " + remedy
+	case b.Outcome == access.FutureMoveIn:
+		return "Wait for " + v.Time(u.MoveIn.Start(v.zone)) + ". " + remedy
+	case b.Outcome == access.SystemLockout && !u.Override.Until.IsZero():
+		return "It ends by itself on " + v.Time(u.Override.Until) + ". " + remedy
+	}
+	return remedy
+}

@@ -1,0 +1,130 @@
+package explain
+
+import (
+	"strings"
+
+	"hasp/internal/access"
+	"hasp/internal/forecast"
+	"hasp/internal/store"
+	"hasp/internal/text"
+)
+
+// Answer is all that stands between a tenant and one of their units.
+type Answer struct {
+	Unit     *store.Unit
+	Blockers []Blocker     // none if they are let in
+	Loss     forecast.Turn // when they will next be shut out, if nobody does anything
+}
+
+// mostScripted keeps the script short for someone who is locked out of many units.
+const mostScripted = 3
+
+// Script returns what to tell a tenant about their units. It leaves out codes and managers' notes.
+func (v Voice) Script(answers ...Answer) string {
+	var shut, rest, open, gateOnly []string
+	for _, a := range answers {
+		switch {
+		case !a.Unit.Occupied || a.Unit.Archived():
+		case len(a.Blockers) > 0 && len(shut) < mostScripted:
+			shut = append(shut, v.shutScript(a, len(answers) == 1))
+		case len(a.Blockers) > 0:
+			rest = append(rest, a.Unit.Name)
+		case a.Unit.LockID == 0:
+			gateOnly = append(gateOnly, a.Unit.Name)
+		default:
+			open = append(open, a.Unit.Name)
+		}
+	}
+	sentences := shut
+	say := func(format string, names []string) {
+		if len(names) > 0 {
+			sentences = append(sentences, strings.Replace(format, "%s", unitsNamed(names), 1))
+		}
+	}
+	say("You also have no access to %s.", rest)
+	say("You have access to %s.", open)
+	say("You have gate access for %s, where there is no smart lock, so use your own padlock key there.", gateOnly)
+	if ending := v.endingScript(answers); ending != "" {
+		sentences = append(sentences, ending)
+	}
+	return strings.Join(sentences, " ")
+}
+
+func unitsNamed(names []string) string {
+	if len(names) == 1 {
+		return "unit " + names[0]
+	}
+	return "units " + fewOf(names)
+}
+
+// endingScript warns of access that is lent, or that an unpaid balance is about to end.
+func (v Voice) endingScript(answers []Answer) string {
+	var first *Answer
+	for i := range answers {
+		a := &answers[i]
+		pressing := a.Unit.Balance.IsPositive() || a.Unit.Lockout || a.Unit.Override.Kind != access.NoOverride || a.Loss.Outcome == access.Blanket
+		if len(a.Blockers) == 0 && a.Loss.Coming() && pressing && (first == nil || a.Loss.At.Before(first.Loss.At)) {
+			first = a
+		}
+	}
+	if first == nil {
+		return ""
+	}
+	return "As things stand, access to unit " + first.Unit.Name + " ends on " + v.Time(first.Loss.At) + "."
+}
+
+// shutScript words one unit. Unless it is told alone, the units that shut it have sentences of their own.
+func (v Voice) shutScript(a Answer, alone bool) string {
+	var causes, steps []string
+	for _, b := range a.Blockers {
+		cause, step := v.toCaller(b)
+		if alone && len(b.Causes) > 0 {
+			step += v.stepsElsewhere(b.Causes)
+		}
+		causes, steps = append(causes, cause), append(steps, step)
+	}
+	return "You cannot get into unit " + a.Unit.Name + " because " + text.List(causes) + ". Access comes once " + text.List(steps) + "."
+}
+
+func (v Voice) stepsElsewhere(causes []Cause) string {
+	var each []string
+	for _, cause := range causes {
+		var steps []string
+		for _, b := range cause.Blockers {
+			_, step := v.toCaller(b)
+			steps = append(steps, step)
+		}
+		if len(steps) > 0 {
+			each = append(each, "for "+cause.Unit.Name+", "+text.List(steps))
+		}
+	}
+	return ": " + strings.Join(each, "; ")
+}
+
+// toCaller words a blocker, and what must happen about it, for the tenant's own ears.
+func (v Voice) toCaller(b Blocker) (cause, step string) {
+	switch u := b.Trace.Unit; b.Outcome {
+	case access.NoHardware:
+		return "it is not connected to a smart lock or gate", "the office connects it"
+	case access.SystemLockout:
+		step = "a manager lifts the hold"
+		if !u.Override.Until.IsZero() {
+			step = "the hold ends on " + v.Time(u.Override.Until)
+		}
+		return "a manager has put a hold on it", step
+	case access.Unrentable:
+		return "it is marked out of service", "the office puts it back in service"
+	case access.Auction:
+		return "it is marked for auction", "the office calls off the auction"
+	case access.Unmatched:
+		return "our records do not link it to you", "the office corrects the record"
+	case access.FutureMoveIn:
+		return "your lease has not started", "the lease starts on " + v.Date(u.MoveIn)
+	case access.PMSLockout:
+		return "it is overlocked", "the office lifts the overlock"
+	case access.Delinquent:
+		return v.overdue(b, "is"), "you pay at least " + v.Money(b.Payment)
+	default:
+		return "you are locked out of " + causeNames(b) + ", which locks all of your units here", "that is settled"
+	}
+}

@@ -1,0 +1,87 @@
+package store
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"hasp/internal/text"
+)
+
+// HitKind says what a search term belongs to.
+type HitKind string
+
+// The things that search finds.
+const (
+	TenantHit HitKind = "tenant"
+	UnitHit   HitKind = "unit"
+	LockHit   HitKind = "lock"
+)
+
+// Hit is a row that a search term leads to.
+type Hit struct {
+	Kind HitKind
+	ID   int64
+}
+
+func (t *Tenant) terms() []string {
+	return append(text.NameTerms(t.FullName()), text.PhoneTerm(t.Phone), text.Term(t.Email), text.Term(t.ExternalID))
+}
+
+func (u *UnitLinks) terms() []string {
+	name := text.Term(u.Name)
+	number := strings.TrimLeftFunc(name, unicode.IsLetter) // callers leave out the building
+	terms := []string{name, number, text.Term(u.ExternalID), text.Term(u.LedgerID)}
+	if u.TenantID == 0 { // otherwise the tenant's record has the id
+		terms = append(terms, text.Term(u.PMSTenantID))
+	}
+	return terms
+}
+
+func (k *Lock) terms() []string { return []string{text.Term(k.Serial)} }
+
+func (tx *Tx) indexTenant(t *Tenant, old []string) error {
+	return tx.replaceTerms(t.CompanyID, t.LocationID, Hit{TenantHit, int64(t.ID)}, old, t.terms())
+}
+
+func (tx *Tx) indexUnit(u *Unit, old []string) error {
+	return tx.replaceTerms(u.CompanyID, u.LocationID, Hit{UnitHit, int64(u.ID)}, old, u.terms())
+}
+
+func (tx *Tx) reindexLock(id LockID, terms []string) error {
+	stored, err := tx.LockByID(id)
+	if err != nil {
+		return err
+	}
+	return tx.replaceTerms(stored.CompanyID, stored.LocationID, Hit{LockHit, int64(id)}, stored.terms(), terms)
+}
+
+// replaceTerms writes only the difference, which is usually nothing.
+func (tx *Tx) replaceTerms(company CompanyID, location LocationID, row Hit, old, terms []string) error {
+	owner := []any{company, location, string(row.Kind), row.ID}
+	for _, term := range termsNotIn(old, terms) {
+		if err := tx.exec(`DELETE FROM search_terms WHERE company_id = $1 AND location_id = $2 AND kind = $3 AND row_id = $4 AND term = $5`,
+			append(owner[:len(owner):len(owner)], term)...); err != nil {
+			return err
+		}
+	}
+	c := conditions{args: owner}
+	var values []string
+	for _, term := range termsNotIn(terms, old) {
+		values = append(values, "($1, $2, $3, $4, "+c.bind(term)+")")
+	}
+	if len(values) == 0 {
+		return nil
+	}
+	return tx.exec(`INSERT INTO search_terms (company_id, location_id, kind, row_id, term) VALUES `+
+		strings.Join(values, ", ")+` ON CONFLICT DO NOTHING`, c.args...)
+}
+
+func termsNotIn(terms, others []string) (rest []string) {
+	for _, term := range terms {
+		if term != "" && !slices.Contains(others, term) && !slices.Contains(rest, term) {
+			rest = append(rest, term)
+		}
+	}
+	return rest
+}

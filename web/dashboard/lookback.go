@@ -1,0 +1,79 @@
+package dashboard
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+
+	"github.com/a-h/templ"
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/civil"
+	"hasp/internal/fault"
+	"hasp/internal/lookback"
+	"hasp/internal/store"
+	"hasp/internal/tenants"
+	"hasp/internal/units"
+	lookbackview "hasp/views/lookback"
+	tenantview "hasp/views/tenant"
+	"hasp/views/ui"
+	unitview "hasp/views/unit"
+)
+
+const usualTimelineDays = 90
+
+func (d *Dashboard) lookbackRoutes(r chi.Router) {
+	for path, h := range map[string]func(*visit, lookbackview.About) error{"/past": d.showPast, "/timeline": d.showTimeline} {
+		r.Get("/units/{unit}"+path, d.allow(auth.Read, d.withUnit(func(v *visit, unit *units.Detail) error {
+			return h(v, about(v, store.HistoryOwner{Unit: unit.ID}, unitview.Back(&unit.Unit)))
+		})))
+		r.Get("/tenants/{tenant}"+path, d.allow(auth.Read, d.withTenant(func(v *visit, tenant *tenants.Detail) error {
+			return h(v, about(v, store.HistoryOwner{Records: tenant.Records}, tenantview.Back(tenant)))
+		})))
+	}
+}
+
+func about(v *visit, owner store.HistoryOwner, page ui.Link) lookbackview.About {
+	return lookbackview.About{Subject: lookback.Subject{HistoryOwner: owner, Location: v.location}, Page: page}
+}
+
+func (d *Dashboard) showPast(v *visit, a lookbackview.About) error {
+	f := &form{Values: v.values}
+	at := f.dateTime("at", a.Location.Policy.Zone)
+	if f.text("at") == "" {
+		at = d.DB.Now()
+	}
+	var past *lookback.Past
+	err := f.err()
+	if err == nil {
+		past, err = d.Lookback.At(v.ctx, a.Subject, at)
+	}
+	return v.renderAsked(f, err, func(asked *ui.Form) templ.Component { return lookbackview.Past(a, asked, past) })
+}
+
+func (d *Dashboard) showTimeline(v *visit, a lookbackview.About) error {
+	today := civil.Of(d.DB.Now(), a.Location.Policy.Zone)
+	f := &form{Values: url.Values{
+		"from": {cmp.Or(v.query("from"), today.AddDays(-usualTimelineDays).String())},
+		"to":   {cmp.Or(v.query("to"), today.String())},
+	}}
+	first, last := f.date("from"), f.date("to")
+	var timeline *lookback.Timeline
+	err := f.err()
+	if err == nil {
+		timeline, err = d.Lookback.Timeline(v.ctx, a.Subject, first, last)
+	}
+	return v.renderAsked(f, err, func(asked *ui.Form) templ.Component { return lookbackview.Timeline(a, asked, first, last, timeline) })
+}
+
+// renderAsked draws a page whose question is in its URL, with any problem beside its field.
+func (v *visit) renderAsked(f *form, err error, view formView) error {
+	if refusal, ok := fault.As(err); ok && refusal.Kind == fault.Invalid {
+		return v.renderStatus(http.StatusUnprocessableEntity, view(&ui.Form{Values: f.Values, Refusal: refusal}))
+	}
+	if err != nil {
+		return err
+	}
+	return v.render(view(&ui.Form{Values: f.Values}))
+}

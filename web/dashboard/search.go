@@ -1,0 +1,25 @@
+package dashboard
+
+import (
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/auth"
+	"hasp/internal/search"
+	searchview "hasp/views/search"
+)
+
+func (d *Dashboard) searchRoutes(r chi.Router) {
+	r.Get("/search", d.allow(auth.Read, d.search))
+}
+
+func (d *Dashboard) search(v *visit) error {
+	q := search.Query{Typed: v.query("q"), Page: v.page()}
+	if v.query("location") != "" {
+		q.Within = v.location
+	}
+	results, err := d.Search.Find(v.ctx, v.actor, q)
+	if err != nil {
+		return err
+	}
+	return v.render(searchview.Page(q, results))
+}
