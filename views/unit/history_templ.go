@@ -364,6 +364,8 @@ func headline(h store.HistoryEntry) (ui.Icon, ui.Tone, string) {
 		return ui.IconArchive, ui.Neutral, "Archived"
 	case outcome != h.Before.Outcome:
 		return ui.OutcomeIcon(outcome), ui.OutcomeTone(outcome), explain.Label(outcome)
+	case h.Before.TenantID != 0 && h.After.TenantID != 0 && h.Before.TenantID != h.After.TenantID:
+		return ui.IconUser, ui.Neutral, "Passed to another tenant record, " + explain.Phrase(outcome)
 	case h.After.Archived:
 		return ui.IconEdit, ui.Neutral, "Changed while archived"
 	default:
