@@ -17,7 +17,7 @@ func (tx *Tx) UnitsGaining(scope Scope, days Days, page Page) ([]ListedUnit, err
 }
 
 func (tx *Tx) unitsTurning(scope Scope, column string, days Days, page Page) ([]ListedUnit, error) {
-	c := onDays(scope, "u", column, days).add("u." + column + " IS NOT NULL")
+	c := onDays(scope, "u", column, days)
 	order := ` ORDER BY u.` + column + `, u.location_id, u.sort_key, u.id`
 	ids := `SELECT u.id FROM units u` + c.where() + order + c.limit(page)
 	return list(tx, listedUnitFields, selectListedUnits+` WHERE u.id IN (`+ids+`)`+order, c.args...)
