@@ -12,7 +12,7 @@ import (
 	"hasp/internal/store"
 )
 
-const benchLocations, benchUnits = 20, 1000
+const benchLocations, benchUnits = 5, 1000
 
 // estate connects many locations to SiteLink fakes, which share the benchmark's processors.
 func estate(s site) (sites []site) {
