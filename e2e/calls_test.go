@@ -56,7 +56,7 @@ func TestCallFirstDayUnmatched(t *testing.T) {
 	h.Must(pms.PMS.DropTenant(pms.PMS.Unit("A2").TenantID))
 	pms.Sweep()
 
-	searchFor(h.support, id).Within(`[data-unit="`+pms.Unit("A2").ULID+`"]`).Says("Tenant not matched").
+	searchFor(h.support, id).Within(`[data-unit="` + pms.Unit("A2").ULID + `"]`).Says("Tenant not matched").
 		Follow("A2").Says("Check that the tenant is on the roster in the PMS")
 	tenant := searchFor(h.support, "example2").Follow("Pat Example2")
 	tenant.Within(`#units [data-state="vacant"]`).Says("A2 Tenant not matched", "not matched to a tenant record")

@@ -54,7 +54,7 @@ func TestSearchFindsWhateverTheCallerSays(t *testing.T) {
 	for _, typed := range []string{"", "%", "_", "'", "-- ;", "#", "+", "unit", "ana lindqvist", "(303) 555-0143", "143"} {
 		expectFound(t, h.support, typed)
 	}
-	searchFor(h.support, "munoz").Within(unitElement(first) + `[data-reason="delinquent"]`).Says("Denied", "Behind on this unit delinquent", "Wharf Street")
+	searchFor(h.support, "munoz").Within(unitElement(first)+`[data-reason="delinquent"]`).Says("Denied", "Behind on this unit delinquent", "Wharf Street")
 }
 
 func TestSearchFollowsChanges(t *testing.T) {
