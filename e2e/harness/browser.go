@@ -15,6 +15,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
+
+	"hasp/internal/store/storetest"
 )
 
 // patience bounds each step. It is long because a busy machine is slow, and costs nothing when all is well.
@@ -33,6 +35,9 @@ type Browser struct {
 func (c *Client) Browser() *Browser {
 	t := c.site.T
 	t.Helper()
+	if storetest.OnPostgres() {
+		t.Skip("a browser shows the same pages on either engine, so this runs on SQLite")
+	}
 	path, err := findChromium()
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatalf("browser tests may not be skipped in CI: %v", err)

@@ -3,22 +3,15 @@ package storetest
 
 import (
 	"context"
-	"crypto/rand"
-	"net/url"
+	"errors"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"hasp/internal/store"
 )
-
-// PostgresEnv names the variable that, set to a server's URL, runs tests on PostgreSQL.
-const PostgresEnv = "HASP_TEST_POSTGRES"
 
 // Clock is a clock that stands still until it is moved.
 type Clock struct {
@@ -64,8 +57,8 @@ func Open(t testing.TB, clock store.Clock) *store.DB {
 // a file in dir, or a URL when tests run on PostgreSQL.
 func Prepare(t testing.TB, dir string) string {
 	t.Helper()
-	if server := os.Getenv(PostgresEnv); server != "" {
-		return createDatabase(t, server)
+	if OnPostgres() {
+		return preparePostgres(t, dir)
 	}
 	path := filepath.Join(dir, store.FileName)
 	migrated, err := migratedFile()
@@ -86,39 +79,16 @@ var migratedFile = sync.OnceValues(func() ([]byte, error) {
 	}
 	defer os.RemoveAll(dir)
 	path := filepath.Join(dir, store.FileName)
-	db, err := store.Open(context.Background(), path, time.Now)
-	if err != nil {
-		return nil, err
-	}
-	if err := db.Migrate(context.Background()); err != nil {
-		db.Close()
-		return nil, err
-	}
-	if err := db.Close(); err != nil {
+	if err := migrate(path); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(path)
 })
 
-func createDatabase(t testing.TB, server string) string {
-	t.Helper()
-	address, err := url.Parse(server)
+func migrate(address string) error {
+	db, err := store.Open(context.Background(), address, time.Now)
 	if err != nil {
-		t.Fatal(err)
+		return err
 	}
-	run := func(statement string) {
-		conn, err := pgx.Connect(context.Background(), server)
-		if err != nil {
-			t.Fatal(err)
-		}
-		defer conn.Close(context.Background())
-		if _, err := conn.Exec(context.Background(), statement); err != nil {
-			t.Fatal(err)
-		}
-	}
-	name := "test_" + strings.ToLower(rand.Text())
-	run("CREATE DATABASE " + name)
-	t.Cleanup(func() { run("DROP DATABASE " + name + " WITH (FORCE)") })
-	address.Path = "/" + name
-	return address.String()
+	return errors.Join(db.Migrate(context.Background()), db.Close())
 }
