@@ -11,12 +11,12 @@ import (
 	"hasp/internal/store"
 )
 
-// contentsOf returns every row of every table as text, read past the store.
+// contentsOf returns every row of every table as text, read past the store. Notices, which SQLite keeps in memory, are left out.
 func contentsOf(site *harness.Site) map[string]string {
 	driver, address := "sqlite", filepath.Join(site.Config.DataDir, store.FileName)
 	tables := `SELECT name FROM sqlite_schema WHERE type = 'table'`
 	if site.Config.Database != "" {
-		driver, address, tables = "pgx", site.Config.Database, `SELECT tablename FROM pg_tables WHERE schemaname = 'public'`
+		driver, address, tables = "pgx", site.Config.Database, `SELECT tablename FROM pg_tables WHERE schemaname = 'public' AND tablename <> 'notices'`
 	}
 	db, err := sql.Open(driver, address)
 	site.Must(err)

@@ -33,6 +33,12 @@ func (c Client) With(name, value string) *Client {
 	return &c
 }
 
+// On returns the same client with the same cookies, sent to another server as by a load balancer.
+func (c Client) On(server *Site) *Client {
+	c.site = server
+	return &c
+}
+
 // NoRedirects returns the same client, stopping at the first response.
 func (c Client) NoRedirects() *Client {
 	c.http.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }

@@ -29,12 +29,22 @@ type Site struct {
 // Start serves an empty install until the test ends. Nothing runs in the background until StartWorkers.
 func Start(t testing.TB, options ...func(*app.Config)) *Site {
 	t.Helper()
-	s := &Site{Install: apptest.Open(t, options...)}
+	return serve(apptest.Open(t, options...))
+}
+
+// Beside serves the same database from another address, as a second server does. It needs PostgreSQL.
+func (s *Site) Beside() *Site {
+	s.T.Helper()
+	return serve(s.Install.Beside())
+}
+
+func serve(install *apptest.Install) *Site {
+	s := &Site{Install: install}
 	s.router.Store(web.Router(s.App))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.router.Load().(http.Handler).ServeHTTP(w, r)
 	}))
-	t.Cleanup(func() {
+	s.T.Cleanup(func() {
 		server.CloseClientConnections()
 		server.Close()
 	})

@@ -45,6 +45,10 @@ func Record(tx *store.Tx, by token.Bearer, r Report) (store.AccessLog, error) {
 	if err != nil {
 		return log, err
 	}
+	// It writes a unit and refers to a tenant, whose rows the apply line takes in the other order.
+	if err := tx.HoldLocation(d.location); err != nil {
+		return log, err
+	}
 	at, err := tx.LocationByID(d.location)
 	if err != nil {
 		return log, err

@@ -122,7 +122,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Search = search.New(a.DB)
 	a.Lookback = lookback.New(a.DB)
 	a.Tenants = tenants.New(a.DB)
-	a.Imports = importer.New(a.DB, a.Locksmith)
+	a.Imports = importer.New(a.DB, a.Key, a.Locksmith)
 	a.Jobs = jobs.New(a.DB, a.Log)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
@@ -174,6 +174,9 @@ func (c *Config) complete() error {
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	if c.Database != "" && !store.IsPostgres(c.Database) {
 		return errors.New("the database must be a postgres:// URL; leave it out to use SQLite in the data folder")
+	}
+	if err := c.requireSharedKey(); err != nil {
+		return err
 	}
 	if c.PublicURL == "" {
 		return nil

@@ -44,6 +44,9 @@ func (s *Service) RenameCompany(ctx context.Context, actor auth.Actor, typedName
 		return err
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
+		if err := tx.Exclude("companies"); err != nil {
+			return err
+		}
 		company, err := tx.Company(actor.Scope.Company)
 		if err != nil || company.Name == name {
 			return err

@@ -83,7 +83,7 @@ func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid strin
 		return err
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		before, err := tx.Location(actor.Scope, ulid)
+		before, err := tx.HeldLocation(actor.Scope, ulid)
 		if err != nil {
 			return err
 		}

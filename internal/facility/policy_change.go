@@ -28,10 +28,7 @@ func (s *Service) Policy(ctx context.Context, actor auth.Actor, ulid string) (Po
 }
 
 func policyRecord(tx *store.Tx, actor auth.Actor, ulid string) (r PolicyRecord, err error) {
-	if r.Location, err = tx.Location(actor.Scope, ulid); err != nil {
-		return r, err
-	}
-	if err = tx.HoldLocation(r.Location.ID); err != nil {
+	if r.Location, err = tx.HeldLocation(actor.Scope, ulid); err != nil {
 		return r, err
 	}
 	r.Versions, err = tx.PolicyHistory(r.Location.ID)

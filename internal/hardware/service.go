@@ -41,10 +41,7 @@ func (s *Service) Site(ctx context.Context, actor auth.Actor, location string) (
 }
 
 func loadSite(tx *store.Tx, actor auth.Actor, location string) (site Site, err error) {
-	if site.Location, err = tx.Location(actor.Scope, location); err != nil {
-		return site, err
-	}
-	if err = tx.HoldLocation(site.Location.ID); err != nil {
+	if site.Location, err = tx.HeldLocation(actor.Scope, location); err != nil {
 		return site, err
 	}
 	if site.Zones, err = tx.Zones(site.Location.ID); err != nil {

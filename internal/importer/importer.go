@@ -12,7 +12,9 @@ import (
 	"hasp/internal/auth"
 	"hasp/internal/fault"
 	"hasp/internal/hardware"
+	"hasp/internal/notice"
 	"hasp/internal/rentroll"
+	"hasp/internal/secret"
 	"hasp/internal/sheet"
 	"hasp/internal/store"
 	"hasp/internal/text"
@@ -30,13 +32,23 @@ type Service struct {
 	db    *store.DB
 	locks hardware.Locksmith
 
-	mu      sync.Mutex
-	running map[string]*run // by the upload's ULID
+	// Both are by the upload's ULID.
+	stages   notice.Board[Stage]
+	failures notice.Board[fault.Error]
+
+	stopping context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup
 }
 
 // New returns the service.
-func New(db *store.DB, locks hardware.Locksmith) *Service {
-	return &Service{db: db, locks: locks, running: map[string]*run{}}
+func New(db *store.DB, key secret.Key, locks hardware.Locksmith) *Service {
+	s := &Service{
+		db: db, locks: locks,
+		stages: notice.NewBoard[Stage](db, key, "import stages"), failures: notice.NewBoard[fault.Error](db, key, "import failures"),
+	}
+	s.stopping, s.stop = context.WithCancel(context.Background())
+	return s
 }
 
 // Request is a file, where it is to go, and how to read it.

@@ -151,7 +151,7 @@ func TestAnUploadIsImportedOnceAndItsMappingRemembered(t *testing.T) {
 		return upload
 	}
 	run := func(upload importer.Upload) error {
-		s.Imports.Start(ctx, s.actor, upload, importer.Confirmation{})
+		s.Must(s.Imports.Start(ctx, s.actor, upload, importer.Confirmation{}))
 		_, err := s.Imports.Await(ctx, s.actor, upload.ULID)
 		return err
 	}

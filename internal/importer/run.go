@@ -2,12 +2,13 @@ package importer
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"maps"
-	"slices"
-	"sync/atomic"
+	"time"
 
 	"hasp/internal/auth"
+	"hasp/internal/fault"
+	"hasp/internal/notice"
 	"hasp/internal/store"
 )
 
@@ -22,83 +23,93 @@ const (
 	Saving
 )
 
-// run is an import that outlives its request. It is one transaction, so
-// if the server stops, the upload is simply still waiting to be confirmed.
-type run struct {
-	at     store.Location
-	stage  atomic.Uint32
-	cancel context.CancelFunc
-	done   chan struct{}
-	err    error // set before done is closed
+// Start imports an opened upload in the background, unless some server already is. An import
+// is one transaction, so if its server stops, the upload is simply still waiting to be confirmed.
+func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, confirmed Confirmation) error {
+	claim, err := s.stages.Claim(ctx, upload.ULID, Reading)
+	if claim == nil {
+		return err
+	}
+	if err := s.failures.Remove(ctx, upload.ULID); err != nil {
+		claim.Release()
+		return err
+	}
+	s.running.Go(func() {
+		defer claim.Release()
+		err := s.run(actor, upload, confirmed, claim.Update)
+		if err == nil {
+			return
+		}
+		failure, refused := fault.As(err)
+		if !refused {
+			failure = fault.New(fault.Internal, "%s", err)
+		}
+		// Unless the server is stopping. With no notice, the person is shown the preview again.
+		if s.stopping.Err() == nil {
+			_ = s.failures.Post(s.stopping, upload.ULID, *failure, uploadLife)
+		}
+	})
+	return nil
 }
 
-// Start imports an opened upload in the background, unless that is already under way.
-func (s *Service) Start(ctx context.Context, actor auth.Actor, upload Upload, confirmed Confirmation) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if r := s.running[upload.ULID]; r != nil && Stage(r.stage.Load()) != Idle {
-		return
-	}
-	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	r := &run{at: upload.Location, cancel: cancel, done: make(chan struct{})}
-	reach := func(stage Stage) { r.stage.Store(uint32(stage)) }
-	reach(Reading)
-	s.running[upload.ULID] = r
-	go func() {
-		defer func() {
-			if cause := recover(); cause != nil {
-				r.err = fmt.Errorf("import panicked: %v", cause)
-			}
-			if r.err == nil {
-				s.forget(upload.ULID, r)
-			}
-			reach(Idle)
-			cancel()
-			close(r.done)
-		}()
-		_, r.err = s.commit(ctx, actor, upload.Request, confirmed, reach, func(tx *store.Tx, p *Preview) error {
-			// The file is gone if another request has imported or discarded it.
-			if _, err := tx.UploadContent(upload.id); err != nil {
-				return err
-			}
-			return tx.FinishUpload(upload.id, encode(p.Totals))
-		})
+func (s *Service) run(actor auth.Actor, upload Upload, confirmed Confirmation, reach func(Stage)) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("import panicked: %v", cause)
+		}
 	}()
+	_, err = s.commit(s.stopping, actor, upload.Request, confirmed, reach, func(tx *store.Tx, p *Preview) error {
+		// The file is gone if another request has imported or discarded it.
+		if _, err := tx.UploadContent(upload.id); err != nil {
+			return err
+		}
+		return tx.FinishUpload(upload.id, encode(p.Totals))
+	})
+	return err
 }
 
-// Await waits for an upload's import until ctx ends, and returns the stage that it is then at.
+// Await waits for an upload's import until patience ends, and returns the stage that it is then at.
 // Once it is Idle, the error is why it failed; that is reported only once.
-func (s *Service) Await(ctx context.Context, actor auth.Actor, ulid string) (Stage, error) {
-	s.mu.Lock()
-	r := s.running[ulid]
-	s.mu.Unlock()
-	if r == nil || !actor.Scope.Includes(r.at.CompanyID, r.at.ID) {
-		return Idle, nil
+func (s *Service) Await(patience context.Context, actor auth.Actor, ulid string) (Stage, error) {
+	ctx := context.WithoutCancel(patience)
+	_, err := store.Reading(ctx, s.db, func(tx *store.Tx) (store.Upload, error) {
+		return tx.Upload(actor.Scope, ulid, tx.Now.Add(-uploadLife))
+	})
+	if err != nil {
+		return Idle, err
 	}
-	select {
-	case <-r.done:
-		s.forget(ulid, r)
-		return Idle, r.err
-	case <-ctx.Done():
-		return max(Reading, Stage(r.stage.Load())), nil
+	for {
+		stage, err := s.stages.Read(ctx, ulid)
+		if err != nil {
+			return Idle, err
+		}
+		if stage == Idle {
+			return Idle, s.takeFailure(ctx, ulid)
+		}
+		select {
+		case <-time.After(notice.Poll):
+		case <-patience.Done():
+			return stage, nil
+		}
 	}
 }
 
-// Stop rolls back the imports that are under way, and waits for them.
+func (s *Service) takeFailure(ctx context.Context, ulid string) error {
+	failure, err := s.failures.Read(ctx, ulid)
+	if failure.Message == "" {
+		return err
+	}
+	if err := s.failures.Remove(ctx, ulid); err != nil {
+		return err
+	}
+	if failure.Kind == fault.Internal {
+		return errors.New(failure.Message)
+	}
+	return &failure
+}
+
+// Stop rolls back this server's imports that are under way, and waits for them.
 func (s *Service) Stop() {
-	s.mu.Lock()
-	runs := slices.Collect(maps.Values(s.running))
-	s.mu.Unlock()
-	for _, r := range runs {
-		r.cancel()
-		<-r.done
-	}
-}
-
-func (s *Service) forget(ulid string, r *run) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.running[ulid] == r {
-		delete(s.running, ulid)
-	}
+	s.stop()
+	s.running.Wait()
 }

@@ -101,14 +101,7 @@ func locate(tx *store.Tx, actor auth.Actor, need auth.Permission, ulid string) (
 	if err := actor.Require(need); err != nil {
 		return store.Location{}, err
 	}
-	location, err := tx.Location(actor.Scope, ulid)
-	if err != nil {
-		return location, err
-	}
-	if err := tx.HoldLocation(location.ID); err != nil {
-		return location, err
-	}
-	return tx.LocationByID(location.ID)
+	return tx.HeldLocation(actor.Scope, ulid)
 }
 
 // linkFor is linkAt for someone who needs a permission. A connection that is still being set up is an admin's.

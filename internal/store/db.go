@@ -20,6 +20,8 @@ type Clock func() time.Time
 
 // DB is an open database.
 type DB struct {
+	Notices Notices
+
 	engine engine
 	reader *sql.DB
 	writer *sql.DB

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
+	"maps"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
@@ -96,9 +97,8 @@ func (e postgresEngine) jobQueue(ctx context.Context, db *DB, server string) (*J
 		return nil, err
 	}
 	config.MaxConns = 1
-	settings := config.ConnConfig.RuntimeParams
-	settings["application_name"] = server
-	settings["tcp_keepalives_idle"], settings["tcp_keepalives_interval"], settings["tcp_keepalives_count"] = "10", "5", "4"
+	maps.Copy(config.ConnConfig.RuntimeParams, postgresSettings)
+	config.ConnConfig.RuntimeParams["application_name"] = server
 	listener, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {
 		return nil, err

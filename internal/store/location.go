@@ -76,6 +76,18 @@ func (tx *Tx) SetSources(id LocationID, s Sources) error {
 		s.PullSource, int64(s.PullFacts), s.SweptAt, s.PushRefused, id)
 }
 
+// HeldLocation is Location for a write that depends on it: it holds the location, and returns it as it then stands.
+func (tx *Tx) HeldLocation(scope Scope, ulid string) (Location, error) {
+	location, err := tx.Location(scope, ulid)
+	if err != nil {
+		return location, err
+	}
+	if err := tx.HoldLocation(location.ID); err != nil {
+		return location, err
+	}
+	return tx.LocationByID(location.ID)
+}
+
 // Location returns the location with that ULID.
 func (tx *Tx) Location(scope Scope, ulid string) (Location, error) {
 	return tx.locationWhere(scope, "l.ulid = ?", ulid)

@@ -1,13 +1,16 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"strings"
 	"testing/fstest"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -18,7 +21,18 @@ import (
 	"hasp/internal/fault"
 )
 
-const postgresPoolSize = 8 // for reads, and as many again for writes
+const (
+	postgresPoolSize       = 8 // for reads, and as many again for writes
+	postgresConnectTimeout = 10 * time.Second
+)
+
+// postgresSettings are those of every connection, whatever the database's defaults.
+var postgresSettings = map[string]string{
+	// A write must see what was committed while it waited for a hold.
+	"default_transaction_isolation": "read committed",
+	// A machine that vanishes would otherwise keep its holds and jobs for hours.
+	"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "4", "tcp_user_timeout": "30000",
+}
 
 func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 	config, err := pgx.ParseConfig(url)
@@ -26,6 +40,8 @@ func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the database URL cannot be read: write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE")
 	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresConnectTimeout)
+	maps.Copy(config.RuntimeParams, postgresSettings)
 	pool := func() *sql.DB {
 		db := stdlib.OpenDB(*config)
 		db.SetMaxOpenConns(postgresPoolSize)
@@ -33,6 +49,7 @@ func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 		return db
 	}
 	db := &DB{engine: postgresEngine{url}, reader: pool(), writer: pool(), clock: clock}
+	db.Notices = sharedNotices{db}
 	if err := db.writer.PingContext(ctx); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
@@ -87,12 +104,20 @@ func (postgresEngine) lock(tx *Tx, name string) error {
 }
 
 func (postgresEngine) explain(err error) error {
-	const diskFull = "53100"
-	if cause, ok := errors.AsType[*pgconn.PgError](err); ok && cause.Code == diskFull {
-		refusal := fault.New(fault.Unavailable, "Nothing was saved: the database's disk is full. Free some space and try again.")
-		return fmt.Errorf("%w (%w)", refusal.WithCode("disk_full"), err)
+	const diskFull, deadlock = "53100", "40P01"
+	var refusal *fault.Error
+	cause, answered := errors.AsType[*pgconn.PgError](err)
+	switch _, unreachable := errors.AsType[*pgconn.ConnectError](err); {
+	case unreachable:
+		refusal = fault.New(fault.Unavailable, "Nothing was saved: the database cannot be reached. Try again shortly.").WithCode("database_busy")
+	case answered && cause.Code == diskFull:
+		refusal = fault.New(fault.Unavailable, "Nothing was saved: the database's disk is full. Free some space and try again.").WithCode("disk_full")
+	case answered && cause.Code == deadlock:
+		refusal = fault.New(fault.Unavailable, "Nothing was saved: another change got in the way. Try again.").WithCode("database_busy")
+	default:
+		return err
 	}
-	return err
+	return fmt.Errorf("%w (%w)", refusal, err)
 }
 
 // integrityProblems finds constraints that are not being enforced. The files themselves are the server's to check.

@@ -49,6 +49,7 @@ func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
 	return &DB{
 		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock,
 		writeTurn: make(chan struct{}, 1), bulkTurn: make(chan struct{}, 1),
+		Notices: &localNotices{clock: clock, posted: map[string]notice{}},
 	}, nil
 }
 

@@ -56,10 +56,11 @@ func (tx *Tx) SetUploadMapping(id UploadID, mapping string) error {
 
 // FinishUpload records what importing an upload did, and drops its file.
 func (tx *Tx) FinishUpload(id UploadID, result string) error {
-	if err := tx.exec(`DELETE FROM upload_files WHERE upload_id = $1`, id); err != nil {
+	// The rows are taken in the order that DeleteUpload takes them, or the two could deadlock.
+	if err := tx.exec(`UPDATE uploads SET result = $1 WHERE id = $2`, result, id); err != nil {
 		return err
 	}
-	return tx.exec(`UPDATE uploads SET result = $1 WHERE id = $2`, result, id)
+	return tx.exec(`DELETE FROM upload_files WHERE upload_id = $1`, id)
 }
 
 // DeleteUpload drops an upload with its file.

@@ -20,7 +20,9 @@ type Dashboard struct {
 }
 
 // New returns the dashboard of an install.
-func New(a *app.App) *Dashboard { return &Dashboard{App: a, cookies: newCookies(a)} }
+func New(a *app.App) *Dashboard {
+	return &Dashboard{App: a, cookies: newCookies(a), submissions: newSubmissions(a)}
+}
 
 func (d *Dashboard) routes(r chi.Router) {
 	d.signInRoutes(r)

@@ -97,7 +97,10 @@ func (d *Dashboard) confirmImport(v *visit) error {
 	}
 	if f := v.form(); upload.Result == nil {
 		// With no digest there was no preview, which is as stale as a preview can be.
-		d.Imports.Start(v.ctx, v.actor, upload, importer.Confirmation{ReplaceTenants: f.checked("replace_tenants"), Digest: cmp.Or(f.text("digest"), "none")})
+		confirmed := importer.Confirmation{ReplaceTenants: f.checked("replace_tenants"), Digest: cmp.Or(f.text("digest"), "none")}
+		if err := d.Imports.Start(v.ctx, v.actor, upload, confirmed); err != nil {
+			return err
+		}
 	}
 	return d.showImport(v)
 }

@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -28,7 +27,6 @@ func (d *Dashboard) liveRoutes(r chi.Router) {
 // streamChanges sends an event whenever something changes that the person may see. The event holds no data: the
 // page fetches itself again. It watches the database, so it also hears of other servers' and commands' writes.
 func (d *Dashboard) streamChanges(v *visit) error {
-	since, _ := strconv.ParseInt(cmp.Or(v.r.Header.Get("Last-Event-ID"), v.query("since")), 10, 64)
 	only := v.location
 	seen, err := d.revision(v, only)
 	if err != nil {
@@ -37,15 +35,14 @@ func (d *Dashboard) streamChanges(v *visit) error {
 	v.w.Header().Set("Content-Type", "text/event-stream")
 	v.w.Header().Set("X-Accel-Buffering", "no")
 	send := func(changed bool) error {
-		event := fmt.Sprintf("retry: 500\nid: %d\n", max(since, seen.At.UnixMicro()))
+		event := fmt.Sprintf("retry: 500\nid: %d\n", seen.Number)
 		if changed {
 			event += "data: changed\n"
 		}
 		fmt.Fprintln(v.w, event)
 		return http.NewResponseController(v.w).Flush()
 	}
-	// What changed between drawing the page and opening this stream is news too.
-	err = send(!seen.At.IsZero() && seen.At.UnixMicro() > since)
+	err = send(missedNews(v, seen))
 	if !strings.Contains(v.r.Header.Get("Accept"), "text/event-stream") {
 		return nil // not a browser's EventSource, so there is nobody to keep waiting
 	}
@@ -69,6 +66,16 @@ func (d *Dashboard) streamChanges(v *visit) error {
 		}
 	}
 	return nil // the reply has begun; the browser reconnects, and is told then if the cause remains
+}
+
+// missedNews reports whether anything changed since the last stream ended or, for the first, since the page was drawn.
+// A stream goes by the revision's number, because writes that run in parallel do not commit in order of time.
+func missedNews(v *visit, latest store.Revision) bool {
+	if last := v.r.Header.Get("Last-Event-ID"); last != "" {
+		return last != strconv.FormatInt(latest.Number, 10)
+	}
+	drawn, _ := strconv.ParseInt(v.query("since"), 10, 64)
+	return !latest.At.IsZero() && latest.At.UnixMicro() > drawn
 }
 
 // revision signs the person in afresh each time, so that a stream ends with their session or their access.

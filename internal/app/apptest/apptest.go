@@ -106,3 +106,16 @@ func (i *Install) Actor(company store.Company, role auth.Role, limitedTo ...stor
 	i.T.Helper()
 	return account.ActorOf(i.User(company, role, limitedTo...), store.ViaDashboard)
 }
+
+// Beside opens the same database again, as another server with a data folder of its own does. It needs PostgreSQL.
+func (i *Install) Beside() *Install {
+	i.T.Helper()
+	storetest.NeedPostgres(i.T)
+	config := i.Config
+	config.DataDir, config.SecretKey = i.T.TempDir(), storetest.SecretKey
+	opened, err := app.Open(i.T.Context(), config)
+	i.Must(err)
+	other := &Install{App: opened, T: i.T, Clock: i.Clock}
+	i.T.Cleanup(func() { other.Close() })
+	return other
+}

@@ -1,0 +1,212 @@
+package e2e
+
+import (
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"hasp/e2e/harness"
+	"hasp/internal/account"
+	"hasp/internal/audit"
+	"hasp/internal/auth"
+	"hasp/internal/facility"
+	"hasp/internal/fault"
+	"hasp/internal/store"
+	"hasp/web/api/apitest"
+)
+
+// pair is an office whose requests can reach either of two servers on one database.
+type pair struct {
+	office
+	servers  [2]*harness.Site
+	managers [2]*harness.Client
+	partners [2]apitest.Client
+}
+
+func pairOf(o office) pair {
+	other := o.site.Beside()
+	partner := partnerOf(o.site, o.company)
+	return pair{
+		office: o, servers: [2]*harness.Site{o.site, other}, managers: [2]*harness.Client{o.Client, o.On(other)},
+		partners: [2]apitest.Client{partner, {T: partner.T, URL: other.URL, Token: partner.Token}},
+	}
+}
+
+// race makes some calls at once, half of them for each server.
+func race(calls int, call func(server, n int)) {
+	var all sync.WaitGroup
+	for n := range calls {
+		all.Go(func() { call(n%2, n) })
+	}
+	all.Wait()
+}
+
+func (p pair) expectSound() {
+	p.site.T.Helper()
+	if report, err := audit.Check(p.site.T.Context(), p.site.DB); err != nil || len(report.Problems) > 0 {
+		p.site.T.Errorf("the check found %q, %v", report.Problems, err)
+	}
+}
+
+func TestTwoServersShareASession(t *testing.T) {
+	p := pairOf(openOffice(t))
+	p.managers[1].Get("/account").At("/account")
+	cookie := p.Cookies()[0].String()
+	kept := p.site.Visitor().With("Cookie", cookie)
+	kept.Get("/account").At("/account")
+	p.managers[1].Post("/logout")
+	kept.NoRedirects().Get("/account").Expect(http.StatusSeeOther)
+}
+
+func TestTwoServersShareTheLimitOnGuesses(t *testing.T) {
+	p := pairOf(openOffice(t))
+	user := p.site.User(p.company, auth.Staff)
+	var checked atomic.Int64
+	race(3*account.AttemptsPerAccount, func(server, _ int) {
+		_, err := p.servers[server].Accounts.SignIn(t.Context(), account.Credentials{Email: user.Email, Password: "a wrong guess"})
+		if fault.Is(err, fault.Unauthenticated) {
+			checked.Add(1)
+		} else if !fault.Is(err, fault.Throttled) {
+			t.Error(err)
+		}
+	})
+	if got := checked.Load(); got != account.AttemptsPerAccount {
+		t.Errorf("%d guesses were checked", got)
+	}
+}
+
+func TestTwoServersMakeARetriedWriteOnce(t *testing.T) {
+	p := pairOf(openOffice(t))
+	replies := make([]apitest.Reply, 12)
+	race(len(replies), func(server, n int) {
+		replies[n] = p.partners[server].Send("PATCH /units", `{"units": [{"crm_unit_id": "U1"}]}`, "Idempotency-Key", "the same")
+	})
+	fresh := 0
+	for _, reply := range replies {
+		if reply.Is(http.StatusOK, "data.created", "1").Header.Get("Idempotent-Replayed") == "" {
+			fresh++
+		}
+	}
+	if fresh != 1 {
+		t.Errorf("the write was made %d times", fresh)
+	}
+}
+
+func TestTwoServersActOnADoubleClickOnce(t *testing.T) {
+	p := pairOf(openOffice(t))
+	admin := p.site.As(p.company, auth.Admin)
+	fields := []string{"once", admin.Get("/team/invite").Value("once"), "email", "noor@example.test", "role", "staff"}
+	var answers [6]*harness.Page
+	race(len(answers), func(server, n int) { answers[n] = admin.On(p.servers[server]).Post("/team/invite", fields...) })
+	for _, answer := range answers {
+		answer.Expect(http.StatusOK).Says(shownLink(answers[0]))
+	}
+}
+
+func TestTwoServersTellOfEachOthersChanges(t *testing.T) {
+	p := pairOf(openOffice(t))
+	stream := p.managers[1].Get(p.managers[1].Get("/units?location="+p.location().ULID).Find("#live").AttrOr("data-stream", "/live")).Lacks("data:")
+	resumed := p.managers[0].With("Last-Event-ID", regexp.MustCompile(`id: (\d+)`).FindStringSubmatch(stream.Body)[1])
+	resumed.Get("/live").Says("id:").Lacks("data:")
+
+	p.site.Clock.Advance(-time.Second) // as for a write that began before the stream did
+	p.partners[1].Send("PATCH /units", `{"units": [{"crm_unit_id": "U1"}]}`).Is(http.StatusOK)
+	resumed.Get("/live").Says("data: changed")
+}
+
+func (p pair) location() store.Location {
+	at, err := p.site.Facilities.FindLocation(p.site.T.Context(), store.Everything, "Wharf Street")
+	p.site.Must(err)
+	return at
+}
+
+func TestTwoServersKeepOneFeedWithNoGaps(t *testing.T) {
+	p := pairOf(openOffice(t))
+	const writers, each = 4, 8
+	var places [writers]string
+	for n := range places {
+		places[n] = p.site.Location(p.company, fmt.Sprint("Yard ", n)).ULID
+	}
+	var mu sync.Mutex
+	cursor, seen := "0", map[string]bool{}
+	follow := func(server int) {
+		mu.Lock()
+		defer mu.Unlock()
+		page := p.partners[server].Get("/events?per_page=100&after=" + cursor)
+		for i := 0; page.At(fmt.Sprintf("data.%d", i)) != ""; i++ {
+			seen[page.At(fmt.Sprintf("data.%d.crm_unit_id", i))] = true
+			if got := page.At(fmt.Sprintf("data.%d.cursor", i)); got != fmt.Sprint(len(seen)) {
+				t.Errorf("event %d has the cursor %s", len(seen), got)
+			}
+		}
+		cursor = page.At("meta.next_cursor")
+	}
+	race(writers, func(server, writer int) {
+		for n := range each {
+			p.partners[server].Send("PATCH /units", fmt.Sprintf(`{"units": [{"crm_unit_id": "%d-%d", "location_id": %q}]}`, writer, n, places[writer]))
+			p.partners[server].Get("/events?per_page=100") // another reader, numbering at the same time
+			follow(1 - server)
+		}
+	})
+	if len(seen) != writers*each {
+		t.Errorf("the feed gave %d of %d events", len(seen), writers*each)
+	}
+}
+
+func TestTwoServersChargeRentAndTurnTheDayOnce(t *testing.T) {
+	p := pairOf(openRentedOffice(t))
+	p.site.Clock.Advance(31 * 24 * time.Hour)
+	race(8, func(server, _ int) {
+		if err := p.servers[server].CatchUp(t.Context()); err != nil {
+			t.Error(err)
+		}
+	})
+	p.partners[0].Get("/units").Is(http.StatusOK, `data.#(unit_name="B204").access_reason`, "delinquent")
+	p.partners[1].Get("/events").Is(http.StatusOK, `data.#(access_reason="delinquent")#|#`, "1")
+	p.site.Must(p.site.DB.Read(t.Context(), func(tx *store.Tx) error {
+		units, err := tx.UnitsAt(p.location().ID)
+		if !slices.ContainsFunc(units, func(u store.Unit) bool { return u.Balance.String() == "84.00" }) {
+			t.Errorf("nobody owes exactly one month's rent: %+v", units)
+		}
+		return err
+	}))
+	p.expectSound()
+}
+
+func TestTwoServersShowOneImport(t *testing.T) {
+	p := pairOf(openOffice(t))
+	elsewhere := office{p.managers[1], p.servers[1], p.company}
+	preview := p.preview(mayRoll)
+	release := p.holdWrites()
+	progress := preview.Submit("Import 4 units")
+	shown := elsewhere.Get(progress.URL.Path)
+	release()
+	elsewhere.await(shown.Says("The import carries on")).Says("Imported 4 units")
+
+	preview = p.preview("Unit,Balance\nA1,5\n")
+	p.load("Unit,Balance\nA1,6\nA2,6\n", 2)
+	release = p.holdWrites()
+	progress = preview.Submit("Import 1 unit")
+	release()
+	elsewhere.await(progress).Says("something changed after that preview was made")
+}
+
+func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
+	p := pairOf(openOffice(t))
+	at := p.location()
+	var saved atomic.Int64
+	race(8, func(server, n int) {
+		details := facility.Details{Name: fmt.Sprint("Pier ", n)}
+		if p.servers[server].Facilities.EditLocation(t.Context(), auth.CommandLine(p.company.ID), at.ULID, details, facility.DetailsOf(at).String()) == nil {
+			saved.Add(1)
+		}
+	})
+	if got := saved.Load(); got != 1 {
+		t.Errorf("%d edits were saved from one page", got)
+	}
+}
