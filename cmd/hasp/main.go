@@ -26,6 +26,7 @@ type commands struct {
 	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
 	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`
+	Copy        copyCommand     `cmd:"" help:"Copy the install from SQLite to PostgreSQL, and verify it."`
 	Decide      decideCommand   `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`
 	Version     versionCommand  `cmd:"" help:"Print the version."`
 }

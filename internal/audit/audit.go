@@ -19,9 +19,18 @@ type Report struct {
 
 // Check tests the database's integrity and decides every unit afresh. It writes nothing.
 func Check(ctx context.Context, db *store.DB) (Report, error) {
+	return check(func(fn func(*store.Tx) error) error { return db.Read(ctx, fn) })
+}
+
+// CheckIn is Check inside the caller's transaction.
+func CheckIn(tx *store.Tx) (Report, error) {
+	return check(func(fn func(*store.Tx) error) error { return fn(tx) })
+}
+
+func check(read func(func(*store.Tx) error) error) (Report, error) {
 	var report Report
 	var locations []store.Location
-	err := db.Read(ctx, func(tx *store.Tx) (err error) {
+	err := read(func(tx *store.Tx) (err error) {
 		if report.Problems, err = tx.IntegrityProblems(); err != nil {
 			return err
 		}
@@ -33,7 +42,7 @@ func Check(ctx context.Context, db *store.DB) (Report, error) {
 	}
 	// One read for each location, so that a running server's log can be reused in between.
 	for _, location := range locations {
-		if err := db.Read(ctx, func(tx *store.Tx) error { return report.checkLocation(tx, location) }); err != nil {
+		if err := read(func(tx *store.Tx) error { return report.checkLocation(tx, location) }); err != nil {
 			return report, fmt.Errorf("%s: %w", location.Name, err)
 		}
 	}
