@@ -1,0 +1,169 @@
+package bench
+
+import (
+	"cmp"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"hasp/internal/account"
+	"hasp/internal/app"
+	"hasp/internal/app/apptest"
+	"hasp/internal/apply"
+	"hasp/internal/auth"
+	"hasp/internal/civil"
+	"hasp/internal/fact"
+	"hasp/internal/money"
+	"hasp/internal/store"
+	"hasp/web"
+)
+
+const (
+	unitsPerLocation = 1000
+	adminEmail       = "admin@example.test"
+)
+
+var pms = store.Source{Type: store.Pull, Identifier: "benchmark"}
+
+// estate is one company whose locations all sync from a PMS.
+type estate struct {
+	*apptest.Install
+	b         *testing.B
+	units     int // at each location
+	admin     auth.Actor
+	locations []store.Location
+	router    http.Handler
+	cookie    string
+}
+
+// openEstate builds an estate through the apply line. In a folder named by HASP_BENCH_DATA it is kept for the next run.
+func openEstate(b *testing.B, name string, locations, units int, options ...func(*app.Config)) *estate {
+	e := &estate{b: b, units: units}
+	e.Install = apptest.Open(b, append([]func(*app.Config){func(c *app.Config) {
+		c.Clock, c.APIRate, c.Database = time.Now, 1<<30, ""
+		c.DataDir = b.TempDir()
+		if kept := os.Getenv("HASP_BENCH_DATA"); kept != "" && name != "" {
+			c.DataDir = filepath.Join(kept, fmt.Sprintf("%s-%dx%d", name, locations, units))
+		}
+	}}, options...)...)
+
+	company, err := e.Facilities.FindCompany(b.Context(), "")
+	if err != nil {
+		company = e.Company("Benchmark Storage")
+		admin := account.NewUser{Email: adminEmail, Profile: account.Profile{Role: auth.Admin}}
+		_, err := e.Accounts.AddUser(b.Context(), auth.CommandLine(company.ID), admin, apptest.Password)
+		must(b, err)
+	}
+	e.admin = auth.CommandLine(company.ID)
+	e.locations = read(e, func(tx *store.Tx) ([]store.Location, error) { return tx.Locations(e.admin.Scope, store.Page{}) })
+	for n := len(e.locations); n < locations; n++ {
+		e.locations = append(e.locations, e.Location(company, fmt.Sprint("Site ", n+1), "grace_period_days=5", "blanket_delinquency=true"))
+		e.sweep(n, e.roster(n, 0, 0))
+	}
+	must(b, e.CatchUp(b.Context()))
+
+	e.router = web.Router(e.App)
+	signIn := httptest.NewRequest(http.MethodPost, "/login", strings.NewReader(url.Values{"email": {adminEmail}, "password": {apptest.Password}}.Encode()))
+	signIn.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	reply := httptest.NewRecorder()
+	e.router.ServeHTTP(reply, signIn)
+	e.cookie, _, _ = strings.Cut(reply.Header().Get("Set-Cookie"), ";")
+	return e
+}
+
+func read[T any](e *estate, query func(*store.Tx) (T, error)) T {
+	value, err := store.Reading(e.b.Context(), e.DB, query)
+	must(e.b, err)
+	return value
+}
+
+// person numbers the tenant of a unit across the estate. One tenant in ten has two units.
+func (e *estate) person(location, unit int) int {
+	if unit%10 == 9 {
+		unit--
+	}
+	return location*e.units + unit
+}
+
+// Nothing is ever sent to these phones, which count upwards through an exchange that is not assigned.
+func phoneOf(person int) string    { return fmt.Sprintf("+1%03d555%04d", 201+person/10000, person%10000) }
+func emailOf(person int) string    { return fmt.Sprintf("tenant%d@example.test", person) }
+func tenantIDOf(person int) string { return fmt.Sprint("T", person) }
+
+// roster is a location's units: about one in eight vacant, one in twelve late, and a few flagged.
+// In each later round, that percentage of them change their balance.
+func (e *estate) roster(location, round, percentChanged int) []apply.Change {
+	today := civil.Of(time.Now(), time.UTC)
+	changes := make([]apply.Change, e.units)
+	for i := range changes {
+		person, late, cents := e.person(location, i), i%12 == 5, int64(0)
+		paidThrough := today.AddDays(1 + i%28)
+		if late {
+			cents, paidThrough = 9900, today.AddDays(-1-i%30)
+		}
+		if i%100 < percentChanged {
+			cents += int64(round) * 100
+		}
+		c := apply.Change{ExternalID: fmt.Sprint("U", i), Name: fact.Set(fmt.Sprintf("%c%d", 'A'+i%8, 100+i/8)), Listed: fact.Set(true)}
+		c.Occupied, c.Balance, c.Unrentable = fact.Set(i%8 != 3), fact.Set(money.FromCents(cents)), fact.Set(i%200 == 3)
+		if i%8 != 3 {
+			c.MoveIn, c.PaidThrough = fact.Set(civil.MustParse("2024-01-01").AddDays(i%700)), fact.Set(paidThrough)
+			c.Lockout, c.Auction = fact.Set(i%60 == 5), fact.Set(i%240 == 5)
+			c.Tenant = fact.Set(apply.Tenant{ExternalID: tenantIDOf(person), Details: fact.Details{
+				FirstName: fact.Set(spell(person % 331)), LastName: fact.Set(spell(person%4999) + "son"),
+				Phone: fact.Set(phoneOf(person)), Email: fact.Set(emailOf(person)),
+			}})
+		}
+		changes[i] = c
+	}
+	return changes
+}
+
+// spell makes a name of a number.
+func spell(n int) string {
+	syllables := strings.Fields("ba de fi go hu ka le mi no pu ra se ti vo wu ya zel")
+	name := ""
+	for n += len(syllables); n > 0; n /= len(syllables) {
+		name += syllables[n%len(syllables)]
+	}
+	return strings.ToUpper(name[:1]) + name[1:]
+}
+
+// sweep applies a roster, and calls each hook once it has committed.
+func (e *estate) sweep(location int, roster []apply.Change, committed ...func()) (plan *apply.Plan) {
+	err := e.DB.WriteBulk(e.b.Context(), func(tx *store.Tx) (err error) {
+		for _, hook := range committed {
+			tx.AfterCommit(hook)
+		}
+		plan, err = apply.RunWhole(tx, apply.Batch{
+			Location: e.locations[location].ID, Author: store.Author{Name: "PMS", Via: store.ViaSweep},
+			Source: pms, Connect: true, Reads: fact.All, Roster: true, ObservedAt: tx.Now, Changes: roster,
+		})
+		return err
+	})
+	if err != nil {
+		e.b.Error(err)
+	}
+	return plan
+}
+
+// get answers a request in process, signed in as the admin unless a bearer token is given.
+func (e *estate) get(path, bearer string) string {
+	request := httptest.NewRequest(http.MethodGet, path, nil)
+	if bearer == "" {
+		request.Header.Set("Cookie", e.cookie)
+	} else {
+		request.Header.Set("Authorization", "Bearer "+bearer)
+	}
+	reply := httptest.NewRecorder()
+	if e.router.ServeHTTP(reply, request); reply.Code != http.StatusOK {
+		e.b.Fatalf("%s answered %d: %.300s", path, reply.Code, cmp.Or(reply.Header().Get("Location"), reply.Body.String()))
+	}
+	return reply.Body.String()
+}

@@ -1,0 +1,114 @@
+package bench
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+	"testing"
+
+	"hasp/internal/access"
+	"hasp/internal/apply"
+	"hasp/internal/fact"
+	"hasp/internal/store"
+	"hasp/internal/text"
+	"hasp/internal/token"
+)
+
+const samples = 101
+
+func largeEstate(b *testing.B) *estate {
+	return openEstate(b, "large", size("HASP_BENCH_LOCATIONS", 1000), unitsPerLocation)
+}
+
+// subject is one rented unit and its tenant, somewhere in an estate.
+type subject struct {
+	location, unit, tenantToken string
+	person                      int
+}
+
+// subjects spreads the samples over the whole estate, so that no cache holds them all.
+func (e *estate) subjects() []subject {
+	_, plain, err := e.Tokens.Add(e.b.Context(), e.admin, token.Spec{Name: "Benchmark", Scopes: []string{"tenants:auth"}})
+	must(e.b, err)
+	issuer, err := e.Tokens.Authenticate(e.b.Context(), plain)
+	must(e.b, err)
+	subjects := make([]subject, samples)
+	for i := range subjects {
+		at, unit := i*397%len(e.locations), i*8%e.units
+		location, person := e.locations[at], e.person(at, unit)
+		found := read(e, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsWithExternalID(location.Scope(), fmt.Sprint("U", unit)) })
+		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, token.TenantRef{ExternalID: tenantIDOf(person)})
+		must(e.b, err)
+		subjects[i] = subject{location.ULID, found[0].ULID, issued.Token, person}
+	}
+	return subjects
+}
+
+func BenchmarkScale(b *testing.B) {
+	large, small := largeEstate(b), openEstate(b, "small", 1, unitsPerLocation)
+	inLarge, inSmall := large.subjects(), small.subjects()
+	scale := text.Number(len(large.locations) * unitsPerLocation)
+	compare := func(work string, request func(*estate, subject)) {
+		took, floor := medians(samples, func(i int) { request(large, inLarge[i]) }, func(i int) { request(small, inSmall[i]) })
+		reportRatio(work+", at "+scale+" units against 1,000", took, floor, 1.5)
+	}
+	page := func(work, path string) {
+		compare(work, func(e *estate, s subject) { e.get(path+"location="+s.location, "") })
+	}
+	search := func(work string, term func(person int) string) {
+		compare("Search by "+work, func(e *estate, s subject) {
+			if !strings.Contains(e.get("/search?q="+url.QueryEscape(term(s.person)), ""), s.unit) {
+				b.Fatalf("%s found nothing", term(s.person))
+			}
+		})
+	}
+
+	page("Unit list", "/units?")
+	for _, state := range access.States {
+		page("Unit list, "+string(state), "/units?state="+string(state)+"&")
+	}
+	page("Unit list, no hardware", "/units?state=none&")
+	page("Overview", "/?")
+	compare("Unit page", func(e *estate, s subject) { e.get("/units/"+s.unit, "") })
+	search("phone", phoneOf)
+	search("email", emailOf)
+	search("id", tenantIDOf)
+	compare("GET /access", func(e *estate, s subject) { e.get("/api/v2/access", s.tenantToken) })
+
+	for _, path := range []string{
+		"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
+		"/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/activity", "/coming-up", "/attention",
+	} {
+		took, floor := medians(11, func(int) { large.get(path, "") }, func(int) { small.get(path, "") })
+		reportRatio(fmt.Sprintf("%s, across %s against one", path, text.Count(len(large.locations), "location")), took, floor, 10)
+	}
+}
+
+func BenchmarkLongHistory(b *testing.B) {
+	long, short := openEstate(b, "", 1, 8), openEstate(b, "", 1, 8)
+	paths := map[*estate]string{long: long.change(20_000), short: short.change(100)}
+	for _, page := range []string{"", "/history"} {
+		took, floor := medians(samples, func(int) { long.get(paths[long]+page, "") }, func(int) { short.get(paths[short]+page, "") })
+		reportRatio("/units/{unit}"+page+", after 20,000 changes against 100", took, floor, 1.5)
+	}
+	took, floor := medians(samples, func(int) { long.get("/activity", "") }, func(int) { short.get("/activity", "") })
+	reportRatio("/activity, after 20,000 changes against 100", took, floor, 1.5)
+}
+
+// change locks one unit out and lets it back in, over and over, and returns its page's path.
+func (e *estate) change(times int) (path string) {
+	must(e.b, e.DB.Write(e.b.Context(), func(tx *store.Tx) error {
+		for n := range times {
+			plan, err := apply.RunWhole(tx, apply.Batch{
+				Location: e.locations[0].ID, Source: pms, Author: store.Author{Name: "PMS", Via: store.ViaWebhook},
+				Changes: []apply.Change{{ExternalID: "U0", Update: fact.Update{Lockout: fact.Set(n%2 == 0)}}},
+			})
+			if err != nil {
+				return err
+			}
+			path = "/units/" + plan.Units[0].After.ULID
+		}
+		return nil
+	}))
+	return path
+}
