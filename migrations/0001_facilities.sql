@@ -157,6 +157,13 @@ CREATE TABLE units (
 CREATE INDEX units_by_name ON units (location_id, name_key);
 CREATE INDEX units_in_order ON units (location_id, sort_key) WHERE archived_at IS NULL;
 CREATE INDEX units_by_state ON units (location_id, access_state, sort_key) WHERE archived_at IS NULL;
+-- The same lists across all of a company's locations, in each of their orders.
+CREATE INDEX company_units_in_order ON units (company_id, sort_key) WHERE archived_at IS NULL;
+CREATE INDEX company_units_by_state ON units (company_id, access_state, sort_key) WHERE archived_at IS NULL;
+CREATE INDEX company_units_by_balance ON units (company_id, balance_due DESC, sort_key) WHERE archived_at IS NULL;
+CREATE INDEX company_units_by_paid_through ON units (company_id, paid_through_date, sort_key) WHERE archived_at IS NULL;
+CREATE INDEX company_units_by_opening ON units (company_id, last_accessed_at DESC, sort_key) WHERE archived_at IS NULL;
+CREATE INDEX company_units_archived ON units (company_id, sort_key) WHERE archived_at IS NOT NULL;
 CREATE INDEX units_by_tenant ON units (tenant_id) WHERE tenant_id IS NOT NULL;
 CREATE INDEX units_due ON units (next_change_at) WHERE next_change_at IS NOT NULL;
 CREATE UNIQUE INDEX units_by_lock ON units (lock_id) WHERE lock_id IS NOT NULL;
@@ -184,8 +191,9 @@ CREATE TABLE unit_observations (
 CREATE TABLE unit_counts (
     location_id BIGINT NOT NULL REFERENCES locations (id),
     outcome     TEXT NOT NULL,
+    source_type TEXT NOT NULL,
     units       BIGINT NOT NULL,
-    PRIMARY KEY (location_id, outcome)
+    PRIMARY KEY (location_id, outcome, source_type)
 ) WITHOUT ROWID;
 
 CREATE TABLE unit_overrides (

@@ -75,19 +75,24 @@ func (p *Plan) writeUnits(tx *store.Tx) error {
 			}
 		}
 	}
-	var counts store.Counts
+	counts := map[store.SourceType]*store.Counts{store.Standalone: {}, store.Push: {}, store.Pull: {}}
 	for _, u := range p.writes {
 		if err := p.writeUnit(tx, u); err != nil {
 			return err
 		}
 		if !u.Created && !u.Before.Archived() {
-			counts[u.Before.Decision.Outcome]--
+			counts[u.Before.Source.Type][u.Before.Decision.Outcome]--
 		}
 		if !u.After.Archived() {
-			counts[u.After.Decision.Outcome]++
+			counts[u.After.Source.Type][u.After.Decision.Outcome]++
 		}
 	}
-	return tx.AddToCounts(p.Location.ID, counts)
+	for source, delta := range counts {
+		if err := tx.AddToCounts(p.Location.ID, source, *delta); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // givesUpKeys reports whether the unit lets go of a lock or id that another may be taking.

@@ -33,14 +33,14 @@ func (c Counts) sum(include func(access.Outcome) bool) (total int) {
 }
 
 // AddToCounts adjusts a location's kept counts. It is for the apply line.
-func (tx *Tx) AddToCounts(location LocationID, delta Counts) error {
+func (tx *Tx) AddToCounts(location LocationID, source SourceType, delta Counts) error {
 	for o, n := range delta {
 		if n == 0 {
 			continue
 		}
-		err := tx.exec(`INSERT INTO unit_counts (location_id, outcome, units) VALUES ($1, $2, $3)
-			ON CONFLICT (location_id, outcome) DO UPDATE SET units = unit_counts.units + excluded.units`,
-			location, access.Outcome(o).String(), n)
+		err := tx.exec(`INSERT INTO unit_counts (location_id, outcome, source_type, units) VALUES ($1, $2, $3, $4)
+			ON CONFLICT (location_id, outcome, source_type) DO UPDATE SET units = unit_counts.units + excluded.units`,
+			location, access.Outcome(o).String(), string(source), n)
 		if err != nil {
 			return err
 		}
@@ -49,11 +49,11 @@ func (tx *Tx) AddToCounts(location LocationID, delta Counts) error {
 }
 
 // CountUnits counts the units that pass a filter, leaving aside its state and reason.
-// Whole locations are answered from the kept counts.
+// Whole locations, and their sources, are answered from the kept counts.
 func (tx *Tx) CountUnits(scope Scope, filter UnitFilter) (Counts, error) {
 	filter.State, filter.Reason = fact.Value[access.State]{}, access.ReasonNone
-	if filter == (UnitFilter{Location: filter.Location}) {
-		return tx.keptCounts(scope, filter.Location)
+	if filter == (UnitFilter{Location: filter.Location, Source: filter.Source}) {
+		return tx.keptCounts(scope, filter)
 	}
 	return tx.RecountUnits(scope, filter)
 }
@@ -74,11 +74,10 @@ func (tx *Tx) RecountUnits(scope Scope, filter UnitFilter) (Counts, error) {
 	return counts, err
 }
 
-func (tx *Tx) keptCounts(scope Scope, location LocationID) (Counts, error) {
+func (tx *Tx) keptCounts(scope Scope, filter UnitFilter) (Counts, error) {
 	c := within(scope, "l.company_id", "l.id")
-	if location != 0 {
-		c.add("l.id = ?", location)
-	}
+	ifSet(c, "l.id = ?", filter.Location)
+	ifSet(c, "n.source_type = ?", filter.Source)
 	var counts Counts
 	var o access.Outcome
 	var n int
@@ -99,7 +98,7 @@ func (tx *Tx) CountsByLocation(locations []LocationID) (map[LocationID]Counts, e
 	var n int
 	err := tx.each([]any{&location, outcomeField(&o), &n}, func() error {
 		counts := byLocation[location]
-		counts[o] = n
+		counts[o] += n
 		byLocation[location] = counts
 		return nil
 	}, `SELECT location_id, outcome, units FROM unit_counts`+c.where(), c.args...)

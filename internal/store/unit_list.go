@@ -36,15 +36,16 @@ const (
 	ByLastOpenedDesc  UnitOrder = "-last_opened"
 )
 
+// Each pair of orders is one index read forwards or backwards.
 var unitOrders = map[UnitOrder]string{
 	"":                "u.sort_key, u.id",
 	ByName:            "u.sort_key, u.id",
 	ByNameDesc:        "u.sort_key DESC, u.id DESC",
-	ByBalance:         "u.balance_due, u.sort_key, u.id",
+	ByBalance:         "u.balance_due, u.sort_key DESC, u.id DESC",
 	ByBalanceDesc:     "u.balance_due DESC, u.sort_key, u.id",
 	ByPaidThrough:     "u.paid_through_date NULLS LAST, u.sort_key, u.id",
-	ByPaidThroughDesc: "u.paid_through_date DESC NULLS LAST, u.sort_key, u.id",
-	ByLastOpened:      "u.last_accessed_at NULLS LAST, u.sort_key, u.id",
+	ByPaidThroughDesc: "u.paid_through_date DESC NULLS LAST, u.sort_key DESC, u.id DESC",
+	ByLastOpened:      "u.last_accessed_at NULLS LAST, u.sort_key DESC, u.id DESC",
 	ByLastOpenedDesc:  "u.last_accessed_at DESC NULLS LAST, u.sort_key, u.id",
 }
 
@@ -92,7 +93,11 @@ func listedUnitFields(u *ListedUnit) []any {
 const maxSearchWords = 8
 
 func (f UnitFilter) conditions(scope Scope) *conditions {
-	c := within(scope, "u.company_id", "u.location_id")
+	company := "u.company_id"
+	if scope.Limited || f.Location != 0 || f.Tenant != 0 {
+		company += " + 0" // or the planner may walk one of the company-wide indexes to save a sort
+	}
+	c := within(scope, company, "u.location_id")
 	if f.Archived {
 		c.add("u.archived_at IS NOT NULL")
 	} else {
@@ -100,6 +105,11 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 	}
 	if f.Location != 0 {
 		c.add("u.location_id = ?", f.Location)
+	}
+	for _, o := range access.Reasoned { // a reason implies its state, which is indexed
+		if o.Reason() == f.Reason && !f.State.Mentioned() {
+			f.State = fact.Set(o.State())
+		}
 	}
 	if state, ok := f.State.Get(); ok && state == access.StateNone {
 		c.add("u.access_state IS NULL")
