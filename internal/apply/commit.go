@@ -69,8 +69,8 @@ func (p *Plan) writeTenants(tx *store.Tx) error {
 
 func (p *Plan) writeUnits(tx *store.Tx) error {
 	for _, u := range p.writes {
-		if u.givesUpKeys() {
-			if err := tx.FreeUnitKeys(u.Before.ID); err != nil {
+		if row := u.interim(); row != &u.Before {
+			if err := tx.UpdateUnit(&u.Before, row); err != nil {
 				return err
 			}
 		}
@@ -95,18 +95,24 @@ func (p *Plan) writeUnits(tx *store.Tx) error {
 	return nil
 }
 
-// givesUpKeys reports whether the unit lets go of a lock or id that another may be taking.
-func (u *UnitChange) givesUpKeys() bool {
+// interim returns the unit's row once it has let go of any lock or id that another may be taking.
+func (u *UnitChange) interim() *store.Unit {
 	before, after := &u.Before, &u.After
-	return before.LockID != 0 && before.LockID != after.LockID ||
-		before.ExternalID != "" && (before.ExternalID != after.ExternalID || before.Source != after.Source)
+	keepsLock := before.LockID == 0 || before.LockID == after.LockID
+	keepsID := before.ExternalID == "" || before.ExternalID == after.ExternalID && before.Source == after.Source
+	if keepsLock && keepsID {
+		return before
+	}
+	freed := *before
+	freed.LockID, freed.ExternalID = 0, ""
+	return &freed
 }
 
 func (p *Plan) writeUnit(tx *store.Tx, u *UnitChange) (err error) {
 	if u.Created {
 		err = tx.InsertUnit(&u.After)
 	} else if u.rewritesRow() {
-		err = tx.UpdateUnit(&u.Before, &u.After)
+		err = tx.UpdateUnit(u.interim(), &u.After)
 	}
 	if err == nil && u.observedAnew {
 		u.observed.UnitID = u.After.ID

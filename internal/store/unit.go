@@ -89,50 +89,38 @@ func (u *Unit) OpensForTenant() bool {
 	return u.Decision.Outcome.Permitted() && u.Occupied && u.TenantID != 0
 }
 
-// A unit's columns come in three groups, so that an update rewrites only the indexes that it must.
 var (
-	unitIdentityColumns = columnsOf(`ulid company_id location_id created_at last_accessed_at`)
-	unitLinkColumns     = columnsOf(`name zone_id lock_id has_entry_point source_type source_identifier crm_unit_id
-		pms_tenant_id tenant_id lapsed_tenant_id archived_at`)
-	unitFactColumns = columnsOf(`ledger_id pms_status_raw occupied move_in_date balance_due paid_through_date pms_lockout pms_lock_exempt
-		pms_auction pms_unrentable override_kind override_until evaluated_at next_change_at version updated_at
+	unitStoredColumns = columnsOf(`ulid company_id location_id created_at last_accessed_at archived_at
+		name zone_id lock_id has_entry_point source_type source_identifier crm_unit_id pms_tenant_id tenant_id lapsed_tenant_id
+		ledger_id pms_status_raw occupied move_in_date balance_due paid_through_date pms_lockout pms_lock_exempt pms_auction pms_unrentable
+		override_kind override_until evaluated_at next_change_at version updated_at
 		billing due_at changes_at loses_on gains_on access_state access_reason`)
-	unitKeyColumns = columnsOf(`name_key sort_key search_text`)
+	unitColumns = append(columns{"id"}, unitStoredColumns...)
+	// The keys are worked out from the name, and never read back.
+	unitWrittenColumns = slices.Concat(unitStoredColumns, columnsOf(`name_key sort_key search_text`))
 
-	unitColumns     = slices.Concat(columns{"id"}, unitIdentityColumns, unitLinkColumns, unitFactColumns)
-	selectUnits     = `SELECT ` + unitColumns.of("u") + ` FROM units u`
-	insertUnit      = slices.Concat(unitColumns[1:], unitKeyColumns).insertInto("units")
-	updateUnitLinks = slices.Concat(unitLinkColumns, unitKeyColumns).updateIn("units")
-	updateUnitFacts = unitFactColumns.updateIn("units")
+	selectUnits = `SELECT ` + unitColumns.of("u") + ` FROM units u`
+	insertUnit  = unitWrittenColumns.insertInto("units")
 )
 
-func (u *Unit) identityFields() []any {
-	return []any{&u.ULID, &u.CompanyID, &u.LocationID, &u.CreatedAt, &u.LastAccessedAt}
-}
-
-func (u *Unit) linkFields() []any {
+func (u *Unit) stored(state, reason any) []any {
 	return []any{
+		&u.ULID, &u.CompanyID, &u.LocationID, &u.CreatedAt, &u.LastAccessedAt, &u.ArchivedAt,
 		&u.Name, &u.ZoneID, &u.LockID, &u.HasEntryPoint, optional(&u.Source.Type), optional(&u.Source.Identifier), optional(&u.ExternalID),
-		optional(&u.PMSTenantID), &u.TenantID, &u.LapsedTenantID, &u.ArchivedAt,
+		optional(&u.PMSTenantID), &u.TenantID, &u.LapsedTenantID,
+		optional(&u.LedgerID), optional(&u.Status), &u.Occupied, &u.MoveIn, &u.Balance, &u.PaidThrough, &u.Lockout, &u.LockExempt, &u.Auction, &u.Unrentable,
+		optional(&u.Override.Kind), &u.Override.Until, &u.EvaluatedAt, &u.Decision.NextChangeAt, &u.Version, &u.UpdatedAt,
+		asSparseJSON(&u.Billing), &u.Outlook.DueAt, &u.Outlook.ChangesAt, &u.Outlook.LosesOn, &u.Outlook.GainsOn, state, reason,
 	}
 }
 
-func (u *Unit) factFields(state, reason any) []any {
-	return []any{
-		optional(&u.LedgerID), optional(&u.Status), &u.Occupied, &u.MoveIn, &u.Balance, &u.PaidThrough, &u.Lockout, &u.LockExempt,
-		&u.Auction, &u.Unrentable, optional(&u.Override.Kind), &u.Override.Until, &u.EvaluatedAt, &u.Decision.NextChangeAt,
-		&u.Version, &u.UpdatedAt, asSparseJSON(&u.Billing), &u.Outlook.DueAt, &u.Outlook.ChangesAt, &u.Outlook.LosesOn, &u.Outlook.GainsOn,
-		state, reason,
-	}
-}
-
-func (u *Unit) factValues() []any {
+func (u *Unit) written(withKeys bool) []any {
 	state, reason := u.Decision.Outcome.State(), u.Decision.Outcome.Reason()
-	return u.factFields(optional(&state), optional(&reason))
-}
-
-func (u *Unit) keyValues() []any {
-	return []any{text.Key(u.Name), text.SortKey(u.Name), text.Fold(u.Name)}
+	values := u.stored(optional(&state), optional(&reason))
+	if withKeys {
+		values = append(values, text.Key(u.Name), text.SortKey(u.Name), text.Fold(u.Name))
+	}
+	return values
 }
 
 func unitFields(u *Unit) []any {
@@ -142,36 +130,25 @@ func unitFields(u *Unit) []any {
 		u.Decision.Outcome, err = access.OutcomeOf(state, access.Reason(reason), u.Occupied)
 		return err
 	})
-	return slices.Concat([]any{&u.ID}, u.identityFields(), u.linkFields(), u.factFields(optional(&state), reason))
+	return append([]any{&u.ID}, u.stored(optional(&state), reason)...)
 }
 
 // InsertUnit adds a unit and sets its ids. It is for the apply line.
 func (tx *Tx) InsertUnit(u *Unit) error {
 	u.ULID = NewULID(tx.Now)
-	if err := insert(tx, &u.ID, insertUnit, slices.Concat(u.identityFields(), u.linkFields(), u.factValues(), u.keyValues())...); err != nil {
+	if err := insert(tx, &u.ID, insertUnit, u.written(true)...); err != nil {
 		return err
 	}
 	return tx.indexUnit(u, nil)
 }
 
-// UpdateUnit saves a unit that was read as before. It is for the apply line.
+// UpdateUnit saves a unit whose row holds before. It is for the apply line.
 func (tx *Tx) UpdateUnit(before, u *Unit) error {
 	if before.UnitLinks != u.UnitLinks {
 		if err := tx.indexUnit(u, before.terms()); err != nil {
 			return err
 		}
 	}
-	links := before.UnitLinks
-	links.LedgerID, links.Status = u.LedgerID, u.Status // stored with the facts
-	if links != u.UnitLinks || !before.ArchivedAt.Equal(u.ArchivedAt) {
-		if err := tx.exec(updateUnitLinks, slices.Concat(u.linkFields(), u.keyValues(), []any{u.ID})...); err != nil {
-			return err
-		}
-	}
-	return tx.exec(updateUnitFacts, append(u.factValues(), u.ID)...)
-}
-
-// FreeUnitKeys lets another unit take this one's lock or external id later in the same transaction.
-func (tx *Tx) FreeUnitKeys(id UnitID) error {
-	return tx.exec(`UPDATE units SET lock_id = NULL, crm_unit_id = NULL WHERE id = $1`, id)
+	renamed := before.Name != u.Name
+	return tx.updateChanged("units", int64(u.ID), unitWrittenColumns, before.written(renamed), u.written(renamed))
 }
