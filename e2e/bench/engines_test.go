@@ -29,7 +29,7 @@ func BenchmarkEngines(b *testing.B) {
 func (e *estate) reportWrites(engine string) {
 	single := flatOut(func(location, round int) {
 		err := e.DB.Write(e.b.Context(), func(tx *store.Tx) error {
-			_, err := apply.RunWhole(tx, apply.Batch{Location: e.locations[location].ID, Source: pms, Changes: []apply.Change{
+			_, err := apply.RunWhole(tx, apply.Batch{Location: e.locations[location].ID, Source: source, Changes: []apply.Change{
 				{ExternalID: fmt.Sprint("U", round%e.units), Update: fact.Update{Balance: fact.Set(money.FromCents(int64(round)))}},
 			}})
 			return err

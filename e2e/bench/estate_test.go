@@ -29,7 +29,7 @@ const (
 	adminEmail       = "admin@example.test"
 )
 
-var pms = store.Source{Type: store.Pull, Identifier: "benchmark"}
+var source = store.Source{Type: store.Pull, Identifier: "benchmark"}
 
 // estate is one company whose locations all sync from a PMS.
 type estate struct {
@@ -143,7 +143,7 @@ func (e *estate) sweep(location int, roster []apply.Change, committed ...func())
 		}
 		plan, err = apply.RunWhole(tx, apply.Batch{
 			Location: e.locations[location].ID, Author: store.Author{Name: "PMS", Via: store.ViaSweep},
-			Source: pms, Connect: true, Reads: fact.All, Roster: true, ObservedAt: tx.Now, Changes: roster,
+			Source: source, Connect: true, Reads: fact.All, Roster: true, ObservedAt: tx.Now, Changes: roster,
 		})
 		return err
 	})

@@ -100,7 +100,7 @@ func (e *estate) change(times int) (path string) {
 	must(e.b, e.DB.Write(e.b.Context(), func(tx *store.Tx) error {
 		for n := range times {
 			plan, err := apply.RunWhole(tx, apply.Batch{
-				Location: e.locations[0].ID, Source: pms, Author: store.Author{Name: "PMS", Via: store.ViaWebhook},
+				Location: e.locations[0].ID, Source: source, Author: store.Author{Name: "PMS", Via: store.ViaWebhook},
 				Changes: []apply.Change{{ExternalID: "U0", Update: fact.Update{Lockout: fact.Set(n%2 == 0)}}},
 			})
 			if err != nil {
