@@ -136,6 +136,9 @@ func (m *Moment) locksOthers(u *Unit) bool {
 // lockedOut reports whether any of a tenant's units shuts the others. It need not
 // leave out the unit being decided: one that locks others never reaches step 9.
 func (m *Moment) lockedOut(units []Unit) bool {
+	if len(units) < 2 {
+		return false
+	}
 	for i := range units {
 		if m.locksOthers(&units[i]) {
 			return true

@@ -37,7 +37,8 @@ func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
 		file.Close()
 	}
 	// A transaction that reads and then writes fails at once under contention, unless it is immediate.
-	writer, err := sqlitePool(ctx, path, 1, url.Values{"_txlock": {"immediate"}})
+	// Statement journals are kept in memory, since spilling them to a file was a third of an insert's cost.
+	writer, err := sqlitePool(ctx, path, 1, url.Values{"_txlock": {"immediate"}, "_pragma": {"temp_store(MEMORY)"}})
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}

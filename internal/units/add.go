@@ -72,7 +72,7 @@ func (in NewUnits) names() ([]string, error) {
 		return []string{in.First}, nil
 	}
 	first, last := numbered.FindStringSubmatch(in.First), numbered.FindStringSubmatch(in.Last)
-	if first == nil || last == nil || last[1]+last[3] != "" && !(strings.EqualFold(first[1], last[1]) && strings.EqualFold(first[3], last[3])) {
+	if first == nil || last == nil || last[1]+last[3] != "" && !strings.EqualFold(first[1]+"\n"+first[3], last[1]+"\n"+last[3]) {
 		return nil, fault.Field("through", "The two names must differ only in their last number, like B101 and B140.")
 	}
 	from, _ := strconv.Atoi(first[2])

@@ -316,11 +316,7 @@ func Table(label string, units []*apply.UnitChange) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.StateChip(u.After.Decision.Outcome).Render(ctx, templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err != nil {
-						return templ_7745c5c3_Err
-					}
-					templ_7745c5c3_Err = ui.Reason(u.After.Decision.Outcome).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Standing(u.After.Decision.Outcome).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
