@@ -23,7 +23,7 @@ func (v *visit) previewed(initial url.Values, preview func(*form) (*apply.Plan, 
 	}
 	plan, err := preview(f)
 	if f.err() != nil || fault.Is(err, fault.Invalid) || fault.Is(err, fault.Conflict) {
-		return f.Values, nil, nil
+		return f.Values, nil, nil //nolint:nilerr // a refusal is shown when the form is sent, not while it is being typed
 	}
 	return f.Values, plan, err
 }
