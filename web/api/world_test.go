@@ -44,7 +44,7 @@ func newWorld(t testing.TB, options ...func(*app.Config)) *world {
 // site adds a location whose code is its name.
 func (w *world) site(code string, policy ...string) store.Location {
 	at := w.Location(w.company, code, policy...)
-	w.Must(w.Facilities.EditLocation(w.Client.T.Context(), w.operator(), at.ULID, facility.Details{Name: code, Code: code}))
+	w.Must(w.Facilities.EditLocation(w.Client.T.Context(), w.operator(), at.ULID, facility.Details{Name: code, Code: code}, ""))
 	return at
 }
 
