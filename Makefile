@@ -1,5 +1,5 @@
 # Only Go is needed for demo, run and test. Pass flags with ARGS, or with TESTFLAGS to the tests.
-.PHONY: demo run test generate lint
+.PHONY: demo run test generate lint dist fixture
 
 demo:
 	go run ./cmd/hasp demo $(ARGS)
@@ -21,3 +21,22 @@ generate:
 
 lint:
 	golangci-lint run
+
+VERSION ?= $(shell git describe --tags --always --dirty)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+
+# Static archives and their checksums, in dist/. Needs tar, zip and shasum or sha256sum.
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=hasp-$(VERSION)-$$os-$$arch; \
+		CGO_ENABLED=0 GOOS=$$os GOARCH=$$arch go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)' -o dist/$$name/ ./cmd/hasp; \
+		cp -R docs $(wildcard README.md LICENSE*) dist/$$name/; \
+		if [ $$os = windows ]; then (cd dist && zip -qr $$name.zip $$name); else tar -C dist -czf dist/$$name.tar.gz $$name; fi; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) hasp-* > SHA256SUMS
+
+# Keeps a database made by this version, which every later one must open: make fixture RELEASE=v0.2.0
+fixture:
+	go test -count=1 ./e2e/upgrade -run TestRecordRelease -release '$(or $(RELEASE),$(error name the release, as in make fixture RELEASE=v0.2.0))'

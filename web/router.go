@@ -29,7 +29,7 @@ func Router(a *app.App) chi.Router {
 	r := chi.NewRouter()
 	r.Use(
 		request.TrustProxies(a.Config.TrustedProxies),
-		request.Log(a.Log),
+		request.Log(a.Log, a.Metrics.Request),
 		request.Recover(a.Log, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusInternalServerError) }),
 		secureHeaders(strings.HasPrefix(a.Config.PublicURL, "https://")),
 		middleware.RequestSize(maxBodyBytes),

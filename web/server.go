@@ -16,15 +16,24 @@ const shutdownGrace = 20 * time.Second
 
 // Serve answers requests until ctx is done, and then lets those under way finish.
 func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
+	return serve(ctx, a.Log, Router(a), listener)
+}
+
+// ServeMetrics is Serve for the listener that Prometheus reads.
+func ServeMetrics(ctx context.Context, a *app.App, listener net.Listener) error {
+	return serve(ctx, a.Log, a.Metrics.Handler(a.Log), listener)
+}
+
+func serve(ctx context.Context, log *slog.Logger, handler http.Handler, listener net.Listener) error {
 	server := &http.Server{
-		Handler:           Router(a),
+		Handler:           handler,
 		BaseContext:       func(net.Listener) context.Context { return request.WithStopping(context.Background(), ctx.Done()) },
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       2 * time.Minute, // a large rent roll on a slow line
 		WriteTimeout:      3 * time.Minute,
 		IdleTimeout:       2 * time.Minute,
 		MaxHeaderBytes:    64 << 10,
-		ErrorLog:          slog.NewLogLogger(a.Log.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	stopped := make(chan error, 1)
 	go func() { stopped <- server.Serve(listener) }()

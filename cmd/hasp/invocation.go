@@ -34,20 +34,31 @@ type invocation struct {
 
 func (in *invocation) dataDir() string { return cmp.Or(in.Data, "data") }
 
+func (in *invocation) config() app.Config {
+	return app.Config{
+		DataDir: in.dataDir(), Database: in.Database, SecretKey: in.env("HASP_SECRET_KEY"),
+		Logger: slog.New(slog.NewTextHandler(in.stderr, nil)),
+	}
+}
+
+func (in *invocation) requireDatabase() error {
+	if _, err := os.Stat(filepath.Join(in.dataDir(), store.FileName)); err != nil && in.Database == "" {
+		return fmt.Errorf("there is no database in %s: name the data folder with --data", in.dataDir())
+	}
+	return nil
+}
+
 // openExisting is open for a command that must not make an empty install by mistake.
 func (in *invocation) openExisting() (*app.App, error) {
-	if _, err := os.Stat(filepath.Join(in.dataDir(), store.FileName)); err != nil && in.Database == "" {
-		return nil, fmt.Errorf("there is no database in %s: name the data folder with --data", in.dataDir())
+	if err := in.requireDatabase(); err != nil {
+		return nil, err
 	}
 	return in.open()
 }
 
 // open opens the install, which is closed when the command returns.
 func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error) {
-	config := app.Config{
-		DataDir: in.dataDir(), Database: in.Database, SecretKey: in.env("HASP_SECRET_KEY"),
-		Logger: slog.New(slog.NewTextHandler(in.stderr, nil)),
-	}
+	config := in.config()
 	for _, option := range options {
 		option(&config)
 	}

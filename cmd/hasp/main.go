@@ -27,6 +27,8 @@ type commands struct {
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
 	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`
 	Copy        copyCommand     `cmd:"" help:"Copy the install from SQLite to PostgreSQL, and verify it."`
+	Backup      backupCommand   `cmd:"" help:"Copy the database to a file. The server may be running."`
+	Restore     restoreCommand  `cmd:"" help:"Verify a backup, and put it in the data folder."`
 	Decide      decideCommand   `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`
 	Version     versionCommand  `cmd:"" help:"Print the version."`
 }

@@ -7,6 +7,8 @@ import (
 	"net/netip"
 	"strconv"
 
+	"golang.org/x/sync/errgroup"
+
 	"hasp/internal/app"
 	"hasp/web"
 	"hasp/web/dashboard"
@@ -14,17 +16,25 @@ import (
 
 // serverFlags are the flags of every command that serves.
 type serverFlags struct {
-	Listen       string    `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to listen (default: ${default})."`
-	URL          string    `placeholder:"PUBLIC" help:"Where people reach the server, such as https://hasp.example.com."`
-	TrustedProxy []network `placeholder:"CIDR" help:"A proxy's address or network, whose X-Forwarded-For is believed."`
+	Listen        string    `default:"127.0.0.1:8080" placeholder:"ADDRESS" help:"Where to listen (default: ${default})."`
+	URL           string    `placeholder:"PUBLIC" help:"Where people reach the server, such as https://hasp.example.com."`
+	TrustedProxy  []network `placeholder:"CIDR" help:"A proxy's address or network, whose X-Forwarded-For is believed."`
+	MetricsListen string    `placeholder:"ADDRESS" help:"Where to serve Prometheus metrics, at /metrics and with no sign-in (default: nowhere)."`
 	syncFlags
 	APIRate int `name:"api-rate" placeholder:"N" help:"How many requests each API token may make in a minute (default: 120000)."`
 }
 
-type serveCommand struct{ serverFlags }
+type serveCommand struct {
+	serverFlags
+	backupFlags
+}
 
 func (c *serveCommand) Run(in *invocation) error {
-	a, err := in.open(c.configure)
+	backups, err := c.backups(in.Database != "")
+	if err != nil {
+		return err
+	}
+	a, err := in.open(c.configure, func(config *app.Config) { config.Backups = backups })
 	if err != nil {
 		return err
 	}
@@ -52,6 +62,13 @@ func (f *serverFlags) serve(in *invocation, a *app.App, greet func(base string) 
 		return fmt.Errorf("%w; choose another address with --listen", err)
 	}
 	defer listener.Close()
+	var metrics net.Listener
+	if f.MetricsListen != "" {
+		if metrics, err = net.Listen("tcp", f.MetricsListen); err != nil {
+			return fmt.Errorf("%w; choose another address with --metrics-listen", err)
+		}
+		defer metrics.Close()
+	}
 	if err := a.Start(in.ctx); err != nil {
 		return err
 	}
@@ -62,7 +79,13 @@ func (f *serverFlags) serve(in *invocation, a *app.App, greet func(base string) 
 	if err := greet(base); err != nil {
 		return err
 	}
-	return web.Serve(in.ctx, a, listener)
+	servers, ctx := errgroup.WithContext(in.ctx)
+	servers.Go(func() error { return web.Serve(ctx, a, listener) })
+	if metrics != nil {
+		a.Log.Info("serving metrics", "url", localURL(metrics.Addr().(*net.TCPAddr))+"/metrics")
+		servers.Go(func() error { return web.ServeMetrics(ctx, a, metrics) })
+	}
+	return servers.Wait()
 }
 
 func localURL(address *net.TCPAddr) string {

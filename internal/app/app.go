@@ -15,6 +15,8 @@ import (
 	"time"
 	_ "time/tzdata" // decisions must not depend on the host's timezone files
 
+	"github.com/gofrs/flock"
+
 	"hasp/internal/account"
 	"hasp/internal/activity"
 	"hasp/internal/attention"
@@ -27,6 +29,7 @@ import (
 	"hasp/internal/importer"
 	"hasp/internal/jobs"
 	"hasp/internal/lookback"
+	"hasp/internal/metrics"
 	"hasp/internal/outlook"
 	"hasp/internal/pmssync"
 	"hasp/internal/search"
@@ -52,6 +55,7 @@ type Config struct {
 	APIRate      int          // requests a minute for each API token
 	PasswordCost account.Cost // tests lower it
 	Sync         pmssync.Config
+	Backups      Backups
 	DemoPMS      *demopms.PMS // only the demo has one
 
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
@@ -65,6 +69,7 @@ type App struct {
 	Log       *slog.Logger
 	Locksmith hardware.Locksmith
 	Jobs      *jobs.Runner
+	Metrics   *metrics.Metrics
 
 	Accounts   *account.Service
 	Activity   *activity.Service
@@ -83,6 +88,7 @@ type App struct {
 	Sync       *pmssync.Service
 
 	workers workers
+	locks   []*flock.Flock
 }
 
 // Open opens the database, making and migrating it if need be, and checks the secret key against it.
@@ -93,19 +99,25 @@ func Open(ctx context.Context, config Config) (*App, error) {
 	if err := os.MkdirAll(config.DataDir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the data folder: %w", err)
 	}
-	db, err := store.Open(ctx, cmp.Or(config.Database, filepath.Join(config.DataDir, store.FileName)), config.Clock)
-	if err != nil {
-		return nil, err
+	a := &App{Config: config, Log: config.Logger}
+	err := a.hold(shareFolder)
+	if err == nil {
+		a.DB, err = store.Open(ctx, cmp.Or(config.Database, config.sqliteFile()), config.Clock)
 	}
-	a := &App{Config: config, DB: db, Log: config.Logger}
-	if err := a.prepare(ctx); err != nil {
-		return nil, errors.Join(err, db.Close())
+	if err == nil {
+		if err = a.prepare(ctx); err != nil {
+			err = errors.Join(err, a.DB.Close())
+		}
+	}
+	if err != nil {
+		a.releaseLocks()
+		return nil, err
 	}
 	return a, nil
 }
 
 func (a *App) prepare(ctx context.Context) (err error) {
-	if err := a.DB.Migrate(ctx); err != nil {
+	if err := a.migrate(ctx); err != nil {
 		return err
 	}
 	if a.Key, err = loadKey(ctx, a.DB, a.Config); err != nil {
@@ -123,7 +135,8 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Lookback = lookback.New(a.DB)
 	a.Tenants = tenants.New(a.DB)
 	a.Imports = importer.New(a.DB, a.Key, a.Locksmith)
-	a.Jobs = jobs.New(a.DB, a.Log)
+	a.Metrics = metrics.New(a.DB, a.Config.scheduledBackups())
+	a.Jobs = jobs.New(a.DB, a.Log, a.Metrics.JobFailures)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
 	a.Activity = activity.New(a.DB)
@@ -134,14 +147,18 @@ func (a *App) prepare(ctx context.Context) (err error) {
 // Start does what must precede the first request, and starts the background workers. Only a server calls it.
 // The workers outlive ctx, so that requests still being answered at shutdown have them; Close stops them.
 func (a *App) Start(ctx context.Context) error {
+	if err := a.hold(lockServer); err != nil {
+		return err
+	}
 	if err := a.CatchUp(ctx); err != nil {
 		return fmt.Errorf("catch up with the time: %w", err)
 	}
-	a.workers.begin(ctx, a.Log)
+	a.workers.begin(ctx, a.Log, a.Metrics)
 	if err := a.Jobs.Start(a.workers.ctx); err != nil {
 		return fmt.Errorf("start the job queue: %w", err)
 	}
 	a.workers.run(func(context.Context) { a.Jobs.Wait() })
+	a.startFileUpkeep()
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
@@ -158,13 +175,17 @@ func (a *App) CatchUp(ctx context.Context) error { return clock.CatchUp(ctx, a.D
 
 // Close stops the workers, waits for them, and closes the database.
 func (a *App) Close() error {
+	defer a.releaseLocks()
 	a.Imports.Stop()
 	a.workers.drain()
 	a.Sync.Close()
 	return a.DB.Close()
 }
 
+func (c *Config) sqliteFile() string { return filepath.Join(c.DataDir, store.FileName) }
+
 func (c *Config) complete() error {
+	c.Backups.Dir = cmp.Or(c.Backups.Dir, filepath.Join(c.DataDir, "backups"))
 	if c.Clock == nil {
 		c.Clock = time.Now
 	}

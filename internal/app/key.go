@@ -25,30 +25,40 @@ func loadKey(ctx context.Context, db *store.DB, config Config) (secret.Key, erro
 		if err := tx.Exclude(keyCheckSetting); err != nil {
 			return key, err
 		}
-		stored, err := tx.Setting(keyCheckSetting)
-		if err != nil {
+		key, known, err := fittingKey(tx, config)
+		if err != nil || known {
 			return key, err
 		}
-		path := filepath.Join(config.DataDir, KeyFileName)
-		key, source, err := readKey(config.SecretKey, path)
-		if errors.Is(err, fs.ErrNotExist) {
-			if stored != "" {
-				return key, fmt.Errorf("this database's secret key is missing: restore %s, or set HASP_SECRET_KEY", path)
+		if key == (secret.Key{}) && config.SecretKey == "" {
+			if key, err = makeKey(filepath.Join(config.DataDir, KeyFileName)); err != nil {
+				return key, fmt.Errorf("make the secret key: %w", err)
 			}
-			key, err = makeKey(path)
 		}
-		if err != nil {
-			return key, fmt.Errorf("%s: %w", source, err)
-		}
-		switch check := hex.EncodeToString(key.Derive("key check")); stored {
-		case "":
-			return key, tx.SetSetting(keyCheckSetting, check)
-		case check:
-			return key, nil
-		}
-		return key, fmt.Errorf("the secret key in %s is not the one that this database was made with", source)
+		return key, tx.SetSetting(keyCheckSetting, checkOf(key))
 	})
 }
+
+// fittingKey returns the key at hand, unless the database knows another. With none on either side it returns the zero Key.
+func fittingKey(tx *store.Tx, config Config) (key secret.Key, known bool, err error) {
+	stored, err := tx.Setting(keyCheckSetting)
+	if err != nil {
+		return key, false, err
+	}
+	known = stored != ""
+	path := filepath.Join(config.DataDir, KeyFileName)
+	key, source, err := readKey(config.SecretKey, path)
+	switch missing := errors.Is(err, fs.ErrNotExist); {
+	case missing && known:
+		return key, known, fmt.Errorf("this database's secret key is missing: restore %s, or set HASP_SECRET_KEY", path)
+	case err != nil && !missing:
+		return key, known, fmt.Errorf("%s: %w", source, err)
+	case known && stored != checkOf(key):
+		return key, known, fmt.Errorf("the secret key in %s is not the one that this database was made with", source)
+	}
+	return key, known, nil
+}
+
+func checkOf(key secret.Key) string { return hex.EncodeToString(key.Derive("key check")) }
 
 func readKey(given, path string) (key secret.Key, source string, err error) {
 	if given != "" {

@@ -5,6 +5,8 @@ import (
 	"log/slog"
 	"sync"
 	"time"
+
+	"hasp/internal/metrics"
 )
 
 // workers are the goroutines that run between Start and Close.
@@ -12,12 +14,13 @@ type workers struct {
 	ctx     context.Context
 	stop    context.CancelFunc
 	log     *slog.Logger
+	metrics *metrics.Metrics
 	running sync.WaitGroup
 }
 
-func (w *workers) begin(ctx context.Context, log *slog.Logger) {
+func (w *workers) begin(ctx context.Context, log *slog.Logger, m *metrics.Metrics) {
 	w.ctx, w.stop = context.WithCancel(context.WithoutCancel(ctx))
-	w.log = log
+	w.log, w.metrics = log, m
 }
 
 // run starts a worker, which must return once its context is done.
@@ -25,6 +28,7 @@ func (w *workers) run(work func(context.Context)) { w.running.Go(func() { work(w
 
 // every runs one pass of some work after each interval. A pass that fails is logged, and the next still runs.
 func (w *workers) every(interval time.Duration, name string, pass func(context.Context) error) {
+	failed := w.metrics.TimerFailures(name)
 	w.run(func(ctx context.Context) {
 		ticker := time.NewTicker(interval)
 		defer ticker.Stop()
@@ -34,6 +38,7 @@ func (w *workers) every(interval time.Duration, name string, pass func(context.C
 				return
 			case <-ticker.C:
 				if err := pass(ctx); err != nil && ctx.Err() == nil {
+					failed()
 					w.log.Error("background work failed", "work", name, "error", err)
 				}
 			}

@@ -29,6 +29,7 @@ type Runner struct {
 	db      *store.DB
 	log     *slog.Logger
 	workers *river.Workers
+	counter FailureCounter
 
 	client   *river.Client[*sql.Tx]
 	stopping context.Context
@@ -36,13 +37,18 @@ type Runner struct {
 	worked   chan struct{} // a job that completes itself is done long before River says so
 }
 
+// FailureCounter returns the function to call at each failure of one kind of job.
+type FailureCounter func(kind string) func()
+
 // New returns a runner with no handlers.
-func New(db *store.DB, log *slog.Logger) *Runner {
-	return &Runner{db: db, log: log, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}
+func New(db *store.DB, log *slog.Logger, counter FailureCounter) *Runner {
+	return &Runner{db: db, log: log, counter: counter, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}
 }
 
 // Handle sets the function that works one kind of job. Call it before Start.
 func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]) error) {
+	var args T
+	failed := r.counter(args.Kind())
 	river.AddWorker(r.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
 		defer func() {
 			select {
@@ -50,7 +56,7 @@ func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]
 			default:
 			}
 		}()
-		return work(context.WithValue(ctx, stoppingKey{}, r.stopping), job)
+		return r.attempt(ctx, job.Kind, failed, func() error { return work(context.WithValue(ctx, stoppingKey{}, r.stopping), job) })
 	}))
 }
 

@@ -40,7 +40,7 @@ func open(t *testing.T, address string) *store.DB {
 
 func start(t *testing.T, db *store.DB, work func(context.Context, *job) error) (runner *jobs.Runner, stop func()) {
 	ctx, stop := context.WithCancel(t.Context())
-	runner = jobs.New(db, slog.New(slog.DiscardHandler))
+	runner = jobs.New(db, slog.New(slog.DiscardHandler), func(string) func() { return func() {} })
 	jobs.Handle(runner, work)
 	must(t, runner.Start(ctx))
 	t.Cleanup(runner.Wait)

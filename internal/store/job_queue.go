@@ -59,8 +59,21 @@ func CompleteJob[T river.JobArgs](tx *Tx, job *river.Job[T]) error {
 	return err
 }
 
+func (db *DB) jobMigrator() (*rivermigrate.Migrator[*sql.Tx], error) {
+	return rivermigrate.New(db.engine.jobDriver(db.writer), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+}
+
+func (db *DB) jobsBehind(ctx context.Context) (bool, error) {
+	migrator, err := db.jobMigrator()
+	if err != nil {
+		return false, err
+	}
+	applied, err := migrator.ExistingVersions(ctx)
+	return len(applied) < len(migrator.AllVersions()), err
+}
+
 func (db *DB) migrateJobs(ctx context.Context) error {
-	migrator, err := rivermigrate.New(db.engine.jobDriver(db.writer), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	migrator, err := db.jobMigrator()
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,13 @@ import (
 )
 
 // Schema says how a database's tables stand against this version of Hasp.
-type Schema struct{ Stored, Latest int64 }
+type Schema struct {
+	Stored, Latest int64
+	jobsBehind     bool // River's tables have versions of their own
+}
 
 // Behind reports whether the database holds data in an older form.
-func (s Schema) Behind() bool { return s.Stored > 0 && s.Stored < s.Latest }
+func (s Schema) Behind() bool { return s.Stored > 0 && (s.Stored < s.Latest || s.jobsBehind) }
 
 // Schema returns the database's schema version, and refuses one from a newer Hasp.
 func (db *DB) Schema(ctx context.Context) (Schema, error) {
@@ -26,7 +29,8 @@ func (db *DB) Schema(ctx context.Context) (Schema, error) {
 	if s.Stored > s.Latest {
 		return s, fmt.Errorf("this database was made by a newer Hasp (schema %d; this one knows up to %d): upgrade Hasp, or restore an older backup", s.Stored, s.Latest)
 	}
-	return s, nil
+	s.jobsBehind, err = db.jobsBehind(ctx)
+	return s, err
 }
 
 // Migrate brings the database's tables up to date.

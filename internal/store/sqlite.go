@@ -3,12 +3,14 @@ package store
 import (
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/pressly/goose/v3"
@@ -18,16 +20,19 @@ import (
 	"hasp/internal/fault"
 )
 
-const sqliteReaders = 4
+const (
+	sqliteReaders     = 4
+	sqliteBusyTimeout = "busy_timeout(30000)" // a command may write while the server does
+)
 
 // Settings go in the DSN because a PRAGMA statement would reach only one connection of a pool.
 var sqlitePragmas = []string{
-	"busy_timeout(30000)", // a command may write while the server does
+	sqliteBusyTimeout,
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
 	"foreign_keys(1)",
 	"cache_size(-16000)",
-	"journal_size_limit(33554432)",
+	"journal_size_limit(" + strconv.Itoa(WALLimit) + ")",
 }
 
 func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
@@ -48,20 +53,24 @@ func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return &DB{
-		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock,
+		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock, path: path,
 		writeTurn: make(chan struct{}, 1), bulkTurn: make(chan struct{}, 1),
 		Notices: &localNotices{clock: clock, posted: map[string]notice{}},
 	}, nil
 }
 
-func sqlitePool(ctx context.Context, path string, size int, settings url.Values) (*sql.DB, error) {
+func sqliteConnector(path string, settings url.Values) (driver.Connector, error) {
 	absolute, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
 	}
-	settings["_pragma"] = append(sqlitePragmas[:len(sqlitePragmas):len(sqlitePragmas)], settings["_pragma"]...)
 	dsn := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), RawQuery: settings.Encode()}
-	connector, err := sqlite.NewConnector(dsn.String())
+	return sqlite.NewConnector(dsn.String())
+}
+
+func sqlitePool(ctx context.Context, path string, size int, settings url.Values) (*sql.DB, error) {
+	settings["_pragma"] = append(sqlitePragmas[:len(sqlitePragmas):len(sqlitePragmas)], settings["_pragma"]...)
+	connector, err := sqliteConnector(path, settings)
 	if err != nil {
 		return nil, err
 	}

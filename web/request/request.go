@@ -2,6 +2,7 @@
 package request
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -26,17 +27,19 @@ func ID(ctx context.Context) string {
 // Route returns the pattern that a request matched. Log this, since a path or query may hold a secret.
 func Route(r *http.Request) string { return chi.RouteContext(r.Context()).RoutePattern() }
 
-// Log gives each request an id, and logs it once it is answered.
-func Log(log *slog.Logger) func(http.Handler) http.Handler {
+// Log gives each request an id, and logs and records it once it is answered.
+func Log(log *slog.Logger, record func(method, route string, status int, took time.Duration)) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			id, began := secret.NewToken()[:12], time.Now()
 			w.Header().Set("X-Request-Id", id)
 			answer := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 			next.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), idKey{}, id)))
+			route, status, took := Route(r), cmp.Or(answer.Status(), http.StatusOK), time.Since(began)
+			record(r.Method, route, status, took)
 			log.LogAttrs(r.Context(), slog.LevelInfo, "request",
-				slog.String("id", id), slog.String("method", r.Method), slog.String("route", Route(r)),
-				slog.Int("status", answer.Status()), slog.Duration("took", time.Since(began)), slog.String("from", Address(r)))
+				slog.String("id", id), slog.String("method", r.Method), slog.String("route", route),
+				slog.Int("status", status), slog.Duration("took", took), slog.String("from", Address(r)))
 		})
 	}
 }
