@@ -117,6 +117,12 @@ func TestACopyThatFailsLeavesNothing(t *testing.T) {
 	s.hasp("", 0, "company add Harbor")
 	s.hasp("", 1, "copy --to elsewhere.db", "postgres://")
 
+	server, err := app.Open(t.Context(), app.Config{DataDir: s.env["HASP_DATA"]})
+	s.must(err)
+	s.must(server.Start(t.Context()))
+	s.hasp("", 1, "copy --to "+target, "server is using", "stop it first")
+	s.must(server.Close())
+
 	s.query(s.file(), `INSERT INTO closed_days (company_id, day, denials) VALUES (99, '2026-06-01', 1)`)
 	s.hasp("", 1, "copy --to "+target, "nothing was copied", "closed_days")
 	s.query(s.file(), `DELETE FROM closed_days`)

@@ -24,6 +24,10 @@ func (a *App) CopyTo(ctx context.Context, url string) (result Copy, err error) {
 	if !store.IsPostgres(url) {
 		return result, errors.New("the database to copy to must be a postgres:// URL")
 	}
+	// Whatever a server wrote after the copy would be left behind.
+	if err := a.hold(lockServer); err != nil {
+		return result, err
+	}
 	target, err := store.Open(ctx, url, a.Config.Clock)
 	if err != nil {
 		return result, err
