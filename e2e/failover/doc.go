@@ -1,0 +1,2 @@
+// Package failover tests several hasp processes on one PostgreSQL database.
+package failover
