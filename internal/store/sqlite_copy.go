@@ -11,7 +11,7 @@ import (
 func CopySQLite(ctx context.Context, from, to string) error {
 	return withSQLite(from, url.Values{"mode": {"ro"}, "_pragma": {sqliteBusyTimeout}}, func(db *sql.DB) error {
 		_, err := db.ExecContext(ctx, `VACUUM INTO $1`, to)
-		return err
+		return sqliteEngine{}.explain(err)
 	})
 }
 
