@@ -160,7 +160,9 @@ func TestAServerKilledInMidSweepLosesNothing(t *testing.T) {
 
 // expectWrites checks that a unit's history holds each of its writes, once and in order.
 func expectWrites(site *pmssynctest.Site, unit store.Unit, writes int) {
-	history := pmssynctest.Read(site, func(tx *store.Tx) ([]store.HistoryEntry, error) { return tx.History(unit.ID, unit.Version, int(unit.Version)) })
+	history := pmssynctest.Read(site, func(tx *store.Tx) ([]store.HistoryEntry, error) {
+		return tx.History(unit.ID, unit.Version, int(unit.Version))
+	})
 	for _, entry := range history { // newest first
 		if entry.Before.Status == entry.After.Status {
 			continue // decided again, after a write to another of the tenant's units

@@ -56,7 +56,7 @@ func serve(install *apptest.Install) *Site {
 func (s *Site) StartWorkers() {
 	s.T.Helper()
 	s.working = true
-	s.Must(s.App.Start(s.T.Context()))
+	s.Must(s.Start(s.T.Context()))
 }
 
 // Restart opens the same data again at the same address. Clients keep their cookies.
