@@ -16,6 +16,14 @@ test-postgres:
 	.ci/with-postgres go test -count=1 -p 4 -parallel 4 $(TESTFLAGS) \
 		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | sed -n 's/\.test .*storetest.*//p')
 
+# The speed targets. docs/performance.md gives the method, and the settings for a smaller run.
+.PHONY: bench bench-fleet
+bench:
+	go test ./e2e/bench -run '^$$' -bench . -benchtime 1x -timeout 0
+
+bench-fleet:
+	HASP_BENCH_FLEET=$(or $(LOCATIONS),3000) go test ./e2e/bench -run '^$$' -bench Fleet -benchtime 1x -timeout 0
+
 generate:
 	go tool templ generate -path views -log-level warn
 

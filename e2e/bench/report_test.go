@@ -8,15 +8,16 @@ import (
 	"testing"
 	"text/tabwriter"
 	"time"
+
+	"hasp/e2e/binary"
 )
 
 var table = tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 
 // TestMain prints the table once every benchmark has added its rows.
 func TestMain(m *testing.M) {
-	status := m.Run()
+	binary.Main(m)
 	table.Flush()
-	os.Exit(status)
 }
 
 // report adds a row. A miss is printed and fails nothing, since timings belong to the machine.

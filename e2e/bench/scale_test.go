@@ -75,6 +75,8 @@ func BenchmarkScale(b *testing.B) {
 	search("id", tenantIDOf)
 	compare("GET /access", func(e *estate, s subject) { e.get("/api/v2/access", s.tenantToken) })
 
+	defer large.reportMemory(inLarge)
+
 	for _, path := range []string{
 		"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
 		"/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/activity", "/coming-up", "/attention",

@@ -87,7 +87,7 @@ func (s *site) build(tx *store.Tx) error {
 			}
 			c.Lock = fact.Set(lock.ID)
 		}
-		c.Name = fact.Set(fmt.Sprintf("%c%d", row, 101+i))
+		c.Name = fact.Set(fmt.Sprintf("%c%d", row, 101+s.number%8*100+i))
 		if s.source.Type == store.Push {
 			c.ExternalID = fmt.Sprintf("U%d-%d", s.number+1, 101+i)
 		}

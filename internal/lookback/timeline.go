@@ -60,12 +60,24 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 		}
 		t.Events = policyEvents(policies, from, until)
 		for i := range entries {
+			hideOtherTenant(&entries[i], subject.Tenant)
 			t.Events = append(t.Events, Event{At: entries[i].At, Entry: &entries[i]})
 		}
 		// Being stable keeps a policy ahead of the decisions that it changed at the same instant.
 		slices.SortStableFunc(t.Events, func(a, b Event) int { return a.At.Compare(b.At) })
 		return t, err
 	})
+}
+
+// hideOtherTenant keeps the last or next tenant's name out of a record that may be handed to this one.
+func hideOtherTenant(h *store.HistoryEntry, tenant store.TenantID) {
+	ours, theirs := &h.Before, &h.After
+	if theirs.TenantID == tenant {
+		ours, theirs = theirs, ours
+	}
+	if tenant != 0 && ours.TenantID == tenant && theirs.TenantID != tenant && theirs.TenantID != 0 {
+		theirs.Tenant = store.Person{FirstName: "another tenant record"}
+	}
 }
 
 func policyEvents(policies []store.PolicyVersion, from, until time.Time) (events []Event) {
