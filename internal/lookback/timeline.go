@@ -60,7 +60,7 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 		}
 		t.Events = policyEvents(policies, from, until)
 		for i := range entries {
-			hideOtherTenant(&entries[i], subject.Tenant)
+			hideOtherTenant(&entries[i], subject.Records)
 			t.Events = append(t.Events, Event{At: entries[i].At, Entry: &entries[i]})
 		}
 		// Being stable keeps a policy ahead of the decisions that it changed at the same instant.
@@ -70,13 +70,11 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 }
 
 // hideOtherTenant keeps the last or next tenant's name out of a record that may be handed to this one.
-func hideOtherTenant(h *store.HistoryEntry, tenant store.TenantID) {
-	ours, theirs := &h.Before, &h.After
-	if theirs.TenantID == tenant {
-		ours, theirs = theirs, ours
-	}
-	if tenant != 0 && ours.TenantID == tenant && theirs.TenantID != tenant && theirs.TenantID != 0 {
-		theirs.Tenant = store.Person{FirstName: "another tenant record"}
+func hideOtherTenant(h *store.HistoryEntry, records []store.TenantID) {
+	for _, side := range []*store.Snapshot{&h.Before, &h.After} {
+		if len(records) > 0 && side.TenantID != 0 && !slices.Contains(records, side.TenantID) {
+			side.Tenant = store.Person{FirstName: "another tenant"}
+		}
 	}
 }
 
