@@ -10,6 +10,7 @@ import (
 	"hasp/e2e/harness"
 	"hasp/internal/access"
 	"hasp/internal/auth"
+	"hasp/internal/store"
 	"hasp/internal/units"
 )
 
@@ -83,6 +84,19 @@ func TestTheListFiltersAndSorts(t *testing.T) {
 	}
 	o.Get("/units?q=fixture").Within(".tabs").Says("All 2", "Permitted 1", "Denied 1", "Auction 0")
 	o.Get("/units?state=lost").Expect(http.StatusUnprocessableEntity).Says(`"lost" is not a value that state can have`)
+}
+
+func TestALargeCompanysFilterMatchesByPrefix(t *testing.T) {
+	o := openFilledOffice(t)
+	for search, want := range map[string]int{"fixt": 2, "fixture bo": 2, "b-3": 1, "555-0145": 1, "ixture": 0} {
+		o.site.Must(o.site.DB.Read(t.Context(), func(tx *store.Tx) error {
+			listed, err := tx.ListUnits(store.Scope{Company: o.company.ID}, store.UnitFilter{Search: search, ByPrefix: true}, store.ByName, store.Page{})
+			if len(listed) != want {
+				t.Errorf("%q lists %d units, want %d", search, len(listed), want)
+			}
+			return err
+		}))
+	}
 }
 
 func TestARangeIsAddedWholeAndPaged(t *testing.T) {

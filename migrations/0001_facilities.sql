@@ -160,6 +160,7 @@ CREATE INDEX units_by_state ON units (location_id, access_state, sort_key) WHERE
 -- The same lists across all of a company's locations, in each of their orders.
 CREATE INDEX company_units_in_order ON units (company_id, sort_key) WHERE archived_at IS NULL;
 CREATE INDEX company_units_by_state ON units (company_id, access_state, sort_key) WHERE archived_at IS NULL;
+CREATE INDEX company_units_by_reason ON units (company_id, access_state, access_reason, sort_key) WHERE archived_at IS NULL;
 CREATE INDEX company_units_by_balance ON units (company_id, balance_due DESC, sort_key) WHERE archived_at IS NULL;
 CREATE INDEX company_units_by_paid_through ON units (company_id, paid_through_date, sort_key) WHERE archived_at IS NULL;
 CREATE INDEX company_units_by_opening ON units (company_id, last_accessed_at DESC, sort_key) WHERE archived_at IS NULL;

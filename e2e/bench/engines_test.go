@@ -22,7 +22,7 @@ const writers = 8
 func BenchmarkEngines(b *testing.B) {
 	openEstate(b, "", writers, unitsPerLocation).reportWrites("SQLite")
 	if os.Getenv(storetest.PostgresEnv) != "" {
-		openEstate(b, "", writers, unitsPerLocation, func(c *app.Config) { c.Database = storetest.Prepare(b, "") }).reportWrites("PostgreSQL")
+		openEstate(b, "", writers, unitsPerLocation, func(c *app.Config) { c.Database = storetest.Prepare(b, c.DataDir) }).reportWrites("PostgreSQL")
 	}
 }
 

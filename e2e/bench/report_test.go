@@ -34,7 +34,7 @@ func reportRatio(work string, took, floor time.Duration, most float64) {
 	report(work, fmt.Sprintf("%.2fx (%s against %s)", ratio, brief(took), brief(floor)), fmt.Sprintf("at most %gx", most), ratio <= most)
 }
 
-func brief(d time.Duration) string { return fmt.Sprintf("%.3g ms", d.Seconds()*1000) }
+func brief(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
 
 func timed(work func()) time.Duration {
 	began := time.Now()

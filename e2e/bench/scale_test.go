@@ -36,7 +36,9 @@ func (e *estate) subjects() []subject {
 	for i := range subjects {
 		at, unit := i*397%len(e.locations), i*8%e.units
 		location, person := e.locations[at], e.person(at, unit)
-		found := read(e, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsWithExternalID(location.Scope(), fmt.Sprint("U", unit)) })
+		found := read(e, func(tx *store.Tx) ([]store.Unit, error) {
+			return tx.UnitsWithExternalID(location.Scope(), fmt.Sprint("U", unit))
+		})
 		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, token.TenantRef{ExternalID: tenantIDOf(person)})
 		must(e.b, err)
 		subjects[i] = subject{location.ULID, found[0].ULID, issued.Token, person}

@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 	"time"
+	"unicode"
 
 	"hasp/internal/access"
 	"hasp/internal/fact"
@@ -18,6 +19,7 @@ type UnitFilter struct {
 	Source   SourceType
 	Tenant   TenantID
 	Search   string // every word must be in the unit's name or its tenant's details
+	ByPrefix bool   // Search must also begin a search term, which spares reading every unit of a large company
 	Archived bool   // archived units in place of the others
 }
 
@@ -94,7 +96,7 @@ const maxSearchWords = 8
 
 func (f UnitFilter) conditions(scope Scope) *conditions {
 	company := "u.company_id"
-	if scope.Limited || f.Location != 0 || f.Tenant != 0 {
+	if scope.Limited || f.Location != 0 || f.Tenant != 0 || f.ByPrefix {
 		company += " + 0" // or the planner may walk one of the company-wide indexes to save a sort
 	}
 	c := within(scope, company, "u.location_id")
@@ -131,6 +133,14 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 	words := text.Words(f.Search)
 	if f.Search != "" && len(words) == 0 {
 		c.add("FALSE")
+	}
+	if f.ByPrefix {
+		terms := func(kind HitKind, prefix string) string {
+			return `SELECT row_id FROM search_terms WHERE company_id = ` + c.bind(scope.Company) + ` AND kind = '` + string(kind) +
+				`' AND term >= ` + c.bind(prefix) + ` AND term < ` + c.bind(prefix+string(unicode.MaxRune))
+		}
+		c.add(`u.id IN (` + terms(UnitHit, text.Term(f.Search)) + ` UNION ALL SELECT id FROM units WHERE tenant_id IN (` +
+			terms(TenantHit, text.Term(f.Search)) + ` UNION ALL ` + terms(TenantHit, text.PhoneTerm(f.Search)) + `))`)
 	}
 	for _, word := range words[:min(len(words), maxSearchWords)] {
 		pattern := "%" + word + "%" // words hold only letters and digits

@@ -5,7 +5,11 @@ import (
 
 	"hasp/internal/auth"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
+
+// Past this many units, a filter across locations matches from the start of a name, as search does.
+const mostUnitsScanned = 20_000
 
 // Query asks for a page of units. Location and Zone are ULIDs, and fill in the filter's ids.
 type Query struct {
@@ -55,7 +59,12 @@ func (q Query) Resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
 		list.Filter.Zone = zone.ID
 	}
 	if q.Location == "" {
-		return list, nil
+		if text.Term(q.Filter.Search) != "" && !scope.EveryCompany && !scope.Limited {
+			var all store.Counts
+			all, err = tx.CountUnits(scope, store.UnitFilter{})
+			list.Filter.ByPrefix = all.Total() > mostUnitsScanned
+		}
+		return list, err
 	}
 	if list.Location, err = tx.Location(scope, q.Location); err != nil {
 		return list, err
