@@ -69,7 +69,7 @@ linters:
           files: ["**/views/**", "!$test"]
           deny:
             - {pkg: hasp/web, desc: "views take typed data from handlers"}
-            - {pkg: hasp/internal/apply, desc: "views hold no rules"}
+            - {pkg: database/sql, desc: "views hold no SQL"}
         sql:
           files: ["$all", "!**/internal/store/**", "!$test"]
           deny:

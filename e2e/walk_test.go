@@ -42,7 +42,7 @@ type fixtures map[string]func(*world) string
 var allRoutes, allFixtures = routes{}, fixtures{}
 
 // guard enters a subject's routes in the walk. Each subject calls it in its own file: var _ = guard(…).
-func guard(r routes, f fixtures) bool {
+func guard(r routes, f fixtures) bool { //nolint:unparam // a result lets it be called outside a function
 	for pattern, who := range r {
 		allRoutes[pattern] = who
 	}

@@ -12,7 +12,7 @@ import (
 	"hasp/internal/units"
 )
 
-func (s *site) transfer(from, to, lastDay string) error {
+func (s *site) transfer(from, to, lastDay string) error { //nolint:unparam // the name is for the reader of each test
 	_, err := s.Units.Transfer(s.T.Context(), s.manager, s.unit(from).ULID, units.Transfer{To: to, LastDay: day(lastDay)}, units.Seen{})
 	return err
 }

@@ -18,7 +18,7 @@ type Key [32]byte
 
 // NewKey returns a random key.
 func NewKey() (key Key) {
-	rand.Read(key[:]) //nolint:errcheck // documented never to fail
+	rand.Read(key[:]) // documented never to fail
 	return key
 }
 

@@ -1,3 +1,4 @@
+// Package account draws the pages on which people sign in and look after their own account.
 package account
 
 import (

@@ -2,8 +2,6 @@
 
 // templ: version: v0.3.1118
 
-// Package account draws the pages on which people sign in and look after their own account.
-
 package account
 
 //lint:file-ignore SA4006 This context is only used if a nested component is present.
@@ -348,7 +346,7 @@ func ChoosePassword(f *ui.Form, u store.User) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.Email).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `account/sign_in.templ`, Line: 85, Col: 62}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `account/sign_in.templ`, Line: 84, Col: 62}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 				if templ_7745c5c3_Err != nil {

@@ -1,3 +1,4 @@
+// Package attention draws what looks wrong, each with its fix.
 package attention
 
 import (

@@ -1,3 +1,4 @@
+// Package impact shows what a plan does to people's access, before and after it is carried out.
 package impact
 
 import (

@@ -1,3 +1,4 @@
+// Package location draws the pages about a company's locations.
 package location
 
 import (

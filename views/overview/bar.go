@@ -1,3 +1,4 @@
+// Package overview draws the first page: each location with its units counted by state.
 package overview
 
 import (

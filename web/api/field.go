@@ -137,7 +137,7 @@ func asMoney(raw json.RawMessage) (money.Amount, error) {
 		}
 		return money.Parse(s)
 	}
-	if len(raw) > text.MaxLength || !strings.Contains("-0123456789", string(raw[:1])) {
+	if len(raw) > text.MaxLength || !strings.ContainsAny(string(raw[:1]), "-0123456789") {
 		return money.Amount{}, errors.New("this must be an amount of money, as a number or a numeric string")
 	}
 	return money.Parse(string(raw))
