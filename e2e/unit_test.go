@@ -144,3 +144,13 @@ func TestReEvaluateSaysWhatChanged(t *testing.T) {
 	o.site.Clock.Advance(12 * time.Hour) // and the server's clock has not ticked yet
 	o.unit("B4").Submit("Re-evaluate").Says("B4 is now permitted")
 }
+
+func TestAnEndedSessionUnderHTMXLeadsToSignInAndBack(t *testing.T) {
+	o := openFilledOffice(t)
+	action := o.unit("A2").URL.Path + "/re-evaluate"
+	o.site.Advance(15 * 24 * time.Hour)
+	to := o.HTMX("/units?state=auction").Post(action).Header.Get("HX-Redirect")
+	if want := "/login?next=%2Funits%3Fstate%3Dauction"; to != want {
+		t.Errorf("sent to %q, want %q", to, want)
+	}
+}

@@ -60,9 +60,6 @@ func (c *Client) Browser() *Browser {
 	return b
 }
 
-// NewTab opens another tab, signed in as the same person.
-func (b *Browser) NewTab() *Browser { return b.site.openTab(b.ctx) }
-
 func findChromium() (path string, err error) {
 	if chosen := os.Getenv("HASP_CHROMIUM"); chosen != "" {
 		return exec.LookPath(chosen)

@@ -50,7 +50,7 @@ func (c *call) writeUnit(status int, message string, send func(*push.Partner) (p
 			return reply{}, err
 		}
 		if outcome.Refusal != nil {
-			return refused(outcome.Refusal), nil //nolint:nilerr // the problem is noted on the body, which is checked before any work is done
+			return refused(outcome.Refusal), nil //nolint:nilerr // a refusal is a reply, and its sync run must still be committed
 		}
 		r, err := unitReply(c, tx, outcome.UnitULID, message)
 		r.status, r.locations = status, partner.Touched()
