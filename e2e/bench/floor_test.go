@@ -17,7 +17,7 @@ type floor struct {
 
 func (e *estate) floor() floor {
 	db, err := sql.Open("sqlite", "file:"+filepath.Join(e.Config.DataDir, store.FileName)+
-		"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=cache_size(-16000)&_pragma=temp_store(MEMORY)")
+		"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=cache_size(-12000)&_pragma=temp_store(MEMORY)")
 	must(e.b, err)
 	db.SetMaxOpenConns(4)
 	db.SetMaxIdleConns(4)

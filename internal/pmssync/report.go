@@ -136,16 +136,15 @@ type Troubles struct {
 }
 
 // Troubles looks at the location with that ULID or, given none, at all that someone may see.
-func (s *Service) Troubles(ctx context.Context, actor auth.Actor, locationULID string, limit int) (t Troubles, err error) {
-	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
-		scope := actor.Scope
-		if locationULID != "" {
-			location, err := locate(tx, actor, auth.Read, locationULID)
-			if err != nil {
-				return err
-			}
-			scope.Limited, scope.Locations = true, []store.LocationID{location.ID}
+func (s *Service) Troubles(ctx context.Context, actor auth.Actor, at store.Location, limit int) (t Troubles, err error) {
+	scope := actor.Scope
+	if at.ID != 0 {
+		if at.PullSource == "" || !scope.Includes(at.CompanyID, at.ID) {
+			return t, nil
 		}
+		scope = at.Scope()
+	}
+	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
 		if t.Worst, err = tx.TroubledSyncs(scope, store.Page{Size: limit}); err != nil || len(t.Worst) < limit {
 			t.Total = len(t.Worst)
 			return err

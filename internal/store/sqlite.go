@@ -31,7 +31,7 @@ var sqlitePragmas = []string{
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
 	"foreign_keys(1)",
-	"cache_size(-16000)",
+	"cache_size(-12000)", // the driver's allocator rounds each page up, so the cache takes more than this
 	"journal_size_limit(" + strconv.Itoa(WALLimit) + ")",
 }
 

@@ -153,9 +153,19 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 // ListUnits returns a page of the units in scope that pass a filter.
 func (tx *Tx) ListUnits(scope Scope, filter UnitFilter, order UnitOrder, page Page) ([]ListedUnit, error) {
 	c := filter.conditions(scope)
-	// Picking the page first keeps the joins to the rows that are shown.
-	ids := `SELECT u.id FROM units u` + c.where() + ` ORDER BY ` + unitOrders[order] + c.limit(page)
-	return list(tx, listedUnitFields, selectListedUnits+` WHERE u.id IN (`+ids+`) ORDER BY `+unitOrders[order], c.args...)
+	chosen := c.where() + ` ORDER BY ` + unitOrders[order] + c.limit(page)
+	// The first page of one location in name order comes straight off an index.
+	// Otherwise picking the page first keeps the joins to the rows that are shown.
+	if filter.Location == 0 || page.Number > 1 || unitOrders[order] != unitOrders[ByName] {
+		chosen = ` WHERE u.id IN (SELECT u.id FROM units u` + chosen + `) ORDER BY ` + unitOrders[order]
+	}
+	var row ListedUnit
+	listed := make([]ListedUnit, 0, page.Size)
+	err := tx.each(listedUnitFields(&row), func() error {
+		listed = append(listed, row)
+		return nil
+	}, selectListedUnits+chosen, c.args...)
+	return listed, err
 }
 
 // ListedUnit returns the unit with that ULID, archived or not.

@@ -147,6 +147,6 @@ func (d *Dashboard) retryWebhook(v *visit) error {
 // syncTroubles returns the warnings for a page about v.location, or about every location if that is zero.
 func (d *Dashboard) syncTroubles(v *visit) (templ.Component, error) {
 	const mostShown = 3
-	troubles, err := d.Sync.Troubles(v.ctx, v.actor, v.location.ULID, mostShown)
+	troubles, err := d.Sync.Troubles(v.ctx, v.actor, v.location, mostShown)
 	return syncview.Troubles(troubles), err
 }
