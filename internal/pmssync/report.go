@@ -135,7 +135,7 @@ type Troubles struct {
 	Total int
 }
 
-// Troubles looks at the location with that ULID or, given none, at all that someone may see.
+// Troubles looks at one location or, given the zero Location, at all that someone may see.
 func (s *Service) Troubles(ctx context.Context, actor auth.Actor, at store.Location, limit int) (t Troubles, err error) {
 	scope := actor.Scope
 	if at.ID != 0 {
