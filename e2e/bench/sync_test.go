@@ -94,7 +94,8 @@ func BenchmarkFleet(b *testing.B) {
 
 // feed publishes each location's roster as JSON, working it out afresh so that the fake holds none in memory.
 func (e *estate) feed(round *atomic.Int64) http.HandlerFunc {
-	type row struct{ ID, Name, Tenant, First, Last, Phone, MoveIn, Paid, Balance string }
+	type row struct{ ID, Name, Status, Tenant, First, Last, Phone, MoveIn, Paid, Balance string }
+	status := map[bool]string{true: "Occupied", false: "Vacant"}
 	return func(w http.ResponseWriter, r *http.Request) {
 		location, _ := strconv.Atoi(r.URL.Query().Get("location"))
 		var rows []row
@@ -104,7 +105,7 @@ func (e *estate) feed(round *atomic.Int64) http.HandlerFunc {
 			paid, _ := c.PaidThrough.Get()
 			balance, _ := c.Balance.Get()
 			rows = append(rows, row{
-				c.ExternalID, c.Name.Or(""), tenant.ExternalID, tenant.FirstName.Or(""), tenant.LastName.Or(""), tenant.Phone.Or(""),
+				c.ExternalID, c.Name.Or(""), status[c.Occupied.Or(false)], tenant.ExternalID, tenant.FirstName.Or(""), tenant.LastName.Or(""), tenant.Phone.Or(""),
 				moveIn.String(), paid.String(), balance.String(),
 			})
 		}
@@ -118,7 +119,7 @@ func (e *estate) connectFeed(admin auth.Actor, location store.Location, address 
 	ctx := e.b.Context()
 	_, err := e.Sync.Connect(ctx, admin, location.ULID, "feed", pms.Settings{
 		"base_url": address, "format": "json", "auth": "none", "unit_id_field": "ID", "unit_name_field": "Name", "tenant_id_field": "Tenant",
-		"first_name_field": "First", "last_name_field": "Last", "phone_field": "Phone",
+		"status_field": "Status", "first_name_field": "First", "last_name_field": "Last", "phone_field": "Phone",
 		"move_in_field": "MoveIn", "paid_through_field": "Paid", "balance_field": "Balance",
 	})
 	must(e.b, err)
