@@ -72,13 +72,28 @@ func (p *planner) collect() {
 		if u.rewritesRow() {
 			u.After.EvaluatedAt = p.now
 		}
-		if u.rewritesRow() || u.observedAnew {
+		if !u.Changed && (u.rewritesRow() || u.observedAnew) {
 			p.writes = append(p.writes, u)
 		}
 	}
 	slices.SortFunc(p.Units, func(a, b *UnitChange) int {
 		return cmp.Or(cmp.Compare(sortKeys[a], sortKeys[b]), cmp.Compare(a.After.ID, b.After.ID))
 	})
+	p.writeInListOrder()
+}
+
+// writeInListOrder stores new units and tenants in the order that lists read them,
+// so that a page of the list lies on a few pages of the database and not on fifty.
+func (p *planner) writeInListOrder() {
+	p.writes = append(p.writes, p.Units...)
+	if len(p.tenants) < 2 {
+		return
+	}
+	firstUnit := make(map[store.TenantID]int, len(p.Units))
+	for i, u := range slices.Backward(p.Units) {
+		firstUnit[u.After.TenantID] = i
+	}
+	slices.SortStableFunc(p.tenants, func(a, b *tenantDraft) int { return cmp.Compare(firstUnit[a.ID], firstUnit[b.ID]) })
 }
 
 // rewritesRow is also true when only the next change moved, which is not history.
