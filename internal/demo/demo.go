@@ -13,6 +13,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/auth"
 	"hasp/internal/store"
+	"hasp/internal/token"
 )
 
 // Company is the name of the demo's company.
@@ -33,6 +34,12 @@ var SignIns = []SignIn{
 	{"manager@example.test", "Demo Manager", auth.Manager},
 	{"staff@example.test", "Demo Staff", auth.Staff},
 	{"support@example.test", "Demo Support", auth.Support},
+}
+
+// Nobody is told these tokens' secrets. They show what the page looks like in use.
+var tokens = []token.Spec{
+	{Name: "Demo partner", Scopes: []string{"units:read", "units:write", "tenants:read", "tenants:write"}},
+	{Name: "Tenant app", Scopes: []string{"tenants:auth"}},
 }
 
 // Size is how much to invent. Its zero fields mean a few facilities of ordinary sizes.
@@ -76,6 +83,14 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 		}
 		if s.Role == auth.Manager {
 			manager = account.ActorOf(user, store.ViaDashboard).Author
+		}
+	}
+
+	admin := operator
+	admin.Author = store.Author{Name: SignIns[0].Name, Via: store.ViaDashboard}
+	for _, spec := range tokens {
+		if _, _, err := a.Tokens.Add(ctx, admin, spec); err != nil {
+			return err
 		}
 	}
 

@@ -30,6 +30,11 @@ func TestEveryOutcomeOccursAtEveryLocation(t *testing.T) {
 		t.Errorf("the check found %+v, %v", report, err)
 	}
 	err = a.DB.Read(t.Context(), func(tx *store.Tx) error {
+		for _, key := range []string{"lock.open_successful", "entry_point.open_blocked"} {
+			if logs, err := tx.AccessLogs(store.Everything, store.AccessLogFilter{Keys: []string{key}}, store.Page{}); len(logs) == 0 {
+				t.Errorf("no app reported %s: %v", key, err)
+			}
+		}
 		counts, err := tx.CountUnits(store.Everything, store.UnitFilter{})
 		for outcome, n := range counts {
 			if n < 4 {

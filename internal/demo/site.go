@@ -48,6 +48,11 @@ func (s *site) open(ctx context.Context, operator auth.Actor, daysAgo int) error
 // live applies what happened on one day.
 func (s *site) live(ctx context.Context, daysAgo int) error {
 	return s.app.DB.Write(ctx, func(tx *store.Tx) error {
+		if daysAgo < visitDays {
+			if err := s.visit(tx, daysAgo); err != nil {
+				return err
+			}
+		}
 		return s.tell(tx, func(e event) bool { return e.daysAgo == daysAgo })
 	})
 }
