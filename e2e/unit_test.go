@@ -88,14 +88,29 @@ func TestTheListFiltersAndSorts(t *testing.T) {
 
 func TestALargeCompanysFilterMatchesByPrefix(t *testing.T) {
 	o := openFilledOffice(t)
+	admin := auth.CommandLine(o.company.ID)
+	limited, everywhere, rival := admin, admin, auth.CommandLine(o.site.Company("Rival Storage").ID)
+	here, err := o.site.Facilities.FindLocation(t.Context(), admin.Scope, "Wharf Street")
+	o.site.Must(err)
+	limited.Scope, everywhere.Scope = here.Scope(), store.Everything
+	list := func(actor auth.Actor, search string, hits int) units.List {
+		l, err := o.site.Units.List(t.Context(), actor, units.Query{Filter: store.UnitFilter{Search: search}, Bounds: units.Bounds{Scanned: -1, Hits: hits}})
+		o.site.Must(err)
+		return l
+	}
 	for search, want := range map[string]int{"fixt": 2, "fixture bo": 2, "b-3": 1, "555-0145": 1, "ixture": 0} {
-		o.site.Must(o.site.DB.Read(t.Context(), func(tx *store.Tx) error {
-			listed, err := tx.ListUnits(store.Scope{Company: o.company.ID}, store.UnitFilter{Search: search, ByPrefix: true}, store.ByName, store.Page{})
-			if len(listed) != want {
-				t.Errorf("%q lists %d units, want %d", search, len(listed), want)
+		for _, actor := range []auth.Actor{admin, limited, everywhere} {
+			if l := list(actor, search, 100); len(l.Units) != want || l.Total() != want || l.Cut() {
+				t.Errorf("%q in %+v lists %d units of %d, cut %t; want %d", search, actor.Scope, len(l.Units), l.Total(), l.Cut(), want)
 			}
-			return err
-		}))
+		}
+		if l := list(rival, search, 100); l.Total() != 0 {
+			t.Errorf("%q gives another company %d units", search, l.Total())
+		}
+	}
+
+	if whole, cut := list(admin, "b", 100), list(admin, "b", 2); whole.Total() <= 2 || whole.Cut() || cut.Total() != 2 || len(cut.Units) != 2 || !cut.Cut() {
+		t.Errorf("of %d units, a bound of 2 lists %d and counts %d, cut %t", whole.Total(), len(cut.Units), cut.Total(), cut.Cut())
 	}
 }
 

@@ -46,11 +46,7 @@ func (s *Service) Find(ctx context.Context, actor auth.Actor, q Query) (*Results
 		if scope.Includes(q.Within.CompanyID, q.Within.ID) && q.Within.ID != 0 {
 			scope = q.Within.Scope()
 		}
-		searcher, err := tx.Searcher(scope)
-		if err != nil {
-			return nil, err
-		}
-		m := match(searcher, q.Typed)
+		m := match(tx.Searcher(scope), q.Typed)
 		if m.err != nil {
 			return nil, m.err
 		}

@@ -10,31 +10,32 @@ import (
 
 // Searcher looks terms up within a scope.
 type Searcher struct {
-	tx        *Tx
-	scope     Scope
-	companies []CompanyID
+	tx    *Tx
+	scope Scope
 }
 
-// Searcher returns a way to search a scope. The key begins with the company, so searching every company names each.
-func (tx *Tx) Searcher(scope Scope) (s Searcher, err error) {
-	s = Searcher{tx, scope, []CompanyID{scope.Company}}
+// Searcher returns a way to search a scope.
+func (tx *Tx) Searcher(scope Scope) Searcher { return Searcher{tx, scope} }
+
+// termsWithin keeps a lookup inside a scope. The key begins with the company, so searching every company names each.
+func termsWithin(c *conditions, scope Scope) *conditions {
 	if scope.EveryCompany {
-		s.companies, err = list(tx, itself[CompanyID], `SELECT id FROM companies`)
+		c.add("company_id IN (SELECT id FROM companies)")
+	} else {
+		c.add("company_id = ?", int64(scope.Company))
 	}
-	return s, err
-}
-
-func (s Searcher) conditions() *conditions {
-	c := new(conditions)
-	oneOf(c, "company_id", s.companies)
-	if s.scope.Limited {
-		oneOf(c, "location_id", s.scope.Locations)
+	if scope.Limited {
+		oneOf(c, "location_id", scope.Locations)
 	}
 	return c
 }
 
+func termsBeginning(c *conditions, scope Scope, prefix string) *conditions {
+	return termsWithin(c, scope).add("term >= ? AND term < ?", prefix, prefix+string(unicode.MaxRune))
+}
+
 func (s Searcher) beginning(prefix string) *conditions {
-	return s.conditions().add("term >= ? AND term < ?", prefix, prefix+string(unicode.MaxRune))
+	return termsBeginning(new(conditions), s.scope, prefix)
 }
 
 // firstHits reads in the key's own order, so that it can stop at the limit.
@@ -49,12 +50,19 @@ func (s Searcher) hits(c *conditions, limit int) ([]Hit, error) {
 
 // Exactly returns up to limit rows that have a term.
 func (s Searcher) Exactly(term string, limit int) ([]Hit, error) {
-	return s.hits(s.conditions().add("term = ?", term), limit)
+	return s.hits(termsWithin(new(conditions), s.scope).add("term = ?", term), limit)
 }
 
 // Beginning returns up to limit rows that have a term with that prefix.
 func (s Searcher) Beginning(prefix string, limit int) ([]Hit, error) {
 	return s.hits(s.beginning(prefix), limit)
+}
+
+// CountBeginning counts the terms that have a prefix, and stops at limit.
+func (s Searcher) CountBeginning(prefix string, limit int) (int, error) {
+	c := s.beginning(prefix)
+	query := `SELECT COUNT(*) FROM (` + firstHits(c, limit) + `) found`
+	return scalar[int](s.tx, query, c.args...)
 }
 
 // mostNamesRead bounds the search for a name whose every word is a common one.
@@ -65,9 +73,7 @@ const mostNamesRead = 3000
 func (s Searcher) Named(words []string) (hits []Hit, cut bool, err error) {
 	rarest, fewest := words[0], mostNamesRead
 	for _, word := range words {
-		c := s.beginning(word)
-		query := `SELECT COUNT(*) FROM (` + firstHits(c, mostNamesRead) + `) found`
-		n, err := scalar[int](s.tx, query, c.args...)
+		n, err := s.CountBeginning(word, mostNamesRead)
 		if err != nil {
 			return nil, false, err
 		}

@@ -2,8 +2,8 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
-	"unicode"
 
 	"hasp/internal/access"
 	"hasp/internal/fact"
@@ -20,6 +20,7 @@ type UnitFilter struct {
 	Tenant   TenantID
 	Search   string // every word must be in the unit's name or its tenant's details
 	ByPrefix bool   // Search must also begin a search term, which spares reading every unit of a large company
+	MostHits int    // with ByPrefix, how many of those terms are followed; zero for all
 	Archived bool   // archived units in place of the others
 }
 
@@ -135,12 +136,8 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 		c.add("FALSE")
 	}
 	if f.ByPrefix {
-		terms := func(kind HitKind, prefix string) string {
-			return `SELECT row_id FROM search_terms WHERE company_id = ` + c.bind(scope.Company) + ` AND kind = '` + string(kind) +
-				`' AND term >= ` + c.bind(prefix) + ` AND term < ` + c.bind(prefix+string(unicode.MaxRune))
-		}
-		c.add(`u.id IN (` + terms(UnitHit, text.Term(f.Search)) + ` UNION ALL SELECT id FROM units WHERE tenant_id IN (` +
-			terms(TenantHit, text.Term(f.Search)) + ` UNION ALL ` + terms(TenantHit, text.PhoneTerm(f.Search)) + `))`)
+		c.add(`u.id IN (WITH hits AS (` + f.hits(c, scope) + `) SELECT row_id FROM hits WHERE kind = '` + string(UnitHit) + `'
+			UNION ALL SELECT id FROM units WHERE tenant_id IN (SELECT row_id FROM hits WHERE kind = '` + string(TenantHit) + `'))`)
 	}
 	for _, word := range words[:min(len(words), maxSearchWords)] {
 		pattern := "%" + word + "%" // words hold only letters and digits
@@ -148,6 +145,22 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 			SELECT 1 FROM tenants s WHERE s.id = u.tenant_id AND s.search_text LIKE ? ESCAPE '\'))`, pattern, pattern)
 	}
 	return c
+}
+
+// Prefixes returns what a search term may begin with under ByPrefix: the text, or the text read as the end of a phone.
+func (f UnitFilter) Prefixes() []string {
+	return []string{text.Term(f.Search), text.PhoneTerm(f.Search)}
+}
+
+// hits selects the terms that begin with those prefixes, and binds its arguments in outer.
+func (f UnitFilter) hits(outer *conditions, scope Scope) string {
+	var selects []string
+	for _, prefix := range f.Prefixes() {
+		c := &conditions{args: outer.args}
+		selects = append(selects, `SELECT * FROM (`+firstHits(termsBeginning(c, scope, prefix), f.MostHits)+`) found`)
+		outer.args = c.args
+	}
+	return strings.Join(selects, ` UNION ALL `)
 }
 
 // ListUnits returns a page of the units in scope that pass a filter.

@@ -1,6 +1,7 @@
 package units
 
 import (
+	"cmp"
 	"context"
 
 	"hasp/internal/auth"
@@ -8,8 +9,13 @@ import (
 	"hasp/internal/text"
 )
 
-// Past this many units, a filter across locations matches from the start of a name, as search does.
-const mostUnitsScanned = 20_000
+// Bounds keep a typed filter quick across the locations of a large company.
+type Bounds struct {
+	Scanned int // past this many units, it matches from the start of a name, as search does
+	Hits    int // and a page then follows only this many of the names that it matches
+}
+
+var usualBounds = Bounds{Scanned: 20_000, Hits: 1_000}
 
 // Query asks for a page of units. Location and Zone are ULIDs, and fill in the filter's ids.
 type Query struct {
@@ -17,6 +23,7 @@ type Query struct {
 	Filter         store.UnitFilter
 	Order          store.UnitOrder
 	Page           store.Page
+	Bounds         Bounds // zero for the usual ones
 }
 
 // List is a page of units, with the counts that its tabs show.
@@ -28,17 +35,22 @@ type List struct {
 	Units    []store.ListedUnit
 }
 
+// Cut reports whether the typed filter matches more than the list holds.
+func (l List) Cut() bool { return l.Filter.MostHits > 0 }
+
 // Total returns how many units there are on all of the list's pages.
 func (l List) Total() int { return l.Counts.Matching(l.Filter) }
 
 // List returns the stored decisions that a query asks for.
 func (s *Service) List(ctx context.Context, actor auth.Actor, q Query) (List, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return List{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (list List, err error) {
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) (list List, err error) {
 		if list, err = q.Resolve(tx, actor.Scope); err != nil {
 			return list, err
+		}
+		if list.Filter.ByPrefix {
+			if list.Filter.MostHits, err = q.cutAt(tx.Searcher(actor.Scope)); err != nil {
+				return list, err
+			}
 		}
 		if list.Counts, err = tx.CountUnits(actor.Scope, list.Filter); err != nil || list.Total() == 0 {
 			return list, err
@@ -46,6 +58,17 @@ func (s *Service) List(ctx context.Context, actor auth.Actor, q Query) (List, er
 		list.Units, err = tx.ListUnits(actor.Scope, list.Filter, q.Order, q.Page)
 		return list, err
 	})
+}
+
+// cutAt returns the bound on hits if the typed filter passes it, and otherwise zero.
+func (q Query) cutAt(s store.Searcher) (int, error) {
+	most := cmp.Or(q.Bounds, usualBounds).Hits
+	for _, prefix := range q.Filter.Prefixes() {
+		if n, err := s.CountBeginning(prefix, most+1); err != nil || n > most {
+			return most, err
+		}
+	}
+	return 0, nil
 }
 
 // Resolve looks up the query's location and zone, and returns a list with no units yet.
@@ -59,10 +82,10 @@ func (q Query) Resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
 		list.Filter.Zone = zone.ID
 	}
 	if q.Location == "" {
-		if text.Term(q.Filter.Search) != "" && !scope.EveryCompany && !scope.Limited {
+		if text.Term(q.Filter.Search) != "" {
 			var all store.Counts
 			all, err = tx.CountUnits(scope, store.UnitFilter{})
-			list.Filter.ByPrefix = all.Total() > mostUnitsScanned
+			list.Filter.ByPrefix = all.Total() > cmp.Or(q.Bounds, usualBounds).Scanned
 		}
 		return list, err
 	}
