@@ -23,6 +23,7 @@ type Location struct {
 	Policy    access.Policy
 	Sources
 	CreatedAt time.Time
+	Revision  Revision // when it was read
 }
 
 // Sources says who, besides staff, may write a location's facts.
@@ -43,14 +44,14 @@ func (l Location) Currency() money.Currency { return money.CurrencyOf(l.Country)
 
 var (
 	locationColumns = append(columnsOf(`id ulid company_id name country pms_location_code
-		pull_source pull_facts swept_at push_refused created_at`), policyColumns...)
+		pull_source pull_facts swept_at push_refused created_at revision`), policyColumns...)
 	selectLocations = `SELECT ` + locationColumns.of("l") + ` FROM locations l`
 )
 
 func locationFields(l *Location) []any {
 	return append([]any{
 		&l.ID, &l.ULID, &l.CompanyID, &l.Name, &l.Country, optional(&l.Code),
-		&l.PullSource, &l.PullFacts, &l.SweptAt, &l.PushRefused, &l.CreatedAt,
+		&l.PullSource, &l.PullFacts, &l.SweptAt, &l.PushRefused, &l.CreatedAt, &l.Revision,
 	}, policyFields(&l.Policy)...)
 }
 

@@ -23,10 +23,10 @@ type Frame struct {
 	URL          *url.URL
 	Route        string // the pattern that matched, such as /units/{unit}
 	Now          time.Time
-	Began        time.Time // of the request, before anything was read
-	InDialog     bool      // the response goes into the dialog, and is not a whole page
-	Flash        string    // news of what the last request did
-	Once         string    // lets the server see that two posts are one form sent twice
+	Revision     store.Revision // no later than anything that the page shows
+	InDialog     bool           // the response goes into the dialog, and is not a whole page
+	Flash        string         // news of what the last request did
+	Once         string         // lets the server see that two posts are one form sent twice
 }
 
 type frameKey struct{}

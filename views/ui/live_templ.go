@@ -54,7 +54,7 @@ func Live() templ.Component {
 }
 
 func (f *Frame) liveURL() string {
-	return "/live?" + url.Values{"location": {f.Location.ULID}, "since": {strconv.FormatInt(f.Began.UnixMicro(), 10)}}.Encode()
+	return "/live?" + url.Values{"location": {f.Location.ULID}, "since": {strconv.FormatInt(int64(f.Revision), 10)}}.Encode()
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -12,7 +12,7 @@ import (
 )
 
 func (d *Dashboard) attentionRoutes(r chi.Router) {
-	r.Get("/attention", d.allow(auth.Read, d.listAttention))
+	r.Get("/attention", d.watched(d.listAttention))
 	r.Post("/locations/{location}/attention/snooze", d.allow(auth.Manage, d.snooze(attention.SnoozeLength, "Snoozed for a week.")))
 	r.Post("/locations/{location}/attention/wake", d.allow(auth.Manage, d.snooze(0, "It is back on the list.")))
 }

@@ -62,7 +62,7 @@ func (d *Dashboard) refuse(err error) http.HandlerFunc {
 func (d *Dashboard) handle(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Vary", "HX-Request, HX-Target")
-		v := &visit{d: d, w: w, r: r, ctx: r.Context(), began: d.DB.Now(), values: r.URL.Query()}
+		v := &visit{d: d, w: w, r: r, ctx: r.Context(), values: r.URL.Query()}
 		err := storable(r.URL.Path, v.values)
 		if err == nil {
 			err = h(v)

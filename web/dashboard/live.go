@@ -1,9 +1,9 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,6 +24,19 @@ func (d *Dashboard) liveRoutes(r chi.Router) {
 	r.Get("/live", d.allow(auth.Read, d.streamChanges))
 }
 
+// watched serves a live page that may span locations. Their revision is read first, so that
+// a change which the page just misses is still news to its stream. A single location brings its own.
+func (d *Dashboard) watched(h handler) http.HandlerFunc {
+	return d.allow(auth.Read, func(v *visit) (err error) {
+		if v.location.ID == 0 {
+			if v.spanned, err = d.revision(v, v.location); err != nil {
+				return err
+			}
+		}
+		return h(v)
+	})
+}
+
 // streamChanges sends an event whenever something changes that the person may see. The event holds no data: the
 // page fetches itself again. It watches the database, so it also hears of other servers' and commands' writes.
 func (d *Dashboard) streamChanges(v *visit) error {
@@ -35,14 +48,15 @@ func (d *Dashboard) streamChanges(v *visit) error {
 	v.w.Header().Set("Content-Type", "text/event-stream")
 	v.w.Header().Set("X-Accel-Buffering", "no")
 	send := func(changed bool) error {
-		event := fmt.Sprintf("retry: 500\nid: %d\n", seen.Number)
+		event := fmt.Sprintf("retry: 500\nid: %d\n", seen)
 		if changed {
 			event += "data: changed\n"
 		}
 		fmt.Fprintln(v.w, event)
 		return http.NewResponseController(v.w).Flush()
 	}
-	err = send(missedNews(v, seen))
+	// The browser says where its last stream ended or, for the first, at what revision the page was drawn.
+	err = send(cmp.Or(v.r.Header.Get("Last-Event-ID"), v.query("since")) != fmt.Sprint(seen))
 	if !strings.Contains(v.r.Header.Get("Accept"), "text/event-stream") {
 		return nil // not a browser's EventSource, so there is nobody to keep waiting
 	}
@@ -52,8 +66,11 @@ func (d *Dashboard) streamChanges(v *visit) error {
 	for err == nil {
 		select {
 		case <-poll.C:
+			if err = v.identify(); err != nil { // so that a stream ends with the person's session or access
+				break
+			}
 			var latest store.Revision
-			if latest, err = d.revision(v, only); err == nil && latest.Number != seen.Number {
+			if latest, err = d.revision(v, only); err == nil && latest != seen {
 				seen = latest
 				err = send(true)
 			}
@@ -68,21 +85,7 @@ func (d *Dashboard) streamChanges(v *visit) error {
 	return nil // the reply has begun; the browser reconnects, and is told then if the cause remains
 }
 
-// missedNews reports whether anything changed since the last stream ended or, for the first, since the page was drawn.
-// A stream goes by the revision's number, because writes that run in parallel do not commit in order of time.
-func missedNews(v *visit, latest store.Revision) bool {
-	if last := v.r.Header.Get("Last-Event-ID"); last != "" {
-		return last != strconv.FormatInt(latest.Number, 10)
-	}
-	drawn, _ := strconv.ParseInt(v.query("since"), 10, 64)
-	return !latest.At.IsZero() && latest.At.UnixMicro() > drawn
-}
-
-// revision signs the person in afresh each time, so that a stream ends with their session or their access.
 func (d *Dashboard) revision(v *visit, only store.Location) (store.Revision, error) {
-	if err := v.identify(); err != nil {
-		return store.Revision{}, err
-	}
 	scope := v.actor.Scope
 	if only.ID != 0 && scope.Includes(only.CompanyID, only.ID) {
 		scope = only.Scope()

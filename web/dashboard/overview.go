@@ -4,7 +4,6 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/attention"
-	"hasp/internal/auth"
 	"hasp/internal/store"
 	"hasp/internal/units"
 	"hasp/views/overview"
@@ -13,7 +12,7 @@ import (
 const locationsPerPage = 8
 
 func (d *Dashboard) overviewRoutes(r chi.Router) {
-	r.Get("/", d.allow(auth.Read, d.overview))
+	r.Get("/", d.watched(d.overview))
 }
 
 func (d *Dashboard) overview(v *visit) error {

@@ -20,7 +20,7 @@ func (v *visit) render(view templ.Component) error { return v.renderStatus(http.
 func (v *visit) renderStatus(status int, view templ.Component) error {
 	frame := &ui.Frame{
 		Actor: v.actor, CompanyName: v.session.CompanyName, Location: v.location, SoleLocation: v.session.SoleLocation.ID != 0,
-		URL: v.r.URL, Route: request.Route(v.r), Now: v.d.DB.Now(), Began: v.began, Once: secret.NewToken(),
+		URL: v.r.URL, Route: request.Route(v.r), Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: secret.NewToken(),
 		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.Config.DemoPMS != nil,
 	}
 	if !v.htmx() {

@@ -19,7 +19,7 @@ import (
 )
 
 func (d *Dashboard) unitListRoutes(r chi.Router) {
-	r.Get("/units", d.allow(auth.Read, d.listUnits))
+	r.Get("/units", d.watched(d.listUnits))
 	d.allowForm(r, "/locations/{location}/units/new", auth.Manage, d.addUnits)
 }
 

@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -35,7 +34,8 @@ type visit struct {
 	w      http.ResponseWriter
 	r      *http.Request
 	values url.Values
-	began  time.Time
+
+	spanned store.Revision // of every location, on a live page that spans them
 }
 
 // identify finds out who is signed in.
