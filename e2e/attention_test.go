@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -101,4 +102,13 @@ func TestTheManagersDayInABrowser(t *testing.T) {
 	o.load(troubledRoll, 8)
 	o.Browser().Visit("/attention").Inspect("attention").Press("Walk-through").See("Put an overlock on").Inspect("walk").
 		Visit("/units?view=tiles").Inspect("tiles")
+}
+
+func TestTheOverviewSaysWhichLocationsItLookedAt(t *testing.T) {
+	o := openOffice(t)
+	for n := range 9 {
+		o.site.Location(o.company, fmt.Sprint("Yard ", n))
+	}
+	o.Get("/").Within("#attention").Says("at the 8 locations on this page")
+	o.Get("/?page=2").Within("#attention").Says("at the 2 locations on this page")
 }

@@ -31,3 +31,15 @@ func TestAStreamTellsOnlyOfWhatThePersonMaySee(t *testing.T) {
 	elsewhere.Get("/live?since=0").Says("id:").Lacks("data:")
 	rival.Get("/live?since=0").Says("id:").Lacks("data:")
 }
+
+func TestAChangeJustAfterAPageIsDrawnIsNewsToItsStream(t *testing.T) {
+	o := openFilledOffice(t)
+	o.site.Location(o.company, "Hill Road")
+	unit := o.unit("A2").URL.Path
+	for _, path := range []string{"/", "/units", "/attention", unit} {
+		stream := o.Get(path).Find("#live").AttrOr("data-stream", "")
+		o.Get(stream).Says("id:").Lacks("data:")
+		o.Post(unit+"/override", "kind", "lockout", "note", "While "+path+" was open") // the clock has not moved
+		o.Get(stream).Says("data: changed")
+	}
+}

@@ -81,7 +81,7 @@ func BenchmarkScale(b *testing.B) {
 
 	for _, path := range []string{
 		"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
-		"/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
+		"/units?sort=-last_opened", "/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
 	} {
 		took, floor := medians(11, func(int) { large.get(path, "") }, func(int) { small.get(path, "") })
 		reportRatio(fmt.Sprintf("%s, across %s against one", path, text.Count(len(large.locations), "location")), took, floor, 10)

@@ -25,10 +25,7 @@ type List struct{ Open, Snoozed []Item }
 
 // At returns what needs attention at the locations, which the actor must be able to see.
 func (s *Service) At(ctx context.Context, actor auth.Actor, locations ...store.Location) (List, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return List{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (list List, err error) {
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) (list List, err error) {
 		var items []Item
 		for i := range locations {
 			if !actor.Scope.Includes(locations[i].CompanyID, locations[i].ID) {

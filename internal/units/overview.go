@@ -22,10 +22,7 @@ type LocationCounts struct {
 
 // Overview counts the units of the location with that ULID or, given none, of every location in scope.
 func (s *Service) Overview(ctx context.Context, actor auth.Actor, location string, page store.Page) (Overview, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return Overview{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (o Overview, err error) {
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) (o Overview, err error) {
 		scope := actor.Scope
 		if location != "" {
 			only, err := tx.Location(scope, location)

@@ -83,7 +83,7 @@ func Page(o units.Overview, needed attention.List, page store.Page, syncTroubles
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = attentionview.Card(needed, true).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = attentionview.Card(needed, len(o.Locations), o.LocationCount).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -131,7 +131,7 @@ func Page(o units.Overview, needed attention.List, page store.Page, syncTroubles
 				return templ_7745c5c3_Err
 			}
 			if o.LocationCount == 1 && o.Totals.Total() > 0 {
-				templ_7745c5c3_Err = attentionview.Card(needed, false).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = attentionview.Card(needed, 1, 1).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -4,6 +4,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"maps"
 	"net/url"
 	"strings"
 	"time"
@@ -21,6 +22,7 @@ type Frame struct {
 	SoleLocation bool           // there is no other to switch to
 	Demo         bool           // the server has the demo's pretend PMS
 	URL          *url.URL
+	Query        url.Values // the URL's, parsed
 	Route        string // the pattern that matched, such as /units/{unit}
 	Now          time.Time
 	Revision     store.Revision // no later than anything that the page shows
@@ -48,13 +50,14 @@ func Zone(ctx context.Context) *time.Location {
 }
 
 // Query returns a parameter of the page's URL.
-func Query(ctx context.Context, name string) string { return FrameOf(ctx).URL.Query().Get(name) }
+func Query(ctx context.Context, name string) string { return FrameOf(ctx).Query.Get(name) }
 
 // WithQuery returns the page's URL with some parameters changed, given as names and values in turn.
 // A blank value removes one. Paging starts again unless it is among them.
 func WithQuery(ctx context.Context, namesAndValues ...string) string {
 	u := *FrameOf(ctx).URL
-	query := u.Query()
+	query := url.Values{}
+	maps.Copy(query, FrameOf(ctx).Query)
 	query.Del("page")
 	query.Del("before")
 	for i := 0; i+1 < len(namesAndValues); i += 2 {

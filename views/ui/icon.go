@@ -13,8 +13,12 @@ func (i Icon) Render(_ context.Context, w io.Writer) error {
 	if i == "" {
 		return nil
 	}
-	_, err := io.WriteString(w, `<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="`+string(i)+`"/></svg>`)
-	return err
+	for _, part := range [...]string{`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d="`, string(i), `"/></svg>`} {
+		if _, err := io.WriteString(w, part); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 const (

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"slices"
 	"strings"
 
 	"hasp/internal/auth"
@@ -85,12 +84,16 @@ func NavItemFor(key string) NavItem {
 // section returns the item with the longest path that the route is under.
 func (f *Frame) section() (current NavItem) {
 	longest := 0
+	consider := func(item NavItem, path string) {
+		if rest, under := strings.CutPrefix(f.Route, path); under && len(path) > longest && (rest == "" || rest[0] == '/') {
+			current, longest = item, len(path)
+		}
+	}
 	for _, group := range navigation {
 		for _, item := range group.items {
-			for _, path := range append([]string{item.Path}, item.Also...) {
-				if len(path) > longest && (f.Route == path || strings.HasPrefix(f.Route, path+"/")) {
-					current, longest = item, len(path)
-				}
+			consider(item, item.Path)
+			for _, path := range item.Also {
+				consider(item, path)
 			}
 		}
 	}
@@ -105,6 +108,4 @@ func (f *Frame) href(item NavItem) string {
 	return item.Href(f.Location.ULID)
 }
 
-func (f *Frame) allowed(items []NavItem) []NavItem {
-	return slices.DeleteFunc(slices.Clone(items), func(item NavItem) bool { return !f.Actor.Can(item.Needs) || item.DemoOnly && !f.Demo })
-}
+func (f *Frame) offers(item NavItem) bool { return f.Actor.Can(item.Needs) && (f.Demo || !item.DemoOnly) }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gorilla/securecookie"
 	"github.com/gorilla/sessions"
 
 	"hasp/internal/account"
@@ -32,7 +33,15 @@ func newCookie(a *app.App, name string, lifetime time.Duration) cookie {
 		Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.Config.PublicURL, "https://"),
 	}
 	store.MaxAge(int(lifetime.Seconds()))
-	return cookie{name, store}
+	c := cookie{name, store}
+	c.encodeWith(bareString{})
+	return c
+}
+
+func (c cookie) encodeWith(s securecookie.Serializer) {
+	for _, codec := range c.store.Codecs {
+		codec.(*securecookie.SecureCookie).SetSerializer(s)
+	}
 }
 
 // read returns "" for a cookie that is absent, expired or not ours.
@@ -57,4 +66,23 @@ func (c cookie) take(w http.ResponseWriter, r *http.Request) string {
 		http.SetCookie(w, sessions.NewCookie(c.name, "", &expired))
 	}
 	return value
+}
+
+// bareString writes a cookie's one value as it is, because gob builds a decoder for every request.
+// It still reads gob, so that an upgrade signs nobody out. No gob stream begins with a zero byte.
+type bareString struct{ securecookie.GobEncoder }
+
+// sessionValues is the type in which the library holds a cookie's contents.
+type sessionValues = map[any]any
+
+func (bareString) Serialize(values any) ([]byte, error) {
+	return append([]byte{0}, values.(sessionValues)[cookieValue].(string)...), nil
+}
+
+func (s bareString) Deserialize(encoded []byte, values any) error {
+	if len(encoded) == 0 || encoded[0] != 0 {
+		return s.GobEncoder.Deserialize(encoded, values)
+	}
+	(*values.(*sessionValues))[cookieValue] = string(encoded[1:])
+	return nil
 }

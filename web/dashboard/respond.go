@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -20,7 +21,8 @@ func (v *visit) render(view templ.Component) error { return v.renderStatus(http.
 func (v *visit) renderStatus(status int, view templ.Component) error {
 	frame := &ui.Frame{
 		Actor: v.actor, CompanyName: v.session.CompanyName, Location: v.location, SoleLocation: v.session.SoleLocation.ID != 0,
-		URL: v.r.URL, Route: request.Route(v.r), Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: secret.NewToken(),
+		URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
+		Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: secret.NewToken(),
 		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.Config.DemoPMS != nil,
 	}
 	if !v.htmx() {
@@ -32,6 +34,7 @@ func (v *visit) renderStatus(status int, view templ.Component) error {
 		return fmt.Errorf("render: %w", err)
 	}
 	v.w.Header().Set("Content-Type", "text/html; charset=utf-8")
+	v.w.Header().Set("Content-Length", strconv.Itoa(buffer.Len()))
 	v.w.WriteHeader(status)
 	_, _ = buffer.WriteTo(v.w) // the client has gone, and there is nobody to tell
 	return nil
