@@ -36,8 +36,10 @@
     if (ctx.target !== dialog) return;
     if (!dialog.open) dialog.showModal();
     prepare(dialog);
-    const first = "[aria-invalid], .dialog-body :is(input:not([type=hidden]), select, textarea)";
+    const first = ".dialog-body :is(input:not([type=hidden], [type=radio]:not(:checked)), select, textarea)";
     ($("[aria-invalid]", dialog) ?? $(first, dialog) ?? $("[data-close]", dialog)).focus();
+    // A form that comes back to warn must not be sent again with the warning out of sight.
+    if (ctx.request.method === "POST" && !$("[aria-invalid]", dialog)) $(".impact", dialog)?.scrollIntoView({ block: "nearest" });
   });
   dialog.addEventListener("close", () => dialog.open || dialog.replaceChildren());
 
@@ -103,6 +105,11 @@
       input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
       input.list.replaceChildren(...Intl.supportedValuesOf("timeZone").map((zone) => new Option(zone)));
     }
+  }
+
+  // On a phone the tabs slide, and the current one may start out of sight.
+  for (const tab of document.querySelectorAll(".tabs [aria-current]")) {
+    tab.parentElement.scrollLeft = tab.offsetLeft - (tab.parentElement.clientWidth - tab.offsetWidth) / 2;
   }
 
   prepare(document);

@@ -9,11 +9,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
 	"hasp/internal/auth"
 	"hasp/internal/store"
-	"hasp/internal/token"
 )
 
 // Company is the name of the demo's company.
@@ -21,26 +19,6 @@ const Company = "Sample Storage Co."
 
 // historyDays is how long ago the first facilities opened.
 const historyDays = 95
-
-// SignIn is one of the demo's accounts.
-type SignIn struct {
-	Email, Name string
-	Role        auth.Role
-}
-
-// SignIns holds one account for each role. They share a password.
-var SignIns = []SignIn{
-	{"admin@example.test", "Demo Admin", auth.Admin},
-	{"manager@example.test", "Demo Manager", auth.Manager},
-	{"staff@example.test", "Demo Staff", auth.Staff},
-	{"support@example.test", "Demo Support", auth.Support},
-}
-
-// Nobody is told these tokens' secrets. They show what the page looks like in use.
-var tokens = []token.Spec{
-	{Name: "Demo partner", Scopes: []string{"units:read", "units:write", "tenants:read", "tenants:write"}},
-	{Name: "Tenant app", Scopes: []string{"tenants:auth"}},
-}
 
 // Size is how much to invent. Its zero fields mean a few facilities of ordinary sizes.
 type Size struct{ Locations, Units int }
@@ -75,23 +53,9 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 		return err
 	}
 	operator := auth.CommandLine(company.ID)
-	var manager store.Author
-	for _, s := range SignIns {
-		user, err := a.Accounts.AddUser(ctx, operator, account.NewUser{Email: s.Email, Profile: account.Profile{Name: s.Name, Role: s.Role}}, password)
-		if err != nil {
-			return err
-		}
-		if s.Role == auth.Manager {
-			manager = account.ActorOf(user, store.ViaDashboard).Author
-		}
-	}
-
-	admin := operator
-	admin.Author = store.Author{Name: SignIns[0].Name, Via: store.ViaDashboard}
-	for _, spec := range tokens {
-		if _, _, err := a.Tokens.Add(ctx, admin, spec); err != nil {
-			return err
-		}
+	manager, err := addTeam(ctx, a, operator, password)
+	if err != nil {
+		return err
 	}
 
 	// Only the first few facilities live through the months, so that a large demo is quick to make.

@@ -47,7 +47,7 @@ func calls() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p>The facts have not arrived yet. Have the tenant refresh their app, or press <b>Fetch latest from the PMS</b> on their page. Otherwise the next sweep brings them.</p><p class=\"muted\">Re-evaluate will not help: it decides again from the facts that Hasp already has.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<p>The facts have not arrived yet. Have the tenant refresh their app, or press <b>Fetch latest from the PMS</b> on their page. Otherwise the next full sync brings them.</p><p class=\"muted\">Re-evaluate will not help: it decides again from the facts that Hasp already has.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
