@@ -34,7 +34,10 @@
   on("htmx:after:swap", ({ detail: { ctx } }) => {
     if (ctx.hx.retarget === "#toasts") showToasts();
     if (ctx.target !== dialog) return;
-    if (!dialog.open) dialog.showModal();
+    if (!dialog.open) {
+      $(".good", toasts)?.remove(); // what the dialog does may outdate it
+      dialog.showModal();
+    }
     prepare(dialog);
     const first = ".dialog-body :is(input:not([type=hidden], [type=radio]:not(:checked)), select, textarea)";
     ($("[aria-invalid]", dialog) ?? $(first, dialog) ?? $("[data-close]", dialog)).focus();
