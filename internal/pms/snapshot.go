@@ -29,8 +29,8 @@ type Unit struct {
 type Known struct {
 	UnitID    string
 	TenantID  string
-	LedgerID  string
 	LockedOut bool // the pms_lockout flag
+	Unmatched bool // occupied, but linked to no tenant's record
 }
 
 // tidy makes a unit fit to store, and makes every connector say "vacant" in the same way.

@@ -38,6 +38,19 @@ func TestASweepArchivesAndRestores(t *testing.T) {
 	s.wantOutcome("A3", access.Active)
 }
 
+func TestATenantWhomSiteLinkDoesNotKnowStaysUnmatched(t *testing.T) {
+	s := newSite(t, 1)
+	tenant := s.PMS.Unit("A1").TenantID
+	s.Must(s.PMS.DropTenant(tenant)) // which empties the bulk list
+	s.Connect(sitelink)
+	s.Sweep()
+	s.wantOutcome("A1", access.Unmatched)
+
+	s.Must(s.PMS.EditTenant(tenant, func(t *fake.Tenant) { t.Unlisted = false }))
+	s.Sweep()
+	s.wantOutcome("A1", access.Active)
+}
+
 func TestAFailedPageChangesNothing(t *testing.T) {
 	s := connected(t, sitelink, 2)
 	swept := s.health().Location.SweptAt

@@ -87,8 +87,8 @@ func (tx *Tx) DueConnections(limit int) ([]LocationID, error) {
 
 // PulledUnit is what a PMS calls one of its units and that unit's tenancy.
 type PulledUnit struct {
-	UnitID, TenantID, LedgerID string
-	LockedOut                  bool
+	UnitID, TenantID     string
+	LockedOut, Unmatched bool
 }
 
 // PulledUnits returns a location's live PMS units: all of them, or those of the tenant with that PMS id.
@@ -98,6 +98,6 @@ func (tx *Tx) PulledUnits(location LocationID, pmsTenantID string) ([]PulledUnit
 		c.add("pms_tenant_id = ?", pmsTenantID)
 	}
 	return list(tx, func(u *PulledUnit) []any {
-		return []any{optional(&u.UnitID), optional(&u.TenantID), optional(&u.LedgerID), &u.LockedOut}
-	}, `SELECT crm_unit_id, pms_tenant_id, ledger_id, pms_lockout FROM units`+c.where(), c.args...)
+		return []any{optional(&u.UnitID), optional(&u.TenantID), &u.LockedOut, &u.Unmatched}
+	}, `SELECT crm_unit_id, pms_tenant_id, pms_lockout, occupied = TRUE AND tenant_id IS NULL FROM units`+c.where(), c.args...)
 }

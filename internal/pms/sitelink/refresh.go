@@ -12,14 +12,14 @@ import (
 // ledgers returns a tenant's open ledgers, whose rows also describe the tenant.
 func (s source) ledgers(ctx context.Context, tenantID string) ([]row, error) {
 	tables, err := s.call(ctx, callCenter, "LedgersByTenantID_v3", param{"sTenantID", tenantID})
-	if pms.Is(err, pms.NotFound) {
-		return nil, nil
-	}
 	return tables["Ledgers"], err
 }
 
 func (s source) rentedBy(ctx context.Context, tenantID string, gates map[string]row) ([]pms.Unit, error) {
 	ledgers, err := s.ledgers(ctx, tenantID)
+	if pms.Is(err, pms.NotFound) {
+		return nil, nil
+	}
 	units := make([]pms.Unit, len(ledgers))
 	for i, ledger := range ledgers {
 		units[i] = s.rented(rental{ledger: ledger, tenant: ledger, gate: gates[ledger["UnitID"].String()], tenantID: tenantID})

@@ -102,6 +102,26 @@ func TestWithNoTenantListOnlyChangedTenantsAreLookedUp(t *testing.T) {
 	pmstest.Says(t, roster.Unit["B3"], `"first_name":"Lee"`)
 }
 
+func TestAFailedLookUpNeitherUnlinksNorUnlocksASittingTenant(t *testing.T) {
+	r := pmstest.New(t, subject)
+	known := r.Known("A1", "B1")
+	r.Must(r.Overlock("B1", false))
+	r.Replace("TenantListComplete", "<TenantID>100", "<TenantID>900")
+	r.Answer("LedgersByTenantID", http.StatusOK, code(-1))
+	roster := r.Read(r.Open().Roster(t.Context(), known))
+	pmstest.Says(t, roster.Unit["A1"], `"tenant":{}`, `"balance_due":0.00`)
+	pmstest.Says(t, roster.Unit["B1"], `"tenant":{}`, "!pms_lockout")
+	pmstest.Says(t, roster.Unit["B3"], `"occupied":true`, `!"tenant":`)
+	pmstest.Same(t, "warned", roster.Warned("would not describe"), true)
+}
+
+func TestATenantOnTheListNeedsNoLedgers(t *testing.T) {
+	r := pmstest.New(t, subject)
+	r.Replace("TenantListComplete", "bPermanentGateLockout", "bOther")
+	r.Answer("LedgersByTenantID", http.StatusOK, code(-95))
+	pmstest.Says(t, r.Roster().Unit["A1"], `"first_name":"Pat"`, `"pms_lockout":false`)
+}
+
 func TestARefreshSeesAGateLockout(t *testing.T) {
 	r := pmstest.New(t, subject)
 	r.Replace("GateAccessData", "<bGateLocked>false", "<bGateLocked>true")

@@ -25,6 +25,9 @@ const (
 
 const busyWait = 15 * time.Second
 
+// errNoData is also what SiteLink says when a read fails.
+var errNoData = pms.Errorf(pms.NotFound, "SiteLink found no data (code -1).")
+
 type param struct{ name, value string }
 
 func (s source) call(ctx context.Context, to service, method string, params ...param) (dataSet, error) {
@@ -108,7 +111,7 @@ func codeError(code int) error {
 	case -95:
 		return pms.Errorf(pms.NotFound, "SiteLink has no such record, or the licence does not cover this call (code -95).")
 	case -1:
-		return pms.Errorf(pms.NotFound, "SiteLink found no data (code -1).")
+		return errNoData
 	}
 	return pms.Errorf(pms.Refused, "SiteLink refused the call (code %d).", code)
 }
