@@ -16,6 +16,8 @@ type data struct {
 	Ledgers    []ledger    `json:"ledgers,omitzero"`
 	Auctions   []auction   `json:"auctions,omitzero"`
 	Exemptions []exemption `json:"delinquencyExemptions,omitzero"`
+
+	none bool // Cubby leaves data out when it has nothing to send
 }
 
 type unit struct {
@@ -97,16 +99,18 @@ func (s source) search(ctx context.Context, what string, scope where, expansions
 		URL: s.Settings.URL(path), Header: pms.Bearer(s.Settings[apiKey]), Body: body,
 	}, func(raw pms.Reply) (data, error) {
 		reply, err := pms.DecodeJSON[struct {
-			Status int  `json:"status"`
-			Code   int  `json:"code"` // a failure's name for its status
-			Data   data `json:"data"`
+			Status int   `json:"status"`
+			Code   int   `json:"code"` // a failure's name for its status
+			Data   *data `json:"data"`
 		}](raw)
 		switch {
 		case err != nil:
 			return data{}, err
 		case reply.Code == 0 && reply.Status == 0:
 			return data{}, pms.Lacks("status")
+		case reply.Data == nil:
+			reply.Data = &data{none: true}
 		}
-		return reply.Data, pms.StatusError(max(reply.Code, reply.Status))
+		return *reply.Data, pms.StatusError(max(reply.Code, reply.Status))
 	})
 }

@@ -40,6 +40,7 @@ func TestTraps(t *testing.T) {
 		{Name: "the ledger expansion may have another shape", Call: leases, Old: `"balances"`, New: `"other"`, Unit: "A2", Want: `"balance_due":142.50`},
 		{Name: "an exemption need not pause overlock", Call: exemptions, Old: "true", New: "false", Unit: "B2", Want: `"pms_lock_exempt":false`},
 		{Name: "an exemption expires", Call: exemptions, Old: "null", New: `"2031-03-08T23:59:59"`, Unit: "B2", Want: `"pms_lock_exempt":false`},
+		{Name: "exemptions under another name are unknown", Call: exemptions, Old: "delinquencyExemptions", New: "other", Unit: "B2", Want: `!pms_lock_exempt`, Warning: "exemptions"},
 		{Name: "a key without PII keeps the tenant", Call: leases, Old: `"customers":`, New: `"customers":[{"customerId":"cust_1001"}],"other":`, Unit: "A1", Want: `"tenant":{}`, Warning: "PII access"},
 	})
 }
@@ -60,6 +61,13 @@ func TestAKeyThatMayNotReadExemptionsStillSweeps(t *testing.T) {
 	roster := r.Roster()
 	pmstest.Says(t, roster.Unit["B2"], "!pms_lock_exempt")
 	pmstest.Same(t, "warned", roster.Warned("exemptions"), true)
+}
+
+func TestTheLastExemptionEndsWithNoData(t *testing.T) {
+	r := pmstest.New(t, subject)
+	r.Answer(exemptions, http.StatusOK, `{"status":200}`)
+	pmstest.Says(t, r.Roster().Unit["B2"], `"pms_lock_exempt":false`)
+	pmstest.Says(t, r.Refresh(r.Known("B2")).Unit["B2"], `"pms_lock_exempt":false`)
 }
 
 func TestASuccessWithNoDataIsNotAnEmptyFacility(t *testing.T) {

@@ -166,7 +166,7 @@ func (s source) searchExemptions(ctx context.Context, scope where, leases []leas
 	if pms.Is(err, pms.Refused) || pms.Is(err, pms.NotFound) || pms.StatusOf(err) == http.StatusForbidden {
 		return false, nil
 	}
-	if err != nil || found.Exemptions == nil {
+	if err != nil || found.Exemptions == nil && !found.none { // the list's name is unconfirmed
 		return false, err
 	}
 	for _, l := range leases {
