@@ -22,7 +22,8 @@ type reply struct {
 	Contact     *contact     `json:"contact,omitzero"`
 	Meta        struct {
 		Pagination struct {
-			Next pms.Scalar `json:"next"`
+			Next  pms.Scalar `json:"next"`
+			Pages int        `json:"pages"`
 		} `json:"pagination,omitzero"`
 	} `json:"meta,omitzero"`
 }
@@ -68,10 +69,11 @@ func (s *source) get(ctx context.Context, path string, query url.Values) (found 
 		found, err = pms.Fetch(ctx, s.Link, request, read)
 		return err
 	}
-	if token := s.Settings[accessToken]; token != "" {
-		err = call(token)
-	} else {
+	// The client comes first because a saved token cannot be removed: a blank secret keeps its value.
+	if hasClient(s.Settings) {
 		err = s.signIn.Do(ctx, s.token, call)
+	} else {
+		err = call(s.Settings[accessToken])
 	}
 	return found, err
 }
@@ -124,8 +126,8 @@ func list[T record](ctx context.Context, s *source, name string, filter url.Valu
 				seen[item.key()], all = true, append(all, item)
 			}
 		}
-		// What a next page looks like is unconfirmed, so only its presence is read.
-		if found.Meta.Pagination.Next.Blank() {
+		// What a next page looks like is unconfirmed, so the count of pages must agree that there is none.
+		if paging := found.Meta.Pagination; paging.Next.Blank() && page >= paging.Pages {
 			return all, nil
 		}
 		if len(all) == before {

@@ -31,7 +31,9 @@ func (s *source) Tenant(ctx context.Context, tenantID string, known []pms.Known)
 	}
 	var ids []string
 	for _, a := range allocations {
-		ids = append(ids, a.Unit.key())
+		if id := a.Unit.key(); id != "" {
+			ids = append(ids, id)
+		}
 	}
 	for _, k := range known {
 		ids = append(ids, k.UnitID)

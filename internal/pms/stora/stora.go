@@ -27,7 +27,7 @@ func Connector() *pms.Connector {
 		Basis: "the vendor's guides and API reference",
 		Fields: []pms.Field{
 			{Key: siteID, Label: "Site id", Help: "It starts with site_.", Required: true},
-			{Key: accessToken, Label: "Access token", Help: "Made in Stora's back office. Or leave it blank, and give a client id and secret.", Secret: true},
+			{Key: accessToken, Label: "Access token", Help: "Made in Stora's back office. It is not used if you give a client id and secret.", Secret: true},
 			{Key: clientID, Label: "OAuth client id"},
 			{Key: clientSecret, Label: "OAuth client secret", Secret: true},
 			{Key: webhookSecret, Label: "Webhook signing secret", Help: "Stora gives it when you add a webhook endpoint. Without it, webhooks are refused.", Secret: true},
@@ -45,7 +45,7 @@ func Connector() *pms.Connector {
 			return pms.Sweeps(fact.Ledger, fact.MoveIn, fact.Lockout, fact.Auction, fact.Unrentable)
 		},
 		Check: func(settings pms.Settings, problems *fault.Fields) {
-			if settings[accessToken] == "" && (settings[clientID] == "" || settings[clientSecret] == "") {
+			if settings[accessToken] == "" && !hasClient(settings) {
 				problems.Add(accessToken, "Give an access token, or both a client id and a client secret.")
 			}
 		},
@@ -57,6 +57,10 @@ func Connector() *pms.Connector {
 		},
 		Source: func(link *pms.Link) pms.Source { return &source{Link: link} },
 	}
+}
+
+func hasClient(settings pms.Settings) bool {
+	return settings[clientID] != "" && settings[clientSecret] != ""
 }
 
 type source struct {

@@ -53,7 +53,7 @@ func TestWithoutExpansionsALargeSiteIsReadFromLists(t *testing.T) {
 
 func TestARefreshDropsEndedAllocations(t *testing.T) {
 	r := pmstest.New(t, subject)
-	ended := fmt.Sprintf(`"unit_allocations":[{"id":"alloc_old","unit":{"id":%q}},`, r.Server.UnitID(r.Unit("A1")))
+	ended := fmt.Sprintf(`"unit_allocations":[{"id":"alloc_old","unit":{"id":%q}},{"id":"alloc_older","unit":null},`, r.Server.UnitID(r.Unit("A1")))
 	r.Replace("contact_id=", `"unit_allocations":[`, ended)
 	pmstest.Same(t, "units", len(r.Refresh(r.Known("B1")).Units), 1)
 }
@@ -65,6 +65,22 @@ func TestAStaticTokenNeedsNoSignIn(t *testing.T) {
 	pmstest.Same(t, "sign-ins", r.Called("token"), 0)
 	r.Settings["site_id"] = "site_other"
 	pmstest.Same(t, "a wrong site is noticed", pms.Is(r.Open().Check(t.Context()), pms.NotFound), true)
+}
+
+func TestAClientReplacesASavedToken(t *testing.T) {
+	r := pmstest.New(t, subject)
+	r.Settings["access_token"] = "one that has expired"
+	r.Roster()
+	pmstest.Same(t, "sign-ins", r.Called("token"), 1)
+}
+
+func TestANextPageMayBeAnObject(t *testing.T) {
+	r := pmstest.New(t, subject)
+	for i := range 100 {
+		r.AddUnit(fake.Unit{Name: fmt.Sprint("D", i)})
+	}
+	r.Replace(units, `"next":2`, `"next":{"page":2}`)
+	pmstest.Same(t, "units", len(r.Roster().Units), 107)
 }
 
 func TestFailures(t *testing.T) {

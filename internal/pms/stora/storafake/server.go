@@ -76,7 +76,9 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 		page, limit := fake.Number(r, "page", 1), min(fake.Number(r, "limit", 50), 100)
 		return fake.JSON(http.StatusOK, fake.Object{
 			plural: fake.Page(items, (page-1)*limit, limit),
-			"meta": fake.Object{"pagination": fake.Object{"page": page, "next": fake.OrNull(page*limit < len(items), page+1)}},
+			"meta": fake.Object{"pagination": fake.Object{
+				"page": page, "pages": (len(items) + limit - 1) / limit, "next": fake.OrNull(page*limit < len(items), page+1),
+			}},
 		})
 	}
 	for _, item := range items {
