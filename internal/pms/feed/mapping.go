@@ -43,6 +43,7 @@ const (
 	YesWords        = "yes_words"
 	NoWords         = "no_words"
 	DateFormat      = "date_format"
+	SparseField     = "sparse_field" // for presets: the key of a field that every row may leave out when it is blank
 	lockoutWords    = "lockout_words"
 	auctionWords    = "auction_words"
 	moneyFormat     = "money_format"

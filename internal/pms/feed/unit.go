@@ -45,7 +45,7 @@ func (r reader) fillGaps(rows []row) error {
 	for _, f := range columnFields {
 		aboutUnit := f.Key == UnitID || f.Key == UnitName || f.Key == Status
 		switch {
-		case slices.ContainsFunc(rows, func(row row) bool { return row[f.Key].Present() }):
+		case f.Key == r.mapping[SparseField] || slices.ContainsFunc(rows, func(row row) bool { return row[f.Key].Present() }):
 			for _, row := range rows {
 				row[f.Key] = row[f.Key].Or(pms.ScalarOf(""))
 			}

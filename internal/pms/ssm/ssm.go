@@ -62,7 +62,7 @@ func mapping(settings pms.Settings) feed.Mapping {
 		feed.FirstName: "TenantFirstName", feed.LastName: "TenantLastName", feed.WholeName: "TenantName",
 		feed.Phone: "TenantCellPhone", feed.OtherPhone: "TenantHomePhone", feed.Email: "TenantEmail",
 		feed.LedgerID: "LeaseNumber", feed.LeaseStatus: "LeaseStatus", feed.Balance: "Balance",
-		feed.Lockout: "GateStatus", feed.NoWords: "*",
+		feed.Lockout: "GateStatus", feed.NoWords: "*", feed.SparseField: feed.Lockout,
 		feed.OccupiedWords: "Rented", feed.VacantWords: "Vacant, Reserved, Pending Move-In", feed.UnrentableWords: "Unavailable, Company Unit",
 	}
 	maps.Copy(m, settings)

@@ -38,6 +38,15 @@ func TestTraps(t *testing.T) {
 	})
 }
 
+func TestTheLastLockoutLiftsThoughNoRowHasAGateStatus(t *testing.T) {
+	r := pmstest.New(t, subject)
+	r.Must(r.Overlock("B1", false))
+	r.Replace(units, `"GateStatus":null,`, "")
+	roster := r.Roster()
+	pmstest.Says(t, roster.Unit["B1"], `"pms_lockout":false`)
+	pmstest.Same(t, "warnings", roster.Warnings, nil)
+}
+
 func TestAnExpiredTokenIsReplacedOnce(t *testing.T) {
 	r := pmstest.New(t, subject)
 	r.Inject(fake.Fault{Kind: fake.Reject, After: 2, Times: 1})
