@@ -10,6 +10,8 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/auth"
+	"hasp/internal/civil"
+	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/pms"
 	"hasp/internal/secret"
@@ -114,12 +116,10 @@ func (s *Service) keep(tx *store.Tx, actor auth.Actor, l *link) (err error) {
 		l.SealedSecret, l.Failures, l.Error = s.box.Seal([]byte(secret.NewToken())), 0, ""
 		return tx.InsertConnection(&l.Connection)
 	}
-	_, err = apply.Run(tx, apply.Batch{
-		Location: l.LocationID, Author: actor.Author, Source: store.Source{Type: store.Pull, Identifier: l.Connector},
-		Connect: true, Reads: l.connector.Reads(l.settings).Sweep,
-		Topic: store.TopicSource, Summary: "Changed the settings for " + l.connector.Name, Noteworthy: true,
-	})
-	if err != nil {
+	if err := redeclare(tx, actor, l); err != nil {
+		return err
+	}
+	if err := tx.EndHold(l.ID, store.RunReplaced); err != nil {
 		return err
 	}
 	if err := tx.FailOpenSyncRuns(l.LocationID, "The connection's settings were changed first."); err != nil {
@@ -129,6 +129,27 @@ func (s *Service) keep(tx *store.Tx, actor auth.Actor, l *link) (err error) {
 		return s.save(tx, l)
 	}
 	return s.resume(tx, l)
+}
+
+// redeclare tells the apply line which facts new settings can read. As in an adoption, a
+// paid-through date that they cannot read is cleared: it would freeze while the balance moved.
+func redeclare(tx *store.Tx, actor auth.Actor, l *link) error {
+	batch := apply.Batch{
+		Location: l.LocationID, Author: actor.Author, Source: store.Source{Type: store.Pull, Identifier: l.Connector},
+		Connect: true, Reads: l.connector.Reads(l.settings).Sweep,
+		Topic: store.TopicSource, Summary: "Changed the settings for " + l.connector.Name, Noteworthy: true,
+	}
+	if lost := l.location.PullFacts &^ batch.Reads; lost.Has(fact.PaidThrough) {
+		units, err := tx.PulledUnits(l.LocationID, "")
+		if err != nil {
+			return err
+		}
+		for _, unit := range units {
+			batch.Changes = append(batch.Changes, apply.Change{ExternalID: unit.UnitID, Update: fact.Update{PaidThrough: fact.Clear[civil.Date]()}})
+		}
+	}
+	_, err := apply.Run(tx, batch)
+	return err
 }
 
 // Pause stops all reading of a location's PMS. Its webhooks are kept until it resumes.

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
+	"hasp/internal/money"
 	"hasp/internal/pms"
 	"hasp/internal/pms/fake"
 	"hasp/internal/pmssync"
@@ -85,6 +86,31 @@ func TestSavedSecretsAreKeptButNeverSentToANewAddress(t *testing.T) {
 			t.Errorf("a new %s gave %v, want the password asked for again", key, err)
 		}
 	}
+}
+
+func TestNewSettingsEndAHoldThatTheOldOnesRead(t *testing.T) {
+	s := connected(t, cubby, 1)
+	s.PMS.RemoveUnits(func(fake.Unit) bool { return true })
+	held := s.Sweep()
+	s.Must(s.Sync.Pause(t.Context(), s.Admin, s.Place.ULID)) // so that no sweep replaces it
+	_, err := s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, cubby, s.Settings)
+	equal(t, "status", s.Finish(held, err).Status, store.RunReplaced)
+	equal(t, "held", s.health().Held, false)
+	s.wantOutcome("A1", access.Active)
+}
+
+func TestADateThatNewSettingsCannotReadIsCleared(t *testing.T) {
+	s := connected(t, pmssynctest.Feed, 1)
+	save := func() { s.Finish(s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, pmssynctest.Feed, s.Settings)) }
+	save()
+	equal(t, "the date, while it is read", s.Unit("A1").PaidThrough, s.today().AddDays(20))
+
+	delete(s.Settings, "paid_through_field")
+	save()
+	s.Clock.Advance(60 * day)
+	s.edit(1, 1, func(u *fake.Unit) { u.Balance, u.PaidThrough = money.MustParse("5"), s.today().AddDays(20) })
+	s.Sweep()
+	s.wantOutcome("A1", access.Active)
 }
 
 func TestAReadInFlightIsThrownAway(t *testing.T) {

@@ -28,6 +28,16 @@ func TestPollsFallBetweenSweeps(t *testing.T) {
 	}
 }
 
+// The figures in docs/connectors.md follow from this count.
+func TestAQuietSiteLinkFacilityTakesSixCallsAnInterval(t *testing.T) {
+	s := connected(t, sitelink, 3)
+	calls := 0
+	for range 3 {
+		calls += len(s.calls(s.next()))
+	}
+	equal(t, "calls", calls, 6)
+}
+
 func TestLocationsAreSpreadOverTheIntervalThatIsSet(t *testing.T) {
 	t.Parallel()
 	install := apptest.Open(t, pmssynctest.Configure, func(c *app.Config) { c.Sync.Interval = time.Hour })

@@ -16,6 +16,8 @@ import (
 	"hasp/internal/pms/cubby"
 	"hasp/internal/pms/cubby/cubbyfake"
 	"hasp/internal/pms/fake"
+	"hasp/internal/pms/feed"
+	"hasp/internal/pms/feed/feedfake"
 	"hasp/internal/pms/sitelink"
 	"hasp/internal/pms/sitelink/sitelinkfake"
 	"hasp/internal/pms/storedge"
@@ -28,11 +30,12 @@ const (
 	SiteLink = "sitelink"
 	StorEdge = "storedge"
 	Cubby    = "cubby"
+	Feed     = "feed"
 )
 
 // Configure lets an install read fakes on loopback, without waiting between attempts.
 func Configure(config *app.Config) {
-	config.Sync.Connectors = []*pms.Connector{sitelink.Connector(), storedge.Connector(), cubby.Connector()}
+	config.Sync.Connectors = []*pms.Connector{sitelink.Connector(), storedge.Connector(), cubby.Connector(), feed.Connector()}
 	config.Sync.Client = pms.Options{AllowPrivate: true, Wait: func(context.Context, time.Duration) error { return nil }}
 }
 
@@ -55,6 +58,8 @@ func Serve(t testing.TB, facility *fake.Facility, vendor string) (fake.Server, p
 		server = sitelinkfake.New(facility)
 	case StorEdge:
 		server = storedgefake.New(facility)
+	case Feed:
+		server = feedfake.New(facility, feedfake.JSON)
 	default:
 		server = cubbyfake.New(facility)
 	}
