@@ -13,6 +13,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"hasp/e2e/binary"
 	"hasp/internal/jobs"
 	"hasp/internal/jobs/jobargs"
 	"hasp/internal/store"
@@ -103,6 +104,29 @@ func TestShutdownDrainsAndKeepsWhatWasPutBack(t *testing.T) {
 	must(t, second.Idle(t.Context()))
 	if len(ran) != 1 || <-ran != 2 {
 		t.Error("want only the job that was put back to run after the restart")
+	}
+}
+
+func TestAJobThatLosesItsConnectionIsTriedAgainInPlace(t *testing.T) {
+	storetest.NeedPostgres(t)
+	t.Parallel()
+	address := storetest.Prepare(t, t.TempDir())
+	db := open(t, address)
+	obstacle := storetest.Obstruct(t, address, "LOCK TABLE install_settings")
+	attempts := make(chan int, 1)
+	start(t, db, func(ctx context.Context, j *job) error {
+		err := db.Write(ctx, func(tx *store.Tx) error { return tx.SetSetting("worked", "yes") })
+		if err == nil {
+			attempts <- j.Attempt
+		}
+		return err
+	})
+	enqueue(t, db, sweep)
+	binary.Eventually(t, "the job is writing", obstacle.Reached)
+	obstacle.DisconnectWaiters()
+	obstacle.Clear()
+	if attempt := <-attempts; attempt != 1 {
+		t.Errorf("it ended as attempt %d, so River had to record the failure", attempt)
 	}
 }
 

@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
-	"maps"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river"
@@ -110,7 +109,7 @@ func (e postgresEngine) jobQueue(ctx context.Context, db *DB, server string) (*J
 		return nil, err
 	}
 	config.MaxConns = 1
-	maps.Copy(config.ConnConfig.RuntimeParams, postgresSettings)
+	configurePostgres(config.ConnConfig)
 	config.ConnConfig.RuntimeParams["application_name"] = server
 	listener, err := pgxpool.NewWithConfig(ctx, config)
 	if err != nil {

@@ -4,10 +4,13 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
+	"net"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -34,14 +37,18 @@ var postgresSettings = map[string]string{
 	"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "4", "tcp_user_timeout": "30000",
 }
 
+func configurePostgres(config *pgx.ConnConfig) {
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresConnectTimeout)
+	maps.Copy(config.RuntimeParams, postgresSettings)
+}
+
 func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 	config, err := pgx.ParseConfig(url)
 	if err != nil {
 		// The parser's own message can quote the password.
 		return nil, errors.New("the database URL cannot be read: write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE")
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, postgresConnectTimeout)
-	maps.Copy(config.RuntimeParams, postgresSettings)
+	configurePostgres(config)
 	pool := func() *sql.DB {
 		db := stdlib.OpenDB(*config)
 		db.SetMaxOpenConns(postgresPoolSize)
@@ -110,6 +117,9 @@ func (postgresEngine) explain(err error) error {
 	switch _, unreachable := errors.AsType[*pgconn.ConnectError](err); {
 	case unreachable:
 		refusal = fault.New(fault.Unavailable, "Nothing was saved: the database cannot be reached. Try again shortly.").WithCode("database_busy")
+	case connectionLost(err):
+		// It may have been lost while the commit was being answered.
+		refusal = fault.New(fault.Unavailable, "The connection to the database was lost, so this may not have been saved. Try again shortly.").WithCode("database_busy")
 	case answered && cause.Code == diskFull:
 		refusal = fault.New(fault.Unavailable, "Nothing was saved: the database's disk is full. Free some space and try again.").WithCode("disk_full")
 	case answered && cause.Code == deadlock:
@@ -118,6 +128,16 @@ func (postgresEngine) explain(err error) error {
 		return err
 	}
 	return fmt.Errorf("%w (%w)", refusal, err)
+}
+
+// connectionLost reports whether PostgreSQL ended an open connection, or the network did.
+func connectionLost(err error) bool {
+	const connectionException, shutDown = "08", "57P"
+	if cause, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return strings.HasPrefix(cause.Code, connectionException) || strings.HasPrefix(cause.Code, shutDown)
+	}
+	_, broken := errors.AsType[*net.OpError](err)
+	return broken || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn) || errors.Is(err, pgconn.ErrConnClosed)
 }
 
 // integrityProblems finds constraints that are not being enforced. The files themselves are the server's to check.
