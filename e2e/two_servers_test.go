@@ -210,3 +210,50 @@ func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
 		t.Errorf("%d edits were saved from one page", got)
 	}
 }
+
+// Two writes that took the same holds in different orders would deadlock, and PostgreSQL would refuse one.
+func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
+	p := pairOf(openOffice(t))
+	places := [2]store.Location{p.location(), p.site.Location(p.company, "Yard")}
+	// A new id takes the company's hold on ids, and a known one takes only locations.
+	push := func(server, first int, id string) apitest.Reply {
+		const unit = `{"crm_unit_id": "%s at %d", "location_id": %q, "occupied": true, "pms_tenant_id": "T1"}`
+		return p.partners[server].Send("PATCH /units", `{"units": [`+
+			fmt.Sprintf(unit, id, first, places[first].ULID)+`, `+fmt.Sprintf(unit, id, 1-first, places[1-first].ULID)+`]}`)
+	}
+	push(0, 0, "known").Is(http.StatusOK, "data.created", "2")
+	tenants := p.partners[0].Get("/tenants").Is(http.StatusOK, "data.#", "2")
+	admin := auth.CommandLine(p.company.ID)
+	answered := func(reply apitest.Reply) error {
+		if reply.Status != http.StatusOK {
+			return fmt.Errorf("%d %s", reply.Status, reply.Body)
+		}
+		return nil
+	}
+	writes := []func(server, side int, name string) error{
+		func(server, side int, _ string) error { return answered(push(server, side, "known")) },
+		func(server, side int, name string) error { return answered(push(server, side, name)) },
+		func(server, side int, name string) error {
+			tenant := tenants.At(fmt.Sprintf("data.%d.tenant_id", side))
+			return answered(p.partners[server].Send("PATCH /tenants/"+tenant, fmt.Sprintf(`{"last_name": %q}`, name)))
+		},
+		func(server, side int, name string) error {
+			return p.servers[server].Facilities.EditLocation(t.Context(), admin, places[side].ULID, facility.Details{Name: name, Code: name}, "")
+		},
+		func(server, _ int, name string) error {
+			_, err := p.servers[server].Facilities.AddLocation(t.Context(), admin, facility.NewLocation{Details: facility.Details{Name: name}})
+			return err
+		},
+		func(server, _ int, name string) error {
+			return p.servers[server].Facilities.RenameCompany(t.Context(), admin, name)
+		},
+	}
+	race(2*len(writes), func(server, n int) {
+		for round := range 10 {
+			if err := writes[n/2](server, (server+round)%2, fmt.Sprint("Pier ", n, "-", round)); err != nil {
+				t.Errorf("write %d: %v", n/2, err)
+			}
+		}
+	})
+	p.expectSound()
+}

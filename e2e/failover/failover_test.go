@@ -1,9 +1,11 @@
 package failover
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -25,27 +27,31 @@ import (
 
 func TestMain(m *testing.M) { binary.Main(m) }
 
-const writers = 6
+const (
+	writers  = 6
+	pmsUnits = 30
+)
 
 // connectedSite returns a location that syncs from a fake PMS. This process works no jobs on it, so only the servers do.
 func connectedSite(t *testing.T) *pmssynctest.Site {
 	install := apptest.Open(t, pmssynctest.Configure)
 	install.Clock.Set(time.Now().Add(-time.Minute))
 	install.Must(install.Start(t.Context()))
-	site := pmssynctest.NewSite(install, install.Company("Harbor Storage"), "Wharf Street", 30, "blanket_delinquency=true").Connect(pmssynctest.Cubby)
+	site := pmssynctest.NewSite(install, install.Company("Harbor Storage"), "Wharf Street", pmsUnits, "blanket_delinquency=true").Connect(pmssynctest.Cubby)
 	install.Reopen()
 	return site
 }
 
-// stall keeps back the PMS's next reply until the test ends.
-func stall(site *pmssynctest.Site) (reached func() bool) {
+// stall keeps back the PMS's next reply until it is released, or the test ends.
+func stall(site *pmssynctest.Site) (reached func() bool, release func()) {
 	var arrived atomic.Bool
+	released, release := context.WithCancel(site.T.Context())
 	site.PMS.OnReply(func(*http.Request) {
 		if !arrived.Swap(true) {
-			<-site.T.Context().Done()
+			<-released.Done()
 		}
 	})
-	return arrived.Load
+	return arrived.Load, release
 }
 
 // partner writes to one tenant's units, each of which blanket delinquency makes depend on all the others.
@@ -112,50 +118,103 @@ func (p *partner) race() (stop func() [writers]int) {
 	}
 }
 
-func TestAServerKilledInMidSweepLosesNothing(t *testing.T) {
+// failover is two servers taking racing writes, while the first waits for the PMS to answer a sweep that changes every unit.
+type failover struct {
+	*pmssynctest.Site
+	partner *partner
+	sweep   store.SyncRun
+	answer  func()
+	stop    func() [writers]int
+}
+
+var owed = money.MustParse("90")
+
+func beginFailover(t *testing.T) *failover {
 	storetest.NeedPostgres(t)
-	site := connectedSite(t)
-	command := func() *binary.Install {
-		return binary.New(t, "HASP_DATABASE="+site.Config.Database, "HASP_SECRET_KEY="+storetest.SecretKey, "HASP_ALLOW_PRIVATE_PMS=true")
+	t.Parallel()
+	f := &failover{Site: connectedSite(t)}
+	p := &partner{t: t, token: f.command().Run("token", "add", "Keystone", "--scopes", string(token.WriteUnits))}
+	for _, unit := range f.PMS.Units() {
+		f.Must(f.PMS.EditUnit(unit.Name, func(u *fake.Unit) { u.Balance = owed }))
 	}
-	p := &partner{t: t, token: command().Run("token", "add", "Keystone", "--scopes", string(token.WriteUnits))}
+	f.Must(f.PMS.EditUnit("A7", func(u *fake.Unit) { u.PaidThrough = civil.Of(time.Now(), time.UTC).AddDays(-9) }))
 
 	// The first server takes the sweep, because it is alone.
-	site.Must(site.PMS.EditUnit("A7", func(u *fake.Unit) {
-		u.Balance, u.PaidThrough = money.MustParse("90"), civil.Of(time.Now(), time.UTC).AddDays(-9)
-	}))
-	sweeping := stall(site)
-	sweep, err := site.Sync.SyncNow(t.Context(), site.Admin, site.Place.ULID)
-	site.Must(err)
-	status := func() store.RunStatus {
-		return pmssynctest.Read(site, func(tx *store.Tx) (store.SyncRun, error) { return tx.SyncRunByID(sweep.ID) }).Status
-	}
-	p.servers[0] = command().Serve()
+	sweeping, answer := stall(f.Site)
+	sweep, err := f.Sync.SyncNow(t.Context(), f.Admin, f.Place.ULID)
+	f.Must(err)
+	p.servers[0] = f.command().Serve()
 	binary.Eventually(t, "the first server is reading the PMS", sweeping)
-	p.servers[1] = command().Serve()
+	p.servers[1] = f.command().Serve()
 
-	stop := p.race()
-	defer stop()
+	f.partner, f.sweep, f.answer, f.stop = p, sweep, answer, p.race()
+	t.Cleanup(func() { f.stop() })
 	binary.Eventually(t, "both servers have taken writes", func() bool {
 		return t.Failed() || min(p.acknowledged[0].Load(), p.acknowledged[1].Load()) >= 10*writers
 	})
-	if got := status(); got != store.RunRunning {
-		t.Fatalf("before the kill, the sweep is %s", got)
-	}
-	p.servers[0].Kill()
-	binary.Eventually(t, "the other server ends the sweep", func() bool { return t.Failed() || status() != store.RunRunning && p.unanswered.Load() > 0 })
-	written := stop()
+	return f
+}
 
-	if got, outcome := status(), site.Unit("A7").Decision.Outcome; got != store.RunSucceeded || outcome != access.Delinquent {
-		t.Errorf("the sweep is %s, and the unit that fell behind is %s", got, outcome)
+func (f *failover) command() *binary.Install {
+	return binary.New(f.T, "HASP_DATABASE="+f.Config.Database, "HASP_SECRET_KEY="+storetest.SecretKey, "HASP_ALLOW_PRIVATE_PMS=true")
+}
+
+func (f *failover) status() store.RunStatus {
+	return pmssynctest.Read(f.Site, func(tx *store.Tx) (store.SyncRun, error) { return tx.SyncRunByID(f.sweep.ID) }).Status
+}
+
+// expectSweep checks how the sweep stands, and how many units have its news.
+func (f *failover) expectSweep(status store.RunStatus, changed int) {
+	f.T.Helper()
+	units := pmssynctest.Read(f.Site, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(f.Place.ID) })
+	units = slices.DeleteFunc(units, func(u store.Unit) bool { return u.Source.Type != store.Pull || !u.Balance.Equal(owed) })
+	if got := f.status(); got != status || len(units) != changed {
+		f.T.Fatalf("the sweep is %s and has changed %d units, want %s and %d", got, len(units), status, changed)
+	}
+}
+
+// expectNothingLost waits for the second server to finish the sweep.
+func (f *failover) expectNothingLost() {
+	binary.Eventually(f.T, "the other server ends the sweep", func() bool {
+		return f.T.Failed() || f.status() != store.RunRunning && f.partner.unanswered.Load() > 0
+	})
+	written := f.stop()
+	f.expectSweep(store.RunSucceeded, pmsUnits)
+	if outcome := f.Unit("A7").Decision.Outcome; outcome != access.Delinquent {
+		f.T.Errorf("the unit that fell behind is %s", outcome)
 	}
 	for unit, writes := range written {
-		expectWrites(site, site.Unit(fmt.Sprint("P", unit)), writes)
+		expectWrites(f.Site, f.Unit(fmt.Sprint("P", unit)), writes)
 	}
-	if said, want := command().Run("check"), fmt.Sprint(30+writers, " units"); !strings.Contains(said, want) {
-		t.Errorf("hasp check did not check %s: %s", want, said)
+	if said, want := f.command().Run("check"), fmt.Sprint(pmsUnits+writers, " units"); !strings.Contains(said, want) {
+		f.T.Errorf("hasp check did not check %s: %s", want, said)
 	}
-	p.servers[1].Stop()
+	f.partner.servers[1].Stop()
+}
+
+func TestAServerKilledWhileItsSweepFetchesLosesNothing(t *testing.T) {
+	f := beginFailover(t)
+	f.expectSweep(store.RunRunning, 0)
+	f.partner.servers[0].Kill()
+	f.expectNothingLost()
+}
+
+func TestAServerKilledWhileItsSweepWritesLosesNothing(t *testing.T) {
+	f := beginFailover(t)
+	// A sweep records its result after its units and history, in the same transaction.
+	obstacle := storetest.Obstruct(t, f.Config.Database, fmt.Sprintf("SELECT FROM pms_sync_runs WHERE id = %d FOR NO KEY UPDATE", f.sweep.ID))
+	f.answer()
+	binary.Eventually(t, "the sweep has written its history", func() bool { return obstacle.ReachedAfterWriting("unit_history") })
+	resumed, answer := stall(f.Site)
+	f.partner.servers[0].Kill()
+	obstacle.Clear()
+
+	// To begin again the other server must hold the location, so the dead one's transaction has ended.
+	binary.Eventually(t, "the other server is reading the PMS", resumed)
+	f.expectSweep(store.RunRunning, 0)
+	f.command().Run("check")
+	answer()
+	f.expectNothingLost()
 }
 
 // expectWrites checks that a unit's history holds each of its writes, once and in order.
