@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -75,6 +76,13 @@ func openEstate(b *testing.B, name string, locations, units int, options ...func
 	e.router.ServeHTTP(reply, signIn)
 	e.cookie, _, _ = strings.Cut(reply.Header().Get("Set-Cookie"), ";")
 	return e
+}
+
+// warm has the system cache the database file. Another process reads it, since closing it here would drop SQLite's locks.
+func (e *estate) warm() {
+	if err := exec.Command("cat", filepath.Join(e.Config.DataDir, store.FileName)).Run(); err != nil {
+		e.b.Log("the file may not be in the system's cache:", err)
+	}
 }
 
 func read[T any](e *estate, query func(*store.Tx) (T, error)) T {

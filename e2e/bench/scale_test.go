@@ -49,6 +49,7 @@ func (e *estate) subjects() []subject {
 func BenchmarkScale(b *testing.B) {
 	large, small := largeEstate(b), openEstate(b, "small", 1, unitsPerLocation)
 	inLarge, inSmall := large.subjects(), small.subjects()
+	large.warm()
 	scale := text.Number(len(large.locations) * unitsPerLocation)
 	compare := func(work string, request func(*estate, subject)) {
 		took, floor := medians(samples, func(i int) { request(large, inLarge[i]) }, func(i int) { request(small, inSmall[i]) })

@@ -11,6 +11,7 @@ import (
 // Health is how one location's source stands. Connector is nil if it has no PMS.
 type Health struct {
 	store.SyncStatus
+	Sources        store.SourceCounts
 	Connector      *pms.Connector
 	Reads          pms.Reads
 	Schedule       pms.Schedule
@@ -28,6 +29,9 @@ func (s *Service) HealthOf(tx *store.Tx, location store.Location) (Health, error
 	}
 	if len(last) > 0 {
 		h.LastRun = last[0]
+	}
+	if h.Sources, err = tx.CountSources(location.ID); err != nil {
+		return h, err
 	}
 	l, err := s.linkAt(tx, location.ID)
 	if err != nil {

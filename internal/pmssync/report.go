@@ -50,10 +50,9 @@ func listLocations(tx *store.Tx, scope store.Scope, onlyTroubled bool, page stor
 // Report is one location's health, with its latest runs.
 type Report struct {
 	Health
-	Sources store.SourceCounts
-	Calls   int // that the open sweep has made so far
-	Runs    []store.SyncRun
-	Older   store.SyncRunID // where the next page of runs begins; zero at the end
+	Calls int // that the open sweep has made so far
+	Runs  []store.SyncRun
+	Older store.SyncRunID // where the next page of runs begins; zero at the end
 }
 
 // Report returns a location's health and up to limit of its runs.
@@ -64,9 +63,6 @@ func (s *Service) Report(ctx context.Context, actor auth.Actor, locationULID str
 			return err
 		}
 		if r.Health, err = s.HealthOf(tx, location); err != nil {
-			return err
-		}
-		if r.Sources, err = tx.CountSources(location.ID); err != nil {
 			return err
 		}
 		if r.Calls, err = tx.CountAPICalls(r.Sweeping.ID); err != nil || limit == 0 {

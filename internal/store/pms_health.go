@@ -49,9 +49,11 @@ type SourceCounts struct{ Standalone, Push, Pull int }
 
 // CountSources counts a location's live units by who owns them.
 func (tx *Tx) CountSources(location LocationID) (SourceCounts, error) {
+	from := func(source string) string {
+		return `CAST(COALESCE(SUM(units) FILTER (WHERE source_type = ` + source + `), 0) AS BIGINT)`
+	}
 	return one(tx, "count", func(n *SourceCounts) []any { return []any{&n.Standalone, &n.Push, &n.Pull} },
-		`SELECT COUNT(*) FILTER (WHERE source_type = $2), COUNT(*) FILTER (WHERE source_type = $3), COUNT(*) FILTER (WHERE source_type = $4)
-		FROM units WHERE location_id = $1 AND archived_at IS NULL`, location, Standalone, Push, Pull)
+		`SELECT `+from("$2")+`, `+from("$3")+`, `+from("$4")+` FROM unit_counts WHERE location_id = $1`, location, Standalone, Push, Pull)
 }
 
 // CountSittingTenants returns how many tenants hold a live unit at a location.

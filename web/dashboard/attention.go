@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/attention"
 	"hasp/internal/auth"
+	"hasp/internal/store"
 	attentionview "hasp/views/attention"
 )
 
@@ -17,14 +18,20 @@ func (d *Dashboard) attentionRoutes(r chi.Router) {
 	r.Post("/locations/{location}/attention/wake", d.allow(auth.Manage, d.snooze(0, "It is back on the list.")))
 }
 
-func (d *Dashboard) listAttention(v *visit) error {
-	counts, list, err := d.survey(v)
+func (d *Dashboard) listAttention(v *visit) (err error) {
+	locations, total := []store.Location{v.location}, 1
+	if v.location.ID == 0 {
+		if locations, total, err = d.Facilities.Locations(v.ctx, v.actor, v.pageOfLocations()); err != nil {
+			return err
+		}
+	}
+	list, err := d.Attention.At(v.ctx, v.actor, locations...)
 	if err != nil {
 		return err
 	}
 	from, _ := strconv.Atoi(v.query("from"))
 	return v.render(attentionview.Page(attentionview.Listing{
-		List: list, ShowSnoozed: v.query("show") == "snoozed", From: max(from, 0), Locations: v.pageOfLocations(), LocationCount: counts.LocationCount,
+		List: list, ShowSnoozed: v.query("show") == "snoozed", From: max(from, 0), Locations: v.pageOfLocations(), LocationCount: total,
 	}))
 }
 
