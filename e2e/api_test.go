@@ -65,6 +65,8 @@ func TestPartnerAndAppTogether(t *testing.T) {
 		id = partner.Send("PATCH /units", `{"units": [`+strings.Join(items, ",")+`]}`).Is(200, "data.created", "400").At("data.results.13.unit_id")
 	}
 	unit, unitKey := "/units/"+id, fitLock(site, wharf, id)
+	site.Location(company, "Hill Road")
+	manager.Get("/sync").Says("Hill Road Staff, by hand", "Wharf Street A partner")
 
 	partner.Send("PUT "+unit+"/tenancy", `{"pms_tenant_id": "T1", "tenant": {"first_name": "Ada", "last_name": "Lovell"}, "move_in_date": "2026-06-01"}`).Is(200)
 	app := partner.SignIn("T1")
