@@ -1,5 +1,5 @@
 # Only Go is needed for demo, run and test. Pass flags with ARGS, or with TESTFLAGS to the tests.
-.PHONY: demo run test generate lint dist fixture
+.PHONY: demo run test test-postgres bench bench-fleet generate lint dist fixture
 
 demo:
 	go run ./cmd/hasp demo $(ARGS)
@@ -11,13 +11,11 @@ test:
 	go test $(TESTFLAGS) ./...
 
 # Every suite that uses a database, on a throw-away PostgreSQL server. The limits keep within its connections.
-.PHONY: test-postgres
 test-postgres:
 	.ci/with-postgres go test -count=1 -p 4 -parallel 4 $(TESTFLAGS) \
 		$$(go list -test -f '{{.ImportPath}} {{.Deps}}' ./... | sed -n 's/\.test .*storetest.*//p')
 
 # The speed targets. docs/performance.md gives the method, and the settings for a smaller run.
-.PHONY: bench bench-fleet
 bench:
 	go test ./e2e/bench -run '^$$' -bench . -benchtime 1x -timeout 0
 
