@@ -43,7 +43,7 @@ func (in *invocation) config() app.Config {
 
 func (in *invocation) requireDatabase() error {
 	if _, err := os.Stat(filepath.Join(in.dataDir(), store.FileName)); err != nil && in.Database == "" {
-		return fmt.Errorf("there is no database in %s: name the data folder with --data", in.dataDir())
+		return fmt.Errorf("there is no database in %s: name the data folder with --data, or start one with hasp company add", in.dataDir())
 	}
 	return nil
 }
@@ -68,7 +68,7 @@ func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error)
 
 // openCompany opens the install, and returns the operator acting in the company that --company names.
 func (in *invocation) openCompany() (*app.App, auth.Actor, error) {
-	a, err := in.open()
+	a, err := in.openExisting()
 	if err != nil {
 		return nil, auth.Actor{}, err
 	}
@@ -78,7 +78,7 @@ func (in *invocation) openCompany() (*app.App, auth.Actor, error) {
 
 // openLocation is openCompany that also finds --location. A location that is unique needs no --company.
 func (in *invocation) openLocation() (*app.App, auth.Actor, store.Location, error) {
-	a, err := in.open()
+	a, err := in.openExisting()
 	if err != nil {
 		return nil, auth.Actor{}, store.Location{}, err
 	}

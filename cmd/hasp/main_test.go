@@ -62,7 +62,7 @@ func (s terminal) inspect(fn func(*store.Tx) error) {
 	}
 }
 
-func TestSomeCommandsNeedNoDataFolder(t *testing.T) {
+func TestNoDataFolderIsMadeInVain(t *testing.T) {
 	s := terminal{t, map[string]string{"HASP_DATA": filepath.Join(t.TempDir(), "unmade")}}
 	s.hasp("", 0, "version", "hasp ")
 	s.hasp("", 0, "", "Usage: hasp", "serve")
@@ -73,6 +73,12 @@ func TestSomeCommandsNeedNoDataFolder(t *testing.T) {
 	s.hasp("", 2, "serve --trusted-proxy gateway", "not an address")
 	s.hasp("", 1, "serve --url hasp.example.test", "must be like https://")
 	s.hasp("", 1, "serve --database hasp.db", "postgres://")
+	for _, line := range []string{
+		"check", "export", "import -", "location add Wharf", "token add Gate --scopes units:read",
+		"user add sam@example.test --role admin", "user reset sam@example.test",
+	} {
+		s.hasp("", 1, line, "there is no database", "--data")
+	}
 	if _, err := os.Stat(s.env["HASP_DATA"]); err == nil {
 		t.Error("the data folder was made")
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"hasp/internal/account"
+	"hasp/internal/app"
 	"hasp/internal/auth"
 )
 
@@ -18,17 +19,9 @@ type userAddCommand struct {
 }
 
 func (c *userAddCommand) Run(in *invocation) error {
-	a, err := in.open()
+	a, operator, err := c.open(in)
 	if err != nil {
 		return err
-	}
-	operator := auth.CommandLine(0)
-	if c.Role != auth.Support || in.Company != "" {
-		company, err := a.Facilities.FindCompany(in.ctx, in.Company)
-		if err != nil {
-			return err
-		}
-		operator = auth.CommandLine(company.ID)
 	}
 	if in.Location != "" && c.Role.Limitable() {
 		c.LimitTo = append(c.LimitTo, in.Location)
@@ -52,12 +45,21 @@ func (c *userAddCommand) Run(in *invocation) error {
 	return in.println(user.ULID)
 }
 
+// open acts in no company for support who are given none.
+func (c *userAddCommand) open(in *invocation) (*app.App, auth.Actor, error) {
+	if c.Role != auth.Support || in.Company != "" {
+		return in.openCompany()
+	}
+	a, err := in.open()
+	return a, auth.CommandLine(0), err
+}
+
 type userResetCommand struct {
 	Email string `arg:"" help:"The email that they sign in with."`
 }
 
 func (c *userResetCommand) Run(in *invocation) error {
-	a, err := in.open()
+	a, err := in.openExisting()
 	if err != nil {
 		return err
 	}
