@@ -21,6 +21,15 @@ const keyCheckSetting = "secret_key_check"
 
 // loadKey returns the database's secret key. A database that has none yet takes the one given, or a new one.
 func loadKey(ctx context.Context, db *store.DB, config Config) (secret.Key, error) {
+	// Only the first time needs a write, which would make a command wait for whatever the server is writing.
+	var known bool
+	key, err := store.Reading(ctx, db, func(tx *store.Tx) (key secret.Key, err error) {
+		key, known, err = fittingKey(tx, config)
+		return key, err
+	})
+	if known {
+		return key, err
+	}
 	return store.Writing(ctx, db, func(tx *store.Tx) (key secret.Key, err error) {
 		if err := tx.Exclude(keyCheckSetting); err != nil {
 			return key, err
@@ -84,4 +93,17 @@ func makeKey(path string) (secret.Key, error) {
 		os.Remove(path)
 	}
 	return key, err
+}
+
+// requireSharedKey keeps a server on PostgreSQL from making a key of its own, which no other server would have.
+func (c *Config) requireSharedKey() error {
+	if c.Database == "" || c.SecretKey != "" {
+		return nil
+	}
+	path := filepath.Join(c.DataDir, KeyFileName)
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the secret key is missing: give every server and command on PostgreSQL the same one, "+
+			"in HASP_SECRET_KEY or %s (for a new install, make one with: openssl rand -hex 32)", path)
+	}
+	return nil
 }
