@@ -58,7 +58,7 @@ func (b *builder) matchTenants() {
 }
 
 func (m tenantMatcher) claims() (claims []*claim) {
-	hasNames := slices.ContainsFunc(m.Roll.Columns, func(c rentroll.Column) bool { return c.Field == rentroll.Tenant || c.Field == rentroll.LastName })
+	hasNames := m.Roll.HasNames()
 	confirmed := map[*store.Tenant]bool{}
 	for i := range m.lines {
 		l := &m.lines[i]

@@ -72,3 +72,12 @@ func TestBlankContactsKeepWhatIsOnFile(t *testing.T) {
 	s.wantWords(s.load("Unit,Email\n1,a@example.test\n2,b@example.test").Warnings, "is vacant")
 	s.want("1", "phone", "+12025550101", "1", "email", "a@example.test", "1", "tenant", "Ada", "2", "occupied", "no")
 }
+
+func TestABlankNameBesideOccupiedKeepsTheTenantWithAWarning(t *testing.T) {
+	s := newSite(t)
+	s.load("Unit,Tenant\n1,Ada")
+	for _, heading := range []string{"Tenant", "First Name", "Last Name", "Company"} {
+		s.wantWords(s.load("Unit,Occupied,"+heading+"\n1,yes,").Warnings, "was not vacated")
+		s.want("1", "tenant", "Ada")
+	}
+}

@@ -179,7 +179,7 @@ func (r *reader) noteGaps() {
 	if len(parts) > 0 {
 		r.note("No balance was read. If %s make it up, map each to the balance and they will be summed.", text.List(parts))
 	}
-	if !r.hasNames() && !r.has(Occupied) && !r.has(Vacant) && !r.has(Status) {
+	if !r.HasNames() && !r.has(Occupied) && !r.has(Vacant) && !r.has(Status) {
 		r.note("No tenant's name was read, so new units are vacant and the others keep their tenants.")
 	}
 	if r.has(Balance) && !r.has(PaidThrough) {
@@ -188,10 +188,6 @@ func (r *reader) noteGaps() {
 	if r.has(Credit) && !r.has(Balance) {
 		r.Problems = append(r.Problems, Remark{Column: r.by[Credit][0].Heading, Mapping: true, Message: "A credit needs a balance column to be taken off."})
 	}
-}
-
-func (r *reader) hasNames() bool {
-	return r.has(Tenant) || r.has(FirstName) || r.has(LastName) || r.has(Company)
 }
 
 func (r *reader) has(field Field) bool { return len(r.by[field]) > 0 }

@@ -38,6 +38,13 @@ func (r *Roll) NeedsMapping() bool {
 	return slices.ContainsFunc(r.Problems, func(p Remark) bool { return p.Mapping })
 }
 
+// HasNames reports whether some column holds tenants' names.
+func (r *Roll) HasNames() bool {
+	return slices.ContainsFunc(r.Columns, func(c Column) bool {
+		return c.Field == Tenant || c.Field == FirstName || c.Field == LastName || c.Field == Company
+	})
+}
+
 // Row is what the file says about one unit.
 type Row struct {
 	Number     int

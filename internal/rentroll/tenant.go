@@ -40,7 +40,7 @@ func (r *reader) readTenancy(row sheet.Row, status rowStatus) (occupied fact.Val
 	if !named.yes && (nobody.MatchString(text.Fold(person.Name())) || status[MeansUnrentable] != nil) {
 		named, person.FirstName, person.LastName = answer{}, "", ""
 	}
-	hasNames := r.hasNames()
+	hasNames := r.HasNames()
 	rented := answer{true, status.first(MeansOccupied, MeansLate)}
 	if hasNames && named.column == nil && stated.column == nil {
 		rented = answer{} // "Current" is often left behind when a name is deleted
