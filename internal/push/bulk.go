@@ -1,7 +1,6 @@
 package push
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -21,10 +20,11 @@ type Item struct {
 	Tenant   Person
 }
 
-// located is one location's share of a bulk push.
-type located struct {
-	items   []int // their places in the request
+// share is one location's part of a bulk push.
+type share struct {
+	items   []int // the place of each change in the request
 	changes []apply.Change
+	unread  []apply.Result // the items that were refused before they became changes
 }
 
 // Bulk applies each item on its own, and returns their outcomes in the same order.
@@ -45,19 +45,27 @@ func (p *Partner) Bulk(items []Item) ([]Outcome, error) {
 	}
 
 	outcomes := make([]Outcome, len(items))
-	shares := map[store.LocationID]located{}
+	shares := map[store.LocationID]share{}
 	for i := range items {
-		at, change, err := p.prepare(&items[i], known[items[i].ExternalID], people)
+		item, units := &items[i], known[items[i].ExternalID]
+		at, err := p.locate(item, units)
 		if refusal, refused := fault.As(err); refused {
 			outcomes[i].Refusal = refusal
+			continue
 		} else if err != nil {
 			return nil, err
-		} else {
-			shares[at] = located{append(shares[at].items, i), append(shares[at].changes, change)}
 		}
+		s := shares[at.ID]
+		if change, refusal := item.changeAt(at, units, people); refusal != nil {
+			outcomes[i].Refusal = refusal
+			s.unread = append(s.unread, apply.Result{Refusal: fault.New(refusal.Kind, "%s: %s", item.ExternalID, refusal.Message)})
+		} else {
+			s.items, s.changes = append(s.items, i), append(s.changes, change)
+		}
+		shares[at.ID] = s
 	}
 	for _, at := range slices.Sorted(maps.Keys(shares)) { // the order in which locations must be held
-		pushed, err := p.push(at, "", shares[at].changes)
+		pushed, err := p.push(at, "", shares[at].changes, shares[at].unread)
 		if err != nil {
 			return nil, err
 		}
@@ -97,57 +105,47 @@ func (p *Partner) knownUnits(items []Item) (map[string][]store.KnownUnit, error)
 
 func isPushed(u store.KnownUnit) bool { return u.Source == store.Push }
 
-func (p *Partner) prepare(item *Item, known []store.KnownUnit, people people) (store.LocationID, apply.Change, error) {
-	change := apply.Change{ExternalID: item.ExternalID, Name: item.Name, Listed: fact.Set(true)}
-	at, err := p.locate(item, known)
-	if err != nil {
-		return 0, change, err
+func (item *Item) changeAt(at store.Location, known []store.KnownUnit, people people) (apply.Change, *fault.Error) {
+	change := apply.Change{ExternalID: item.ExternalID, Name: item.Name, Listed: fact.Set(true), Update: item.in(at.Policy.Zone)}
+	pushed := slices.IndexFunc(known, isPushed)
+	if pushed >= 0 && known[pushed].LocationID != at.ID {
+		return change, idTaken(item.ExternalID)
 	}
-	p.touched[at.ID] = true
-	change.Update = item.in(at.Policy.Zone)
 	details, refusal := item.Tenant.in(at.Country, "tenant.")
 	id, mentioned := item.TenantID.Get()
-	if at := slices.IndexFunc(known, isPushed); at >= 0 && !mentioned && details != (fact.Details{}) {
-		id = known[at].Tenant // an id that is left out keeps its value, so these are the sitting tenant's details
+	if pushed >= 0 && !mentioned && details != (fact.Details{}) {
+		id = known[pushed].Tenant // an id that is left out keeps its value, so these are the sitting tenant's details
 		change.OnlyFor.PMSTenantID = id
 	}
 	switch {
 	case refusal != nil:
-		return 0, change, refusal
+		return change, refusal
 	case id != "":
 		change.Tenant = fact.Set(people.named(id, at.ID, details))
 	case details != fact.Details{} && item.Occupied.Or(true):
-		return 0, change, invalid("pms_tenant_id", "tenant_id_required", "Send pms_tenant_id with the tenant's details.")
+		return change, invalid("pms_tenant_id", "tenant_id_required", "Send pms_tenant_id with the tenant's details.")
 	case mentioned:
 		change.Tenant = fact.Clear[apply.Tenant]()
 	}
-	return at.ID, change, nil
+	return change, nil
 }
 
 // locate returns where an item belongs: where it says, else where its id is known, else the token's only location.
-func (p *Partner) locate(item *Item, known []store.KnownUnit) (at store.Location, err error) {
-	var pushed, reached store.LocationID
+func (p *Partner) locate(item *Item, known []store.KnownUnit) (store.Location, error) {
+	var reached store.LocationID
 	for _, unit := range known {
-		if isPushed(unit) {
-			pushed = unit.LocationID
-		}
 		if p.bearer.Reach.Includes(p.bearer.Reach.Company, unit.LocationID) && (reached == 0 || isPushed(unit)) {
 			reached = unit.LocationID
 		}
 	}
 	if reached != 0 && !item.Place.Named() {
-		at, err = p.locations.ByID(reached)
-	} else {
-		at, err = p.locations.Find(item.Place)
+		return p.locations.ByID(reached)
 	}
-	if err == nil && cmp.Or(pushed, at.ID) != at.ID {
-		err = idTaken(item.ExternalID)
-	}
-	return at, err
+	return p.locations.Find(item.Place)
 }
 
 // idTaken does not say where, since the token may not reach it.
-func idTaken(id string) error {
+func idTaken(id string) *fault.Error {
 	return fault.New(fault.Conflict, "The id %s already belongs to another of the company's units. A unit cannot change location.", id).
 		WithCode(apply.CodeUnitIDTaken)
 }

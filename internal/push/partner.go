@@ -52,28 +52,38 @@ func (p *Partner) batchAt(location store.LocationID) apply.Batch {
 	}
 }
 
-// push applies changes at one location, and records them as a sync run.
-func (p *Partner) push(location store.LocationID, summary string, changes []apply.Change) ([]Outcome, error) {
+// push applies changes at one location, and records them as a sync run, which also counts the items that were refused unread.
+func (p *Partner) push(location store.LocationID, summary string, changes []apply.Change, unread []apply.Result) ([]Outcome, error) {
 	if err := p.bearer.Require(token.WriteUnits); err != nil {
 		return nil, err
 	}
 	started := p.tx.Now
 	batch := p.batchAt(location)
 	batch.Changes, batch.Summary = changes, summary
-	plan, err := apply.Run(p.tx, batch)
-	if refusal, ok := fault.As(err); ok && refusal.Code == apply.CodeDisconnected {
-		plan = &apply.Plan{Results: slices.Repeat([]apply.Result{{Refusal: refusal}}, len(changes))}
-	} else if err != nil {
+	plan, err := p.run(batch)
+	if err != nil {
 		return nil, err
 	}
-
 	outcomes := make([]Outcome, len(changes))
 	for i, result := range plan.Results {
 		if outcomes[i].Refusal = result.Refusal; result.Unit != nil {
 			outcomes[i].UnitULID, outcomes[i].Created = result.Unit.After.ULID, result.Unit.Created
 		}
 	}
+	plan.Results = append(plan.Results, unread...)
 	return outcomes, p.recordRun(location, started, plan)
+}
+
+// run turns a location's refusal of the partner into a refusal of each change, since other locations may still take theirs.
+func (p *Partner) run(batch apply.Batch) (*apply.Plan, error) {
+	if len(batch.Changes) == 0 {
+		return &apply.Plan{}, nil
+	}
+	plan, err := apply.Run(p.tx, batch)
+	if refusal, ok := fault.As(err); ok && refusal.Code == apply.CodeDisconnected {
+		return &apply.Plan{Results: slices.Repeat([]apply.Result{{Refusal: refusal}}, len(batch.Changes))}, nil
+	}
+	return plan, err
 }
 
 func (p *Partner) recordRun(location store.LocationID, started time.Time, plan *apply.Plan) error {
@@ -91,7 +101,7 @@ func (p *Partner) recordRun(location store.LocationID, started time.Time, plan *
 }
 
 func (p *Partner) pushOne(location store.LocationID, summary string, change apply.Change) (Outcome, error) {
-	outcomes, err := p.push(location, summary, []apply.Change{change})
+	outcomes, err := p.push(location, summary, []apply.Change{change}, nil)
 	if err != nil {
 		return Outcome{}, err
 	}

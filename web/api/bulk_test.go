@@ -1,7 +1,6 @@
 package api_test
 
 import (
-	"fmt"
 	"strings"
 	"sync"
 	"testing"
@@ -30,8 +29,36 @@ func TestEachItemStandsAlone(t *testing.T) {
 	w.Get(adopted).Is(200, "data.source_type", "push", "data.access_reason", "active")
 	w.Get("/units?filter[external_location_code]=south").Is(200, "data.#.unit_name", `["new"]`)
 
-	run := w.runs()[0]
-	equal(t, "run", fmt.Sprintf("%s %s %s %d", run.Mechanism, run.Status, run.Trigger, run.Total), "V2Push succeeded Keystone 2")
+	equal(t, "the run", w.lastRun(), "V2Push by Keystone succeeded, 1 of 3 refused")
+}
+
+func TestARefusedPushLeavesItsRunAndNothingElse(t *testing.T) {
+	w := newWorld(t)
+	pulled, _ := w.seed(store.Pull, w.north, "P1")
+	activities := func() int {
+		return len(read(w, func(tx *store.Tx) ([]store.ListedActivity, error) {
+			return tx.Activities(store.Everything, store.ActivityFilter{}, 100)
+		}))
+	}
+	before := activities()
+	for i, c := range []struct {
+		request, body string
+		status        int
+		cause         string
+	}{
+		{"PUT " + pulled + "/tenancy", `{"pms_tenant_id": "T1"}`, 409, "P1 is synced from a PMS"},
+		{"PATCH /units", bulk(`"crm_unit_id": "pms-P1", ` + rentedBy("T1")), 422, "P1 is synced from a PMS"},
+		{"PATCH /units", bulk(`"crm_unit_id": "U7", "tenant": {"phone": "12"}, ` + rentedBy("T1")), 422, "U7: "},
+	} {
+		w.Send(c.request, c.body, "Idempotency-Key", "never kept").Is(c.status)
+		if runs := w.runs(); len(runs) != i+1 || !strings.Contains(runs[0].Error, c.cause) {
+			t.Fatalf("after %s, the runs are %+v", c.request, runs)
+		}
+		equal(t, "the run", w.lastRun(), "V2Push by Keystone failed, 1 of 1 refused")
+	}
+	equal(t, "activities", activities(), before)
+	w.Get("/units").Is(200, "data.#.pms_tenant_id", `["pms-ada"]`)
+	w.Get("/tenants").Is(200, "data.#.external_tenant_id", `["pms-ada"]`)
 }
 
 func TestAnIDBelongsToOneUnitInTheCompany(t *testing.T) {

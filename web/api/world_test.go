@@ -144,6 +144,11 @@ func (w *world) runs() []store.SyncRun {
 	return read(w, func(tx *store.Tx) ([]store.SyncRun, error) { return tx.SyncRuns(w.north.ID, store.RunFilter{}, 100) })
 }
 
+func (w *world) lastRun() string {
+	run := w.runs()[0]
+	return fmt.Sprintf("%s by %s %s, %d of %d refused", run.Mechanism, run.Trigger, run.Status, run.Refused, run.Total)
+}
+
 func equal[T comparable](t testing.TB, what string, got, want T) {
 	t.Helper()
 	if got != want {
