@@ -34,38 +34,47 @@ type line struct {
 	change apply.Change
 }
 
-func (s *Service) plan(tx *store.Tx, actor auth.Actor, req Request, roll *rentroll.Roll, mayAdd bool) (_ *Preview, err error) {
-	b := &builder{Preview: newPreview(req, roll), tx: tx, smith: s.locks, mayAdd: mayAdd}
-	if len(b.Problems) > 0 {
-		return b.Preview, nil
+func (s *Service) plan(tx *store.Tx, actor auth.Actor, req Request, roll *rentroll.Roll, mayAdd bool) (*Preview, error) {
+	p := newPreview(req, roll)
+	if len(p.Problems) > 0 {
+		return p, nil
 	}
-	if err := b.load(); err != nil {
+	// The builder is not kept, so that its copy of the location is freed before the apply line reads its own.
+	batch, err := (&builder{Preview: p, tx: tx, smith: s.locks, mayAdd: mayAdd}).build()
+	if err != nil || len(p.Problems) > 0 {
+		return p, err
+	}
+	batch.Location, batch.Author = p.Location.ID, actor.Author
+	batch.Author.Via = store.ViaSpreadsheet
+	batch.Summary, batch.Noteworthy = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), tidyFileName(req.FileName)), true
+	if p.plan, err = apply.Preview(tx, batch); err != nil {
 		return nil, err
+	}
+	for i, result := range p.plan.Results {
+		if row := &roll.Rows[i]; result.Refusal != nil {
+			p.Problems = append(p.Problems, p.remark(row, rentroll.Unit, row.Unit, result.Refusal.Message))
+		}
+	}
+	slices.SortStableFunc(p.Warnings, func(x, y rentroll.Remark) int { return cmp.Compare(x.Row, y.Row) })
+	p.sumUp(req.Mapping)
+	return p, nil
+}
+
+// build returns one change for each row of the roll, in its order, unless it finds problems.
+func (b *builder) build() (none apply.Batch, err error) {
+	if err := b.load(); err != nil {
+		return none, err
 	}
 	b.matchUnits()
 	if err := b.matchHardware(); err != nil || len(b.Problems) > 0 {
-		return b.Preview, err
+		return none, err
 	}
 	b.matchTenants()
-
-	b.batch.Location, b.batch.Author = b.Location.ID, actor.Author
-	b.batch.Author.Via = store.ViaSpreadsheet
-	b.batch.Summary, b.batch.Noteworthy = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), tidyFileName(req.FileName)), true
 	b.batch.Changes = make([]apply.Change, len(b.lines))
 	for i := range b.lines {
 		b.batch.Changes[i] = b.lines[i].change
 	}
-	if b.plan, err = apply.Preview(tx, b.batch); err != nil {
-		return nil, err
-	}
-	for i, result := range b.plan.Results {
-		if result.Refusal != nil {
-			b.problem(&b.lines[i], rentroll.Unit, b.lines[i].Unit, "%s", result.Refusal.Message)
-		}
-	}
-	slices.SortStableFunc(b.Warnings, func(x, y rentroll.Remark) int { return cmp.Compare(x.Row, y.Row) })
-	b.sumUp(req.Mapping)
-	return b.Preview, nil
+	return b.batch, nil
 }
 
 func (b *builder) load() (err error) {
@@ -157,7 +166,7 @@ func (b *builder) keepOwnersFacts(l *line) {
 	if l.unit.Source.Type == store.Pull {
 		why = "This unit is synced from a PMS, so the facts that come from there were left alone."
 	}
-	b.LeftAlone = append(b.LeftAlone, b.remark(l, rentroll.Unit, l.Unit, "%s", why))
+	b.LeftAlone = append(b.LeftAlone, b.remark(l.Row, rentroll.Unit, l.Unit, why))
 }
 
 func only[T any](kept fact.Kinds, kind fact.Kind, value fact.Value[T]) fact.Value[T] {
@@ -184,17 +193,17 @@ func (b *builder) warnOfLookalikes(unlisted map[string]*store.Unit) {
 }
 
 func (b *builder) problem(l *line, field rentroll.Field, value, format string, args ...any) {
-	b.Problems = append(b.Problems, b.remark(l, field, value, format, args...))
+	b.Problems = append(b.Problems, b.remark(l.Row, field, value, fmt.Sprintf(format, args...)))
 }
 
 func (b *builder) warn(l *line, field rentroll.Field, value, format string, args ...any) {
-	b.Warnings = append(b.Warnings, b.remark(l, field, value, format, args...))
+	b.Warnings = append(b.Warnings, b.remark(l.Row, field, value, fmt.Sprintf(format, args...)))
 }
 
-func (b *builder) remark(l *line, field rentroll.Field, value, format string, args ...any) rentroll.Remark {
-	remark := rentroll.Remark{Row: l.Number, Value: value, Message: fmt.Sprintf(format, args...)}
-	if at := slices.IndexFunc(b.Roll.Columns, func(c rentroll.Column) bool { return c.Field == field }); at >= 0 {
-		remark.Column = b.Roll.Columns[at].Heading
+func (p *Preview) remark(row *rentroll.Row, field rentroll.Field, value, message string) rentroll.Remark {
+	remark := rentroll.Remark{Row: row.Number, Value: value, Message: message}
+	if at := slices.IndexFunc(p.Roll.Columns, func(c rentroll.Column) bool { return c.Field == field }); at >= 0 {
+		remark.Column = p.Roll.Columns[at].Heading
 	}
 	return remark
 }
