@@ -13,15 +13,17 @@ import (
 	"hasp/internal/auth"
 )
 
-var _ = guard(routes{"/account": everyRole, "/account/...": everyRole}, fixtures{
-	"session": func(w *world) string {
-		token, err := w.Accounts.SignIn(w.T.Context(), account.Credentials{Email: w.User(w.company, auth.Staff).Email, Password: apptest.Password})
-		w.Must(err)
-		session, err := w.Accounts.Session(w.T.Context(), token)
-		w.Must(err)
-		return session.Session.ULID
-	},
-})
+func init() {
+	guard(routes{"/account": everyRole, "/account/...": everyRole}, fixtures{
+		"session": func(w *world) string {
+			token, err := w.Accounts.SignIn(w.T.Context(), account.Credentials{Email: w.User(w.company, auth.Staff).Email, Password: apptest.Password})
+			w.Must(err)
+			session, err := w.Accounts.Session(w.T.Context(), token)
+			w.Must(err)
+			return session.Session.ULID
+		},
+	})
+}
 
 func appCode(site *harness.Site, key string) string {
 	code, err := totp.GenerateCode(key, site.Clock.Now())

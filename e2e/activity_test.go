@@ -14,15 +14,17 @@ import (
 	"hasp/internal/units"
 )
 
-var _ = guard(routes{"/activity": everyRole, "/activity/{activity}": everyRole}, fixtures{
-	"activity": func(w *world) string {
-		_, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "Logged 1"})
-		w.Must(err)
-		log, err := w.Activity.List(w.T.Context(), w.admin, activity.Query{Size: 1})
-		w.Must(err)
-		return fmt.Sprint(log.Entries[0].ID)
-	},
-})
+func init() {
+	guard(routes{"/activity": everyRole, "/activity/{activity}": everyRole}, fixtures{
+		"activity": func(w *world) string {
+			_, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "Logged 1"})
+			w.Must(err)
+			log, err := w.Activity.List(w.T.Context(), w.admin, activity.Query{Size: 1})
+			w.Must(err)
+			return fmt.Sprint(log.Entries[0].ID)
+		},
+	})
+}
 
 func TestActivityFilters(t *testing.T) {
 	t.Parallel()

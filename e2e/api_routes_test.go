@@ -1,3 +1,5 @@
 package e2e
 
-var _ = guard(routes{"/api/v2/...": tokenHolders, "/api/v2/health": anyone, "/api/v2/openapi.json": anyone}, nil)
+func init() {
+	guard(routes{"/api/v2/...": tokenHolders, "/api/v2/health": anyone, "/api/v2/openapi.json": anyone}, nil)
+}

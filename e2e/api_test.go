@@ -16,7 +16,9 @@ import (
 	"hasp/web/api/apitest"
 )
 
-var _ = guard(routes{"/activity/openings": everyRole}, nil)
+func init() {
+	guard(routes{"/activity/openings": everyRole}, nil)
+}
 
 // partnerOf returns a client whose token has every scope.
 func partnerOf(site *harness.Site, company store.Company) apitest.Client {

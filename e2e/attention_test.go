@@ -12,10 +12,12 @@ import (
 	"hasp/internal/auth"
 )
 
-var _ = guard(routes{
-	"/attention": everyRole, "/locations/{location}/attention/...": managers,
-	"/locations/{location}/walk": everyRole,
-}, nil)
+func init() {
+	guard(routes{
+		"/attention": everyRole, "/locations/{location}/attention/...": managers,
+		"/locations/{location}/walk": everyRole,
+	}, nil)
+}
 
 const troubledRoll = `unit,zone,occupied,tenant,phone,balance_due,paid_through_date,lockout,auction
 A1,Main,yes,Ada Sample,202-555-0143,0,2026-06-30,no,yes

@@ -18,17 +18,19 @@ import (
 	"hasp/internal/auth"
 )
 
-var _ = guard(routes{
-	"/healthz":          anyone,
-	"/static/*":         anyone,
-	"/login":            anyone,
-	"/setup":            anyone,
-	"/choose-password":  anyone,
-	"/logout":           everyRole,
-	"/locations/choose": everyRole,
-}, fixtures{
-	"location": func(w *world) string { return w.location.ULID },
-})
+func init() {
+	guard(routes{
+		"/healthz":          anyone,
+		"/static/*":         anyone,
+		"/login":            anyone,
+		"/setup":            anyone,
+		"/choose-password":  anyone,
+		"/logout":           everyRole,
+		"/locations/choose": everyRole,
+	}, fixtures{
+		"location": func(w *world) string { return w.location.ULID },
+	})
+}
 
 func TestPagesAreLockedDownAndFilesAreCached(t *testing.T) {
 	t.Parallel()

@@ -7,7 +7,9 @@ import (
 	"hasp/internal/explain"
 )
 
-var _ = guard(routes{"/guide": everyRole}, nil)
+func init() {
+	guard(routes{"/guide": everyRole}, nil)
+}
 
 func TestGuideHasAnEntryForEveryChip(t *testing.T) {
 	t.Parallel()

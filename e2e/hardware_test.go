@@ -10,19 +10,21 @@ import (
 	"hasp/internal/store"
 )
 
-var _ = guard(routes{
-	"/locations/{location}/hardware":       everyRole,
-	"/locations/{location}/hardware/locks": everyRole,
-	"/locations/{location}/hardware/...":   managers,
-}, fixtures{
-	"zone":        func(w *world) string { return w.hardware().Zones[0].ULID },
-	"entry_point": func(w *world) string { return w.hardware().EntryPoints[0].ULID },
-	"lock": func(w *world) string {
-		locks, _, err := w.Hardware.Locks(w.T.Context(), w.hardware(), store.LockFilter{}, store.Page{})
-		w.Must(err)
-		return locks[0].ULID
-	},
-})
+func init() {
+	guard(routes{
+		"/locations/{location}/hardware":       everyRole,
+		"/locations/{location}/hardware/locks": everyRole,
+		"/locations/{location}/hardware/...":   managers,
+	}, fixtures{
+		"zone":        func(w *world) string { return w.hardware().Zones[0].ULID },
+		"entry_point": func(w *world) string { return w.hardware().EntryPoints[0].ULID },
+		"lock": func(w *world) string {
+			locks, _, err := w.Hardware.Locks(w.T.Context(), w.hardware(), store.LockFilter{}, store.Page{})
+			w.Must(err)
+			return locks[0].ULID
+		},
+	})
+}
 
 func (w *world) hardware() hardware.Site {
 	site, err := w.Hardware.Site(w.T.Context(), w.admin, w.location.ULID)

@@ -17,18 +17,20 @@ import (
 	"hasp/internal/store"
 )
 
-var _ = guard(routes{
-	"/locations/{location}/import":          managers,
-	"/locations/{location}/import/template": managers,
-	"/imports/...":                          managers,
-	"/units/export":                         everyRole,
-}, fixtures{
-	"upload": func(w *world) string {
-		ulid, err := w.Imports.Upload(w.T.Context(), w.admin, w.location, "roll.csv", []byte("Unit\nA1\n"))
-		w.Must(err)
-		return ulid
-	},
-})
+func init() {
+	guard(routes{
+		"/locations/{location}/import":          managers,
+		"/locations/{location}/import/template": managers,
+		"/imports/...":                          managers,
+		"/units/export":                         everyRole,
+	}, fixtures{
+		"upload": func(w *world) string {
+			ulid, err := w.Imports.Upload(w.T.Context(), w.admin, w.location, "roll.csv", []byte("Unit\nA1\n"))
+			w.Must(err)
+			return ulid
+		},
+	})
+}
 
 const (
 	mayRoll = `Unit,Tenant,Phone,Balance,Paid Thru,Status

@@ -6,7 +6,9 @@ import (
 	"hasp/internal/auth"
 )
 
-var _ = guard(routes{"/live": everyRole}, nil)
+func init() {
+	guard(routes{"/live": everyRole}, nil)
+}
 
 const watching = `document.body.hasAttribute("data-watching")`
 

@@ -10,9 +10,11 @@ import (
 	"hasp/internal/store"
 )
 
-var _ = guard(routes{
-	"/locations": admins, "/locations/new": admins, "/locations/{location}/edit": admins, "/company/rename": admins,
-}, nil)
+func init() {
+	guard(routes{
+		"/locations": admins, "/locations/new": admins, "/locations/{location}/edit": admins, "/company/rename": admins,
+	}, nil)
+}
 
 func TestAddAndEditALocation(t *testing.T) {
 	t.Parallel()

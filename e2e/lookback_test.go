@@ -8,12 +8,14 @@ import (
 	"hasp/internal/fact"
 )
 
-var _ = guard(routes{
-	"/units/{unit}/past":         everyRole,
-	"/units/{unit}/timeline":     everyRole,
-	"/tenants/{tenant}/past":     everyRole,
-	"/tenants/{tenant}/timeline": everyRole,
-}, nil)
+func init() {
+	guard(routes{
+		"/units/{unit}/past":         everyRole,
+		"/units/{unit}/timeline":     everyRole,
+		"/tenants/{tenant}/past":     everyRole,
+		"/tenants/{tenant}/timeline": everyRole,
+	}, nil)
+}
 
 // disputed is a week that began on Monday 15 June at 1 pm. A1 fell overdue as Tuesday began, and blanket
 // delinquency shut A2 with it. On Wednesday the policy was loosened, and on Thursday A1 went to someone else.

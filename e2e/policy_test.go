@@ -9,7 +9,9 @@ import (
 	"hasp/internal/auth"
 )
 
-var _ = guard(routes{"GET /locations/{location}/policy": everyRole, "POST /locations/{location}/policy": managers}, nil)
+func init() {
+	guard(routes{"GET /locations/{location}/policy": everyRole, "POST /locations/{location}/policy": managers}, nil)
+}
 
 func TestAPolicyIsPreviewedAndThenDecidesTheWholeLocation(t *testing.T) {
 	o := openFilledOffice(t)

@@ -14,15 +14,17 @@ import (
 	"hasp/internal/units"
 )
 
-var _ = guard(routes{"/units/{unit}/ledger": everyRole, "/units/selection": everyRole, "/coming-up": everyRole}, fixtures{
-	"entry": func(w *world) string {
-		moveIn := units.MoveIn("", fact.Details{FirstName: fact.Set("Wren")}, fact.Update{})
-		terms := rent.Terms{Rent: money.MustParse("84"), Period: rent.Monthly}
-		_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.WithRent(moveIn, terms, terms.Rent), units.Seen{})
-		w.Must(err)
-		return "3"
-	},
-})
+func init() {
+	guard(routes{"/units/{unit}/ledger": everyRole, "/units/selection": everyRole, "/coming-up": everyRole}, fixtures{
+		"entry": func(w *world) string {
+			moveIn := units.MoveIn("", fact.Details{FirstName: fact.Set("Wren")}, fact.Update{})
+			terms := rent.Terms{Rent: money.MustParse("84"), Period: rent.Monthly}
+			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.WithRent(moveIn, terms, terms.Rent), units.Seen{})
+			w.Must(err)
+			return "3"
+		},
+	})
+}
 
 // openRentedOffice has three units, and a tenant in B204 who has paid 84 a month through 14 July.
 func openRentedOffice(t *testing.T) office {

@@ -14,7 +14,9 @@ import (
 	"hasp/internal/store"
 )
 
-var _ = guard(routes{"/search": everyRole}, nil)
+func init() {
+	guard(routes{"/search": everyRole}, nil)
+}
 
 // searchFor types into the side bar's search box.
 func searchFor(c *harness.Client, typed string) *harness.Page {

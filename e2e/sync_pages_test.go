@@ -21,26 +21,28 @@ import (
 
 var fetchers = only(auth.Admin, auth.Manager, auth.Support)
 
-var _ = guard(routes{
-	"/hooks/...":                          tokenHolders,
-	"/sync":                               everyRole,
-	"/sync/runs/...":                      everyRole,
-	"/units/{unit}/fetch":                 fetchers,
-	"/tenants/{tenant}/fetch":             fetchers,
-	"/locations/{location}/sync/...":      managers,
-	"/locations/{location}/sync/webhooks": everyRole,
-	"/locations/{location}/sync/connect":  admins,
-	"/locations/{location}/sync/abandon":  admins,
-	"/locations/{location}/sync/switch":   admins,
-	"/locations/{location}/sync/partner":  admins,
-}, fixtures{
-	"webhook": func(w *world) string { return store.NewULID(w.Clock.Now()) },
-	"run": func(w *world) string {
-		run := store.SyncRun{LocationID: w.location.ID, Mechanism: store.MechanismSweep, Status: store.RunQueued, StartedAt: w.Clock.Now()}
-		w.Must(w.DB.Write(w.T.Context(), func(tx *store.Tx) error { return tx.InsertSyncRun(&run) }))
-		return run.ULID
-	},
-})
+func init() {
+	guard(routes{
+		"/hooks/...":                          tokenHolders,
+		"/sync":                               everyRole,
+		"/sync/runs/...":                      everyRole,
+		"/units/{unit}/fetch":                 fetchers,
+		"/tenants/{tenant}/fetch":             fetchers,
+		"/locations/{location}/sync/...":      managers,
+		"/locations/{location}/sync/webhooks": everyRole,
+		"/locations/{location}/sync/connect":  admins,
+		"/locations/{location}/sync/abandon":  admins,
+		"/locations/{location}/sync/switch":   admins,
+		"/locations/{location}/sync/partner":  admins,
+	}, fixtures{
+		"webhook": func(w *world) string { return store.NewULID(w.Clock.Now()) },
+		"run": func(w *world) string {
+			run := store.SyncRun{LocationID: w.location.ID, Mechanism: store.MechanismSweep, Status: store.RunQueued, StartedAt: w.Clock.Now()}
+			w.Must(w.DB.Write(w.T.Context(), func(tx *store.Tx) error { return tx.InsertSyncRun(&run) }))
+			return run.ULID
+		},
+	})
+}
 
 func TestConnectingExplainsEachSetback(t *testing.T) {
 	s := newSynced(t, 2)

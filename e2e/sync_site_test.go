@@ -76,7 +76,7 @@ func (s *synced) syncNow() *harness.Page {
 	return s.admin.Get("/sync")
 }
 
-func (s *synced) unitPage(name string) *harness.Page { //nolint:unparam // the name is for the reader of each test
+func (s *synced) unitPage(name string) *harness.Page {
 	return s.admin.Get("/units/" + s.Unit(name).ULID)
 }
 

@@ -123,6 +123,7 @@ func TestAFacilityMovesFromSiteLinkToCubbyToAPartner(t *testing.T) {
 	s.fallBehind("A2")
 	s.preview(pmssynctest.SiteLink).Submit("Connect")
 	s.admin.Post("/units/"+s.Unit("A2").ULID+"/override", "kind", "exempt", "note", "Payment plan")
+	s.unitPage("A2").Says("Payment plan")
 	s.unitPage("A1").Follow("Pair a lock").Submit("Pair", "serial", "LK-100")
 	s.Settle()
 

@@ -14,14 +14,16 @@ import (
 	"hasp/internal/units"
 )
 
-var _ = guard(routes{"/team": admins, "/team/...": admins, "/staff-roles/...": admins}, fixtures{
-	"person": func(w *world) string { return w.User(w.company, auth.Staff, w.location).ULID },
-	"staff_role": func(w *world) string {
-		role, err := w.Accounts.AddStaffRole(w.T.Context(), w.admin, account.StaffRoleInput{Name: "Cleaner"})
-		w.Must(err)
-		return role.ULID
-	},
-})
+func init() {
+	guard(routes{"/team": admins, "/team/...": admins, "/staff-roles/...": admins}, fixtures{
+		"person": func(w *world) string { return w.User(w.company, auth.Staff, w.location).ULID },
+		"staff_role": func(w *world) string {
+			role, err := w.Accounts.AddStaffRole(w.T.Context(), w.admin, account.StaffRoleInput{Name: "Cleaner"})
+			w.Must(err)
+			return role.ULID
+		},
+	})
+}
 
 // headOffice is a company with two locations, and its admin signed in.
 type headOffice struct {

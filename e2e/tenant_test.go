@@ -8,17 +8,19 @@ import (
 	"hasp/internal/fact"
 )
 
-var _ = guard(routes{
-	"/tenants/{tenant}":         everyRole,
-	"/tenants/{tenant}/history": everyRole,
-	"/tenants/{tenant}/edit":    managers,
-	"/tenants/{tenant}/merge":   managers,
-}, fixtures{
-	"tenant": func(w *world) string {
-		h := helpdesk{Site: w.Site, company: w.company, place: w.location}
-		return h.let("T1", newcomer("Tess Walker", ""), fact.Update{}).TenantAfter.ULID
-	},
-})
+func init() {
+	guard(routes{
+		"/tenants/{tenant}":         everyRole,
+		"/tenants/{tenant}/history": everyRole,
+		"/tenants/{tenant}/edit":    managers,
+		"/tenants/{tenant}/merge":   managers,
+	}, fixtures{
+		"tenant": func(w *world) string {
+			h := helpdesk{Site: w.Site, company: w.company, place: w.location}
+			return h.let("T1", newcomer("Tess Walker", ""), fact.Update{}).TenantAfter.ULID
+		},
+	})
+}
 
 func TestEditTenant(t *testing.T) {
 	t.Parallel()

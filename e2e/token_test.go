@@ -10,16 +10,18 @@ import (
 	"hasp/web/api/apitest"
 )
 
-var _ = guard(routes{
-	"/tokens": admins, "/tokens/...": admins,
-	"/api/v2/...": tokenHolders, "/api/v2/health": anyone, "/api/v2/openapi.json": anyone,
-}, fixtures{
-	"api_token": func(w *world) string {
-		made, _, err := w.Tokens.Add(w.T.Context(), w.admin, token.Spec{Name: "Keystone", Scopes: []string{"units:read"}})
-		w.Must(err)
-		return made.ULID
-	},
-})
+func init() {
+	guard(routes{
+		"/tokens": admins, "/tokens/...": admins,
+		"/api/v2/...": tokenHolders, "/api/v2/health": anyone, "/api/v2/openapi.json": anyone,
+	}, fixtures{
+		"api_token": func(w *world) string {
+			made, _, err := w.Tokens.Add(w.T.Context(), w.admin, token.Spec{Name: "Keystone", Scopes: []string{"units:read"}})
+			w.Must(err)
+			return made.ULID
+		},
+	})
+}
 
 func TestMakeUseAndRevokeAToken(t *testing.T) {
 	t.Parallel()

@@ -14,21 +14,23 @@ import (
 	"hasp/internal/units"
 )
 
-var _ = guard(routes{
-	"/":                               everyRole,
-	"/units":                          everyRole,
-	"/units/{unit}":                   everyRole,
-	"/units/{unit}/history":           everyRole,
-	"/units/{unit}/re-evaluate":       everyRole,
-	"/units/{unit}/...":               managers,
-	"/locations/{location}/units/new": managers,
-}, fixtures{
-	"unit": func(w *world) string {
-		plan, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "W1"})
-		w.Must(err)
-		return plan.Results[0].Unit.After.ULID
-	},
-})
+func init() {
+	guard(routes{
+		"/":                               everyRole,
+		"/units":                          everyRole,
+		"/units/{unit}":                   everyRole,
+		"/units/{unit}/history":           everyRole,
+		"/units/{unit}/re-evaluate":       everyRole,
+		"/units/{unit}/...":               managers,
+		"/locations/{location}/units/new": managers,
+	}, fixtures{
+		"unit": func(w *world) string {
+			plan, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "W1"})
+			w.Must(err)
+			return plan.Results[0].Unit.After.ULID
+		},
+	})
+}
 
 const plainRoll = "../internal/importer/testdata/plain.csv"
 

@@ -41,15 +41,14 @@ type fixtures map[string]func(*world) string
 
 var allRoutes, allFixtures = routes{}, fixtures{}
 
-// guard enters a subject's routes in the walk. Each subject calls it in its own file: var _ = guard(…).
-func guard(r routes, f fixtures) bool { //nolint:unparam // a result lets it be called outside a function
+// guard enters a subject's routes in the walk. Each subject calls it from an init function in its own file.
+func guard(r routes, f fixtures) {
 	for pattern, who := range r {
 		allRoutes[pattern] = who
 	}
 	for name, build := range f {
 		allFixtures[name] = build
 	}
-	return true
 }
 
 // world is a company whose things the walk tries to reach.

@@ -163,7 +163,7 @@ func (s *site) edit(name string, c apply.Change) *apply.Plan {
 	return s.say(staff, c)
 }
 
-func (s *site) letIn(name string, until time.Time) { //nolint:unparam // the name is for the reader of each test
+func (s *site) letIn(name string, until time.Time) {
 	s.t.Helper()
 	s.edit(name, apply.Change{Override: fact.Set(access.Override{Kind: access.ExemptOverride, Until: until}), Note: "Collecting medicine"})
 }

@@ -53,10 +53,12 @@ func TestTheNextTenantInheritsNothing(t *testing.T) {
 
 func TestAMoveInEndsAVacantUnitsOverrideAndLeftovers(t *testing.T) {
 	s := newSite(t)
-	s.say(partner, listed("A1", overdue))
+	s.say(partner, listed("A1", overdue), rented("A2", "ada", overdue))
 	s.letIn("A1", time.Time{})
+	s.letIn("A2", time.Time{})
 	s.say(partner, rented("A1", "ada", fact.Update{}))
 	s.expect("A1", access.Active)
+	s.expect("A2", access.SystemExempt)
 	if got := s.override("A1").RevokeReason; got != store.TenancyStarted {
 		t.Errorf("the override ended as %q", got)
 	}

@@ -12,7 +12,7 @@ import (
 	"hasp/internal/units"
 )
 
-func (s *site) transfer(from, to, lastDay string) error { //nolint:unparam // the name is for the reader of each test
+func (s *site) transfer(from, to, lastDay string) error {
 	_, err := s.Units.Transfer(s.T.Context(), s.manager, s.unit(from).ULID, units.Transfer{To: to, LastDay: day(lastDay)}, units.Seen{})
 	return err
 }
@@ -56,6 +56,7 @@ func TestABadTransferIsRefused(t *testing.T) {
 	for _, c := range [][2]string{{"C3", "2026-06-15"}, {"A1", "2026-06-15"}, {"Z9", "2026-06-15"}, {"B204", "2026-06-14"}, {"B204", "2027-06-14"}} {
 		s.refused(s.transfer("A1", c[0], c[1]), fault.Invalid)
 	}
+	s.refused(s.transfer("B204", "A1", "2026-06-15"), fault.Conflict) // nobody is there to move
 	s.do("A1", units.SetAuction(true))
 	s.refused(s.transfer("A1", "B204", "2026-06-15"), fault.Conflict)
 	s.expect("B204", "vacant 0.00")
