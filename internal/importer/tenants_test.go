@@ -81,3 +81,11 @@ func TestABlankNameBesideOccupiedKeepsTheTenantWithAWarning(t *testing.T) {
 		s.want("1", "tenant", "Ada")
 	}
 }
+
+func TestAStandInForAnIDJoinsNobody(t *testing.T) {
+	for _, id := range []string{"TBD", "t.b.a.", "?", "0000", "Unknown", "xxx", "n/a"} {
+		s := newSite(t)
+		s.load("Unit,Tenant,Account No,Lock Serial\n1,Ada," + id + "," + id + "\n2,Bo," + id + "," + id)
+		s.want("1", "tenant", "Ada", "2", "tenant", "Bo", "1", "lock_serial", "")
+	}
+}

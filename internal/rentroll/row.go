@@ -21,6 +21,8 @@ var (
 	formulaError    = whole(`#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!|NV|WERT!|BEZUG!|#{2,})`)
 	splitAmount     = regexp.MustCompile(`^\D{0,3}[1-9]\d{0,2},\d{3}(?:\.\d\d)?\)?$`)
 	severalUnits    = regexp.MustCompile(`\d ?(?:[,;&]| and ) ?\S*\d`)
+	// noCode matches the folded form of what stands in for an id or a serial number, such as "?" or "T.B.D.".
+	noCode = whole(`0*|x{2,}|tb[acd]|unknown|unassigned|pending|new|nan|vacant`)
 )
 
 const roundedAway = "The spreadsheet has rounded this number. Format the column as text, and enter it again."
@@ -133,7 +135,7 @@ func (r *reader) line(row sheet.Row, field Field) string {
 	return line
 }
 
-// code reads an id or a serial number. Exports write 0 where there is none.
+// code reads an id or a serial number. A stand-in is none: as an id, it would give strangers each other's keys.
 func (r *reader) code(row sheet.Row, field Field) string {
 	code := r.line(row, field)
 	if scientific.MatchString(code) {
@@ -142,7 +144,7 @@ func (r *reader) code(row sheet.Row, field Field) string {
 	if r.export {
 		return code
 	}
-	if code = bareDigits(code); isBlank(code) || code == "0" {
+	if code = bareDigits(code); isBlank(code) || noCode.MatchString(text.Fold(code)) {
 		return ""
 	}
 	return code
