@@ -2,8 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"slices"
-	"strings"
 
 	"hasp/internal/rentroll"
 	"hasp/internal/store"
@@ -40,11 +38,10 @@ func marksOf(id, name, phone, email string) (marks []mark) {
 	if id != "" {
 		marks = append(marks, mark{id: id})
 	}
-	words := text.Words(name)
-	slices.Sort(words)
+	key := text.NameKey(name)
 	for _, contact := range []string{phone, email} {
-		if contact != "" && len(words) > 0 {
-			marks = append(marks, mark{name: strings.Join(words, " "), contact: contact})
+		if contact != "" && key != "" {
+			marks = append(marks, mark{name: key, contact: contact})
 		}
 	}
 	return marks
