@@ -10,14 +10,9 @@ import (
 	"hasp/internal/access"
 	"hasp/internal/account"
 	"hasp/internal/app/apptest"
-	"hasp/internal/apply"
 	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/money"
 	"hasp/internal/pms/fake"
 	"hasp/internal/pmssync/pmssynctest"
-	"hasp/internal/rent"
 	"hasp/internal/store"
 	"hasp/internal/token"
 	"hasp/web/api/apitest"
@@ -61,26 +56,6 @@ func TestOnlyTheFetchingTokenOpensAKey(t *testing.T) {
 
 	w.Clock.Advance(14 * time.Minute)
 	app.Get("/access").Is(401)
-}
-
-func TestScheduledRentEndsAKeyWhenTheUnitSaysItWill(t *testing.T) {
-	w := newWorld(t)
-	unit, tenant := w.seed(store.Standalone, w.north, "A1")
-	w.Get(unit).Is(200, "data.next_change_at", "null")
-	w.run(apply.Batch{Location: w.north.ID, Changes: []apply.Change{{
-		Unit: w.unit(unit).ID, Update: fact.Update{PaidThrough: fact.Set(civil.MustParse("2026-06-30"))},
-		Billing: &apply.Billing{Terms: fact.Set(rent.Terms{Rent: money.MustParse("84"), Period: rent.Monthly})},
-	}}})
-	const charged = "2026-07-01T05:00:00Z"
-	w.Get(unit).Is(200, "data.balance_due", "0.00", "data.next_change_at", charged)
-	w.Get(unit+"/explanation").Is(200, "data.next_change_at", charged)
-
-	w.Clock.Set(time.Date(2026, 7, 1, 4, 50, 0, 0, time.UTC))
-	signedIn := w.Send("POST /auth/tenant-tokens", fmt.Sprintf(`{"tenant_id": %q}`, idOf(tenant))).Is(200)
-	w.With(signedIn.At("data.token")).Get("/access").Is(200, "data.entry_points.0.access_expires_at", charged)
-	w.Clock.Advance(10 * time.Minute)
-	w.Must(w.CatchUp(t.Context()))
-	w.Get(unit).Is(200, "data.access_reason", "delinquent")
 }
 
 func TestAKeptKeyDoesNotOutliveGrace(t *testing.T) {

@@ -7,7 +7,6 @@ import (
 	"hasp/internal/explain"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
-	"hasp/internal/keys"
 	"hasp/internal/money"
 	"hasp/internal/push"
 	"hasp/internal/store"
@@ -55,7 +54,7 @@ func unitDataOf(u *store.ListedUnit, locations *push.Locations) (unitData, error
 		Lockout: u.Lockout, LockExempt: u.LockExempt, Auction: u.Auction, Unrentable: u.Unrentable, StatusRaw: orNull(u.Status),
 		SourceType: u.Source.Type, SourceIdentifier: orNull(u.Source.Identifier),
 		LastSyncedAt: instant(u.LastSyncedAt), LastAccessedAt: instant(u.LastAccessedAt),
-		outcomeData: outcomeOf(u.Decision.Outcome), EvaluatedAt: instant(u.EvaluatedAt), NextChangeAt: instant(keys.NextChange(&u.Unit)),
+		outcomeData: outcomeOf(u.Decision.Outcome), EvaluatedAt: instant(u.EvaluatedAt), NextChangeAt: instant(u.Decision.NextChangeAt),
 	}, err
 }
 
@@ -142,7 +141,7 @@ func explainUnit(c *call, tx *store.Tx) (reply, error) {
 		unitIDs: unitIDsOf(unit.ULID, unit.ExternalID), UnitName: unit.Name, outcomeData: outcomeOf(trace.Outcome),
 		Summary: explain.Label(trace.Outcome), Meaning: explain.Of(trace.Outcome).Meaning,
 		Remedy:   orNull(explain.Remedy(trace.Outcome, unit.Keeper(trace.Outcome))),
-		Timezone: unit.Place.Zone.String(), Today: trace.Today.String(), NextChangeAt: instant(keys.NextChange(&unit.Unit)),
+		Timezone: unit.Place.Zone.String(), Today: trace.Today.String(), NextChangeAt: instant(unit.Decision.NextChangeAt),
 	}
 	for _, step := range unit.Household.Steps(trace) {
 		data.Steps = append(data.Steps, stepData{step.Step.String(), step.Result, step.Question, orNull(step.Answer)})
