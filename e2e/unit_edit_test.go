@@ -20,6 +20,7 @@ func TestAnOverrideLetsATenantInUntilItEnds(t *testing.T) {
 	form := o.unit("A2").Follow("Let in")
 	form.Submit("Set override").Rejects("note", "Say why")
 	form.Submit("Set override", "note", "Late", "until", "2026-06-15T12:59").Rejects("until", "must be in the future")
+	form.Submit("Set override", "note", "Late", "until", "9999-12-31T23:59").Rejects("until", "too far off")
 
 	page := form.Submit("Set override", "note", "Collecting <b>medicine</b>").Says("A2 is now permitted")
 	page.Within("#override").Says("until 15 Jun 2026, 2:00 pm CDT", "Collecting <b>medicine</b>", "Without it: Denied Behind on this unit")

@@ -79,3 +79,17 @@ func TestAPolicyEditDecidesEverythingAndIsKept(t *testing.T) {
 		t.Errorf("kept %+v", versions)
 	}
 }
+
+// Rent rolls write the calendar's last day to mean "for good".
+func TestNothingIsScheduledPastTheEndOfTheCalendar(t *testing.T) {
+	s := newSite(t)
+	s.say(partner,
+		rented("A1", "ada", fact.Update{Balance: amount("150"), PaidThrough: date("9999-12-31")}),
+		rented("B1", "bo", fact.Update{Lockout: yes, MoveIn: date("9999-12-31")}))
+	if a1 := s.unit("A1"); a1.Decision.Outcome != access.Active || !a1.Decision.NextChangeAt.IsZero() {
+		t.Errorf("A1 is %+v, want active for good", a1.Decision)
+	}
+	if ahead := s.unit("B1").Outlook; ahead.GainsOn.String() != "9999-12-31" || !ahead.LosesOn.IsZero() {
+		t.Errorf("B1 gains access on %q and loses it on %q", ahead.GainsOn, ahead.LosesOn)
+	}
+}

@@ -5,8 +5,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"time"
-
-	// A facility's zone must load on a host that has no zone files.
 	_ "time/tzdata"
 )
 
@@ -18,6 +16,7 @@ type Date struct {
 const (
 	secondsPerDay = 24 * 60 * 60
 	unixEpochDay  = 719163
+	lastDay       = 3652059 // 9999-12-31, which rent rolls write to mean "for good"; a later day could not be read back
 )
 
 // New returns the given day, or false when the calendar has no such day.
@@ -33,7 +32,7 @@ func New(year int, month time.Month, day int) (Date, bool) {
 func Of(t time.Time, zone *time.Location) Date {
 	_, offset := t.In(zone).Zone()
 	seconds := t.Unix() + int64(offset) + unixEpochDay*secondsPerDay
-	return Date{int32(seconds / secondsPerDay)}
+	return Date{int32(min(seconds/secondsPerDay, lastDay))}
 }
 
 // Parse reads YYYY-MM-DD. The empty string is the zero Date.
@@ -60,12 +59,12 @@ func MustParse(s string) Date {
 // IsZero reports whether d is "no date".
 func (d Date) IsZero() bool { return d.day == 0 }
 
-// AddDays returns the date n days later. No date stays no date.
+// AddDays returns the date n days later, stopping at either end of the calendar. No date stays no date.
 func (d Date) AddDays(n int) Date {
 	if d.IsZero() {
 		return d
 	}
-	return Date{max(1, d.day+int32(n))}
+	return Date{min(max(1, d.day+int32(n)), lastDay)}
 }
 
 // DaysSince returns how many days d comes after earlier.

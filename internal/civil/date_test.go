@@ -49,6 +49,18 @@ func TestArithmeticCrossesLeapDaysAndTheEpoch(t *testing.T) {
 	}
 }
 
+func TestArithmeticStopsAtTheEndOfTheCalendar(t *testing.T) {
+	for _, d := range []civil.Date{
+		civil.MustParse("9999-12-30").AddDays(1),
+		civil.MustParse("9999-12-30").AddDays(3650),
+		civil.Of(time.Date(10000, 1, 1, 12, 0, 0, 0, time.UTC), time.UTC),
+	} {
+		if d.String() != "9999-12-31" {
+			t.Errorf("got %s", d)
+		}
+	}
+}
+
 func TestLoadZoneRefusesTheHostsZone(t *testing.T) {
 	for _, name := range []string{"", "Local", "Mars/Olympus"} {
 		if _, err := civil.LoadZone(name); err == nil {

@@ -1,8 +1,6 @@
 package store
 
-import (
-	"hasp/internal/civil"
-)
+import "hasp/internal/civil"
 
 // DayCount is what is kept about one day, so that charts never count units.
 type DayCount struct {
@@ -25,8 +23,8 @@ type Days struct{ First, Last civil.Date }
 
 // List returns each of the days.
 func (d Days) List() (days []civil.Date) {
-	for day := d.First; !day.After(d.Last); day = day.AddDays(1) {
-		days = append(days, day)
+	for n := range d.Last.DaysSince(d.First) + 1 {
+		days = append(days, d.First.AddDays(n))
 	}
 	return days
 }

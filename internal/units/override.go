@@ -30,6 +30,9 @@ func SetOverride(override access.Override, note string) Action {
 		if !override.Until.IsZero() && !override.Until.After(tx.Now) {
 			problems.Add("until", "The end must be in the future. At the facility it is now %s.", explain.At(at.Place()).Time(tx.Now))
 		}
+		if override.Until.UTC().Year() > 9999 {
+			problems.Add("until", "That is too far off. For an override with no end, leave this blank.")
+		}
 		if err := problems.Err(); err != nil {
 			return apply.Change{}, err
 		}
