@@ -36,15 +36,17 @@ var Scheduler = store.Author{Name: "Hasp", Via: store.ViaRent}
 // no decision is ever made from a balance that is missing its rent, whoever writes first after midnight.
 func (p *planner) keepSchedule() {
 	for _, u := range p.units {
-		if last := u.After.Billing.LastDay; !last.IsZero() && p.today.After(last) && !u.After.Archived() {
-			p.endTransfer(u)
-		}
+		p.endTransfer(u)
 		p.chargeRent(u)
 	}
 }
 
+// endTransfer moves a transferred tenant out of their old unit, if its last day has passed.
 func (p *planner) endTransfer(u *UnitChange) {
 	unit := &u.After
+	if last := unit.Billing.LastDay; last.IsZero() || !p.today.After(last) || unit.Archived() {
+		return
+	}
 	unit.Facts = unit.ForecastInput().On(p.today).Facts
 	u.endBilling()
 	unit.TenantID, unit.LapsedTenantID, unit.Status = 0, 0, ""
@@ -120,6 +122,7 @@ func (n *news) applyBilling(c *Change, before rent.Standing) {
 		n.record(b.Entry)
 	}
 	kept.LastDay = b.LastDay.Or(kept.LastDay)
+	n.endTransfer(u) // it may have run out while the unit was archived
 }
 
 func (n *news) startRent(b Billing) {

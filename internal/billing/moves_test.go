@@ -49,6 +49,16 @@ func TestATransferKeepsWhatWasPaidAhead(t *testing.T) {
 	s.expect("A1", "active 0.00 2026-09-14")
 }
 
+func TestRestoringAUnitDoesNotReviveATransferThatRanOut(t *testing.T) {
+	s := newSite(t)
+	s.let("A1", "84")
+	s.Must(s.transfer("A1", "B204", "2026-06-17"))
+	s.do("A1", units.Archive())
+	s.at("2026-06-20 09:00:00")
+	s.do("A1", units.Restore())
+	s.expect("A1", "vacant 0.00")
+}
+
 func TestABadTransferIsRefused(t *testing.T) {
 	s := newSite(t)
 	s.let("A1", "84")
