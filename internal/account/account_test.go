@@ -3,6 +3,7 @@ package account_test
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -200,6 +201,24 @@ func TestTwoAdminsCannotRemoveEachOtherAtOnce(t *testing.T) {
 	if removed.Load() != 1 {
 		t.Errorf("%d of two admins were removed", removed.Load())
 	}
+}
+
+func TestTheOperatorDeactivatesSupportThatReadsEveryCompany(t *testing.T) {
+	f := setUp(t)
+	f.user = f.User(store.Company{}, auth.Support)
+	token, err := f.Accounts.SignIn(t.Context(), account.Credentials{Email: f.user.Email, Password: apptest.Password})
+	f.Must(err)
+	f.refused(f.Accounts.Deactivate(t.Context(), auth.CommandLine(f.company.ID), f.user.ULID), fault.NotFound)
+	f.refused(f.Accounts.DeactivateByEmail(t.Context(), "nobody@example.test"), fault.NotFound)
+
+	f.Must(f.Accounts.DeactivateByEmail(t.Context(), strings.ToUpper(f.user.Email)))
+	f.refused(f.check(f.user.Email, apptest.Password, "", ""), fault.Unauthenticated)
+	f.Must(f.Accounts.ReactivateByEmail(t.Context(), f.user.Email))
+	f.Must(f.check(f.user.Email, apptest.Password, "", ""))
+	_, err = f.Accounts.Session(t.Context(), token)
+	f.refused(err, fault.Unauthenticated)
+
+	f.refused(f.Accounts.DeactivateByEmail(t.Context(), f.User(f.company, auth.Admin).Email), fault.Conflict)
 }
 
 func TestForgetExpiredKeepsWhatIsLive(t *testing.T) {

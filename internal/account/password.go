@@ -4,10 +4,8 @@ import (
 	"context"
 	"unicode/utf8"
 
-	"hasp/internal/auth"
 	"hasp/internal/fault"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // The bounds on a password's length, in characters.
@@ -33,32 +31,6 @@ func (s *Service) ChangePassword(ctx context.Context, session Session, current, 
 		return recordOwn(tx, u, "Changed their password")
 	})
 	return token, err
-}
-
-// ResetPassword is the operator's way to let someone back in. It ends their sessions and removes their second factor.
-func (s *Service) ResetPassword(ctx context.Context, email, password string) error {
-	hash, err := s.hashNew(ctx, password)
-	if err != nil {
-		return err
-	}
-	return s.write(ctx, func(tx *store.Tx) error {
-		u, err := tx.UserByEmail(text.Key(email))
-		switch {
-		case fault.Is(err, fault.NotFound):
-			return fault.New(fault.NotFound, "Nobody has the email %s.", email)
-		case err != nil:
-			return err
-		case !u.Active():
-			return deactivated(u)
-		}
-		if err := removeSecondFactor(tx, &u); err != nil {
-			return err
-		}
-		if err := setPassword(tx, &u, hash); err != nil {
-			return err
-		}
-		return record(tx, u.CompanyID, auth.CommandLine(u.CompanyID).Author, "Reset the password of %s", u.Name)
-	})
 }
 
 // withPassword runs a write that a signed-in person must confirm with their password.
@@ -123,5 +95,5 @@ func revoke(tx *store.Tx, u store.User) error {
 }
 
 func deactivated(u store.User) error {
-	return fault.New(fault.Conflict, "%s is deactivated. An admin must reactivate them first.", u.Name)
+	return fault.New(fault.Conflict, "%s is deactivated. They must be reactivated first.", u.Name)
 }

@@ -59,36 +59,40 @@ func (c Choices) changes(before, after store.User) (changes text.Changes) {
 
 // Deactivate signs someone out everywhere and keeps them out. Their name stays in history.
 func (s *Service) Deactivate(ctx context.Context, actor auth.Actor, ulid string) error {
-	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error {
-		if !u.Active() {
-			return nil
-		}
-		if err := keepAnAdmin(tx, u); err != nil {
-			return err
-		}
-		u.DeactivatedAt = tx.Now
-		if err := tx.UpdateUser(u); err != nil {
-			return err
-		}
-		if err := revoke(tx, u); err != nil {
-			return err
-		}
-		return record(tx, u.CompanyID, actor.Author, "Deactivated %s", u.Name)
-	})
+	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error { return deactivate(tx, actor.Author, u) })
 }
 
 // Reactivate lets someone sign in again, with the password that they had.
 func (s *Service) Reactivate(ctx context.Context, actor auth.Actor, ulid string) error {
-	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error {
-		if u.Active() {
-			return nil
-		}
-		u.DeactivatedAt = time.Time{}
-		if err := tx.UpdateUser(u); err != nil {
-			return err
-		}
-		return record(tx, u.CompanyID, actor.Author, "Reactivated %s", u.Name)
-	})
+	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error { return reactivate(tx, actor.Author, u) })
+}
+
+func deactivate(tx *store.Tx, by store.Author, u store.User) error {
+	if !u.Active() {
+		return nil
+	}
+	if err := keepAnAdmin(tx, u); err != nil {
+		return err
+	}
+	u.DeactivatedAt = tx.Now
+	if err := tx.UpdateUser(u); err != nil {
+		return err
+	}
+	if err := revoke(tx, u); err != nil {
+		return err
+	}
+	return record(tx, u.CompanyID, by, "Deactivated %s", u.Name)
+}
+
+func reactivate(tx *store.Tx, by store.Author, u store.User) error {
+	if u.Active() {
+		return nil
+	}
+	u.DeactivatedAt = time.Time{}
+	if err := tx.UpdateUser(u); err != nil {
+		return err
+	}
+	return record(tx, u.CompanyID, by, "Reactivated %s", u.Name)
 }
 
 // ResetSecondFactor is for someone who has lost both their phone and their recovery codes. It signs them out everywhere.
