@@ -31,11 +31,22 @@ func TestCallPaidButStillLockedOut(t *testing.T) {
 	pms.Sweep()
 	h.Must(pms.PMS.Pay("A1", h.day(30)))
 
-	searchFor(h.support, "0101").Follow("A1").Says("Record a payment in the PMS", "Re-evaluating will not help").
+	searchFor(h.support, "0101").Follow("A1").
+		Says("Record a payment in the PMS", "Already dealt with in the PMS?", "have the tenant refresh their app; otherwise the next sync brings them", "Re-evaluating will not help").
 		Submit("Re-evaluate").Says("Nothing changed: A1 is still denied")
-	searchFor(h.support, "0101").Follow("Pat Example1").Submit("Fetch latest from the PMS")
+	searchFor(h.support, "0101").Follow("Pat Example1").Says("the facts have not arrived", "refresh their app").Submit("Fetch latest from the PMS")
 	pms.Settle()
 	searchFor(h.support, "0101").Within(`[data-reason="active"]`).Says("A1")
+}
+
+func TestOnlyACopiedFactCanBeBehindItsSource(t *testing.T) {
+	t.Parallel()
+	h := openHelpdesk(t)
+	path := "/units/" + h.let("A1", newcomer("Ana Ruiz", ""), h.owing(150, 34)).After.ULID
+	h.support.Get(path).Within("#way-back").Says("Record a payment here in Hasp").Lacks("Already dealt with")
+
+	h.run(apply.Batch{Source: store.Source{Type: store.Push}, Changes: []apply.Change{{ExternalID: "u-1", Name: fact.Set("A1"), Listed: fact.Set(true)}}})
+	h.support.Get(path).Within("#way-back").Says("The partner has yet to send newer ones").Lacks("refresh their app", "next sync")
 }
 
 func TestCallFirstDayRefused(t *testing.T) {

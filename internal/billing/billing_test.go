@@ -146,3 +146,23 @@ func TestBadMoneyIsRefused(t *testing.T) {
 	s.refused(s.try("A1", payment("1")), fault.Forbidden)
 	s.equal(s.ledger("A1"), "opening rent")
 }
+
+func TestTheQuotedPaymentIsTheLeastThatRestoresAccess(t *testing.T) {
+	// June's and July's rent are unpaid on 20 July.
+	for policy, least := range map[string]string{"grace_period_days=0": "168.00", "grace_period_days=10": "84.00", "balance_threshold=20": "148.00"} {
+		t.Run(policy, func(t *testing.T) {
+			s := newSite(t, policy)
+			s.let("A1", "0")
+			s.at("2026-07-20 09:00:00")
+			unit, err := s.Units.Detail(t.Context(), s.manager, s.unit("A1").ULID)
+			s.Must(err)
+			s.equal(unit.Answer.Blockers[0].Payment, least)
+			s.equal(s.statement("A1").Payments[0].Amount, least)
+
+			s.do("A1", payment(amount(least).Sub(amount("0.01")).String()))
+			s.equal(s.unit("A1").Decision.Outcome, "delinquent")
+			s.do("A1", payment("0.01"))
+			s.equal(s.unit("A1").Decision.Outcome, "active")
+		})
+	}
+}
