@@ -5,6 +5,8 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"time"
+
+	// A facility's zone must load on a host that has no zone files.
 	_ "time/tzdata"
 )
 
