@@ -44,6 +44,19 @@ func TestActivityFilters(t *testing.T) {
 	o.admin.Get("/activity/latest").Expect(http.StatusNotFound)
 }
 
+func TestActivitySaysWhatWasDoneToAUnit(t *testing.T) {
+	o := openRentedOffice(t)
+	o.unit("B204").Follow("Record payment").Submit("Record payment", "amount", "20")
+	o.unit("B204").Follow("Change rent").Submit("Change rent", "rent", "90")
+	o.unit("B204").Follow("Edit facts").Submit("Save", "pms_lock_exempt", "true")
+	o.unit("B204").Follow("Rename").Submit("Rename", "name", "Z9")
+	o.unit("B205").Follow("Mark unrentable").Submit("Mark unrentable")
+	ulid := func(name string) string { return o.unit(name).Find(".page-header").AttrOr("data-unit", "") }
+	o.Post("/units/selection", "do", "unrentable", "unit", ulid("B205"), "unit", ulid("B206"))
+	o.Get("/activity").Says("Moved a tenant into B204: Ines Varga", "Recorded a payment on B204: $20.00", "Changed the rent of B204 to $90.00 a month",
+		"Changed the exempt flag of B204", "Renamed B204 to Z9", "Set the unrentable flag on B206").Lacks("on 2 units")
+}
+
 func TestActivityPagesDoNotShiftAsItGrows(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
@@ -83,4 +84,23 @@ func TestALocksKeyIsStoredEncryptedAndNeverShown(t *testing.T) {
 
 	o.hardwareRow("Locks", "K-77").Follow("Remove").Submit("Remove")
 	o.unit("C2").Within("#hardware").Says("Lock None")
+}
+
+func TestAHardwareEditFromAStalePageIsRefusedWithWhatChanged(t *testing.T) {
+	o := openFilledOffice(t)
+	for _, c := range []struct {
+		tab, name, change string
+		fields            []string
+	}{
+		{"Zones and gates", "Main", "opens none → 06:00; closes none → 22:00", []string{"access_start", "06:00", "access_end", "22:00"}},
+		{"Zones and gates", "gate", "type gate → roll_up", []string{"type", "roll_up"}},
+		{"Locks", "900001", "name none → Brass", []string{"name", "Brass", "generate", "true"}},
+	} {
+		stale := o.hardwareRow(c.tab, c.name).Follow("Edit")
+		o.Get(stale.URL.Path).Submit("Save", c.fields...).Expect(http.StatusOK)
+		refused := stale.Submit("Save", "name", "North").Expect(http.StatusConflict).Says(c.change)
+		o.Get("/activity").Says(c.change)
+		refused.Submit("Save").Expect(http.StatusOK)
+	}
+	o.Get("/activity").Says("Changed zone Main: name Main → North", "Changed lock 900001: name none → Brass, with a new key")
 }

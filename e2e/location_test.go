@@ -27,10 +27,12 @@ func TestAddAndEditALocation(t *testing.T) {
 	stale := o.admin.Get(edit)
 	o.admin.Get(edit).Submit("Save", "pms_location_code", "L7").Rejects("pms_location_code", "Canal Basin already has").
 		Submit("Save", "pms_location_code", "L8", "name", "Hill Top").Says("Saved Hill Top", "L8")
-	stale.Submit("Save", "country", "CA").Expect(http.StatusConflict).Says("it is now Hill Top")
+	stale.Submit("Save", "country", "CA").Expect(http.StatusConflict).Says("name Hill Road → Hill Top")
 
+	stale = o.admin.Get("/company/rename")
 	o.admin.Get("/locations").Follow("Rename company").Submit("Save", "company", "Quay <b>Storage</b>").Within("aside").Says("Quay <b>Storage</b>")
-	o.admin.Get("/activity").Says("Added the location Canal Basin", "name from Hill Road to Hill Top; PMS location code from none to L8", "Renamed the company")
+	stale.Submit("Save", "company", "Pier Storage").Expect(http.StatusConflict).Says("name Harbor Storage → Quay")
+	o.admin.Get("/activity").Says("Added the location Canal Basin", "name Hill Road → Hill Top; PMS location code none → L8", "Renamed the company")
 }
 
 func TestChoosingALocation(t *testing.T) {

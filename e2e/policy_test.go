@@ -40,5 +40,8 @@ func TestAPreviewThatIsOutOfDateIsShownAgain(t *testing.T) {
 	again.Submit("Save the policy")
 	o.expect("B2", access.Delinquent)
 
-	form.Submit("Preview the change", "grace_period_days", "9").Expect(http.StatusConflict).Says("exempt flag on → off")
+	// A rejected form must not quietly become current.
+	form.Submit("Preview the change", "grace_period_days", "-9").Rejects("grace_period_days", "from 0 to").
+		Submit("Preview the change", "grace_period_days", "9").Expect(http.StatusConflict).Says("exempt flag on → off").
+		Submit("Preview the change").Says("Confirm the policy")
 }

@@ -101,7 +101,8 @@ func TestChangesToAPersonTakeEffectAtOnce(t *testing.T) {
 	stale := o.row("Marta").Follow("Edit")
 	o.row("Marta").Follow("Edit").Submit("Save", "role", "staff", "limited", "true", "locations", o.hill.ULID).Says("Saved Marta")
 	client.Get(wharf).Expect(http.StatusNotFound)
-	stale = stale.Submit("Save", "user_name", "Marta L").Expect(http.StatusConflict).Says("is now staff at Hill Road")
+	stale = stale.Submit("Save", "limited", "true").Expect(http.StatusUnprocessableEntity) // which must not make it current
+	stale = stale.Submit("Save", "limited", "", "user_name", "Marta L").Expect(http.StatusConflict).Says("role manager → staff")
 	client.Get(wharf).Expect(http.StatusNotFound)
 	stale.Submit("Save").Says("Saved Marta")
 	client.Get(wharf).Expect(http.StatusOK)
@@ -113,7 +114,7 @@ func TestChangesToAPersonTakeEffectAtOnce(t *testing.T) {
 	o.Visitor().Get(link).Expect(http.StatusNotFound)
 	client.Get("/account").Submit("Sign in", "email", marta.Email, "password", apptest.Password).At("/account")
 
-	o.admin.Get("/activity?topic=team").Says("role from manager to staff; locations from all locations to Hill Road", "Deactivated Marta L", "Reactivated Marta L")
+	o.admin.Get("/activity?topic=team").Says("role manager → staff; locations all locations → Hill Road", "Deactivated Marta L", "Reactivated Marta L")
 }
 
 func TestTheLastAdminStays(t *testing.T) {

@@ -30,9 +30,10 @@ func TestEditTenant(t *testing.T) {
 	form.Submit("Save", "phone", "555").Rejects("phone", "include the area code").
 		Submit("Save", "phone", "202.555.0177").At(path).Says("Saved.", "(202) 555-0143 → (202) 555-0177")
 
-	refused := stale.Submit("Save", "last_name", "Ruiz Vega").Expect(http.StatusConflict).Says("Phone: (202) 555-0143 → (202) 555-0177")
+	refused := stale.Submit("Save", "last_name", "Ruiz Vega").Expect(http.StatusConflict).Says("phone (202) 555-0143 → (202) 555-0177")
 	h.support.Get(path).Lacks("Vega")
 	refused.Submit("Save", "phone", "202 555 0177").Within("h1").Says("Ana Ruiz Vega")
+	h.support.Get("/activity").Says("Changed the record of Ana Ruiz: last name Ruiz → Ruiz Vega")
 }
 
 func TestMergeDuplicates(t *testing.T) {

@@ -202,7 +202,7 @@ func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
 	var saved atomic.Int64
 	race(8, func(server, n int) {
 		details := facility.Details{Name: fmt.Sprint("Pier ", n)}
-		if p.servers[server].Facilities.EditLocation(t.Context(), auth.CommandLine(p.company.ID), at.ULID, details, facility.DetailsOf(at).String()) == nil {
+		if p.servers[server].Facilities.EditLocation(t.Context(), auth.CommandLine(p.company.ID), at.ULID, details, facility.DescribeLocation(at).Token()) == nil {
 			saved.Add(1)
 		}
 	})

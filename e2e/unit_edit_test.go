@@ -67,6 +67,7 @@ func TestAnEditFromAStalePageIsRefusedWithWhatChanged(t *testing.T) {
 	refused := stale.Submit("Save", "paid_through_date", "2026-06-30").Expect(http.StatusConflict).Says("Balance: $150.00 → $0.00")
 	o.unit("A2").Within("#facts").Says("$0.00", "30 Apr 2025")
 	refused.Submit("Save").Within("#facts").Says("$150.00", "30 Jun 2026")
+	o.Post(o.unit("A2").URL.Path+"/override", "kind", "lockout", "note", "Fuel cans", "version", "1").Expect(http.StatusConflict)
 }
 
 func TestATenancyFromMoveInToMoveOut(t *testing.T) {

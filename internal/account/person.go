@@ -1,32 +1,29 @@
 package account
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"slices"
 	"time"
 
 	"hasp/internal/auth"
 	"hasp/internal/fault"
-	"hasp/internal/secret"
 	"hasp/internal/store"
 	"hasp/internal/text"
 )
 
 // EditPerson changes someone's name, role, locations or staff role, with effect from their next request.
-// If seen is not blank, it must be the person's Fingerprint.
+// Seen is the token of their description, or blank.
 func (s *Service) EditPerson(ctx context.Context, actor auth.Actor, ulid string, in Profile, seen string) error {
 	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, before store.User) error {
 		choices, err := choicesOf(tx, actor)
 		if err != nil {
 			return err
 		}
-		if seen != "" && seen != Fingerprint(before) {
-			return fault.Stale("%s is now %s at %s, with the staff role %s", before.Name, before.Role, choices.Reach(before), cmp.Or(choices.StaffRoleOf(before).Name, "none"))
-		}
 		after := before
-		if err := in.applyTo(tx, &after, nil); err != nil || Fingerprint(after) == Fingerprint(before) {
+		if err := in.applyTo(tx, &after, nil); err != nil {
+			return err
+		}
+		changes, err := fault.CheckEdit(before.Name, seen, choices.Describe(before), choices.Describe(after))
+		if err != nil || len(changes) == 0 {
 			return err
 		}
 		if in.Role != auth.Admin {
@@ -40,21 +37,18 @@ func (s *Service) EditPerson(ctx context.Context, actor auth.Actor, ulid string,
 		if err := tx.SetUserLocations(after.ID, after.Locations); err != nil {
 			return err
 		}
-		return record(tx, after.CompanyID, actor.Author, "Changed %s: %s", before.Name, choices.changes(before, after))
+		return record(tx, after.CompanyID, actor.Author, "Changed %s: %s", before.Name, changes)
 	})
 }
 
-// Fingerprint stands for all that EditPerson can change, so that a stale form can be told.
-func Fingerprint(u store.User) string {
-	return secret.Hash(fmt.Sprintln(u.Name, u.Role, u.Limited, slices.Sorted(slices.Values(u.Locations)), u.StaffRoleID))[:16]
-}
-
-func (c Choices) changes(before, after store.User) (changes text.Changes) {
-	changes.Note("name", before.Name, after.Name)
-	changes.Note("role", before.Role, after.Role)
-	changes.Note("locations", c.Reach(before), c.Reach(after))
-	changes.Note("staff role", c.StaffRoleOf(before).Name, c.StaffRoleOf(after).Name)
-	return changes
+// Describe words all that EditPerson can change.
+func (c Choices) Describe(u store.User) text.Description {
+	return text.Description{
+		{What: "name", Is: u.Name},
+		{What: "role", Is: u.Role},
+		{What: "locations", Is: c.Reach(u)},
+		{What: "staff role", Is: c.StaffRoleOf(u).Name},
+	}
 }
 
 // Deactivate signs someone out everywhere and keeps them out. Their name stays in history.

@@ -34,29 +34,30 @@ func (s *Service) AddStaffRole(ctx context.Context, actor auth.Actor, in StaffRo
 		if err := tx.InsertStaffRole(&role); err != nil {
 			return err
 		}
-		return record(tx, role.CompanyID, actor.Author, "Added the staff role %s", DescribeStaffRole(role))
+		return record(tx, role.CompanyID, actor.Author, "Added the staff role %s", StaffRoleLabel(role))
 	})
 	return role, err
 }
 
-// EditStaffRole changes a staff role. If seen is not blank, it must be what DescribeStaffRole says of it.
+// EditStaffRole changes a staff role. Seen is the token of its description, or blank.
 func (s *Service) EditStaffRole(ctx context.Context, actor auth.Actor, ulid string, in StaffRoleInput, seen string) error {
 	return s.administer(ctx, actor, func(tx *store.Tx) error {
 		before, err := tx.StaffRole(actor.Scope.Company, ulid)
 		if err != nil {
 			return err
 		}
-		if seen != "" && seen != DescribeStaffRole(before) {
-			return fault.Stale("it is now %s", DescribeStaffRole(before))
-		}
 		after := before
-		if err := in.applyTo(tx, &after); err != nil || after == before {
+		if err := in.applyTo(tx, &after); err != nil {
+			return err
+		}
+		changes, err := fault.CheckEdit("This staff role", seen, DescribeStaffRole(before), DescribeStaffRole(after))
+		if err != nil || len(changes) == 0 {
 			return err
 		}
 		if err := tx.UpdateStaffRole(after); err != nil {
 			return err
 		}
-		return record(tx, after.CompanyID, actor.Author, "Changed the staff role %s to %s", DescribeStaffRole(before), DescribeStaffRole(after))
+		return record(tx, after.CompanyID, actor.Author, "Changed the staff role %s: %s", before.Name, changes)
 	})
 }
 
@@ -74,15 +75,22 @@ func (s *Service) DeleteStaffRole(ctx context.Context, actor auth.Actor, ulid st
 	})
 }
 
-// DescribeStaffRole says all that there is to a staff role: "Cleaner (opens vacant)".
-func DescribeStaffRole(role store.StaffRole) string {
+// DescribeStaffRole words all that EditStaffRole can change.
+func DescribeStaffRole(role store.StaffRole) text.Description {
+	return text.Description{{What: "name", Is: role.Name}, {What: "opens", Is: opened(role)}}
+}
+
+// StaffRoleLabel names a staff role with what it opens: "Cleaner (opens vacant)".
+func StaffRoleLabel(role store.StaffRole) string { return role.Name + " (opens " + opened(role) + ")" }
+
+func opened(role store.StaffRole) string {
 	var states []string
 	for _, state := range access.States {
 		if role.Allows(state) {
 			states = append(states, strings.ToLower(explain.State(state)))
 		}
 	}
-	return role.Name + " (opens " + cmp.Or(text.List(states), "nothing") + ")"
+	return cmp.Or(text.List(states), "nothing")
 }
 
 // Openers are the people who can open a unit through one staff role.

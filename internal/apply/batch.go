@@ -39,6 +39,7 @@ type Batch struct {
 	Reads   fact.Kinds
 
 	// Topic and Summary word the activity entry. There is one if anything changed, or if Noteworthy.
+	// With no Summary, the plan says what it changed.
 	Topic      store.Topic
 	Summary    string
 	Noteworthy bool

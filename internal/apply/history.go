@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 func (p *Plan) writeHistory(tx *store.Tx) error {
@@ -62,12 +61,11 @@ func (p *Plan) writeActivity(tx *store.Tx) (store.ActivityID, error) {
 		CompanyID: p.Location.CompanyID, LocationID: p.Location.ID, Author: b.Author,
 		Topic: cmp.Or(b.Topic, store.TopicFacts), Summary: b.Summary,
 	}
-	subject := text.Count(len(p.Units), "unit")
 	if named := p.Where(func(u *UnitChange) bool { return u.Named }); len(named) == 1 {
-		activity.UnitID, subject = named[0].After.ID, named[0].After.Name
+		activity.UnitID = named[0].After.ID
 	}
 	if activity.Summary == "" {
-		activity.Summary = "Updated " + subject
+		activity.Summary = p.summary()
 	}
 	err := tx.InsertActivity(&activity)
 	return activity.ID, err

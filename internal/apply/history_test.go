@@ -93,3 +93,29 @@ func TestNothingIsScheduledPastTheEndOfTheCalendar(t *testing.T) {
 		t.Errorf("B1 gains access on %q and loses it on %q", ahead.GainsOn, ahead.LosesOn)
 	}
 }
+
+func TestAnActivityEntrySaysWhatChanged(t *testing.T) {
+	s := newSite(t)
+	everything := fact.Update{Balance: amount("1"), PaidThrough: date("2026-07-31"), LockExempt: yes, Status: fact.Set("Current")}
+	renamed := listed("A2", fact.Update{})
+	renamed.Tenant = fact.Set(apply.Tenant{ExternalID: "ada", Details: person("Ada", "Sample", "")})
+	for _, c := range []struct {
+		want    string
+		changes []apply.Change
+	}{
+		{"Added 3 units", []apply.Change{rented("A1", "ada", paidUp), rented("A2", "ada", paidUp), listed("B1", fact.Update{})}},
+		{"Changed the balance and paid-through date of A1; 2 units lost access", []apply.Change{listed("A1", overdue)}},
+		{"Changed the balance, paid-through date and other facts of A1; 2 units gained access", []apply.Change{listed("A1", everything)}},
+		{"Changed the details of Ada Sample", []apply.Change{renamed}},
+		{"Moved a tenant into B1; changed the auction flag of A2; A2 lost access", []apply.Change{rented("B1", "bo", paidUp), listed("A2", fact.Update{Auction: yes})}},
+		{"Archived A2; moved the tenant out of B1", []apply.Change{{ExternalID: "#A2", Listed: no}, listed("B1", fact.Update{Occupied: no})}},
+	} {
+		s.say(partner, c.changes...)
+		latest := read(s, func(tx *store.Tx) ([]store.ListedActivity, error) {
+			return tx.Activities(store.Everything, store.ActivityFilter{}, 1)
+		})
+		if got := latest[0].Summary; got != c.want {
+			t.Errorf("got  %s\nwant %s", got, c.want)
+		}
+	}
+}

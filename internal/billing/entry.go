@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"hasp/internal/apply"
+	"hasp/internal/explain"
 	"hasp/internal/fault"
 	"hasp/internal/money"
 	"hasp/internal/rent"
@@ -48,7 +49,7 @@ func Record(e Entry) units.Action {
 			}
 		}
 		return apply.Change{Billing: &apply.Billing{Entry: entry}, Note: note}, nil
-	})
+	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return ": " + voice.Money(e.Amount) })
 }
 
 // Reverse takes back the entry with that number, as for a mistake or a bounced cheque. Doing so again does nothing.
@@ -67,6 +68,8 @@ func Reverse(number int, note string) units.Action {
 			Note:    problems.Line("note", note),
 		}
 		return change, cmp.Or(problems.Err(), staying(unit))
+	}).Saying(func(voice explain.Voice, u store.Snapshot) string {
+		return ", leaving a balance of " + voice.Money(u.Balance)
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/civil"
+	"hasp/internal/explain"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/money"
@@ -33,7 +34,7 @@ func Start(terms rent.Terms, opening Opening) units.Action {
 		}
 		change := apply.Change{Update: fact.Update{Balance: fact.Set(opening.Balance), PaidThrough: fact.Set(opening.PaidThrough)}}
 		return change, start(&change, terms, opening.Inclusive, unit.MoveIn, civil.Of(tx.Now, at.Policy.Zone))
-	})
+	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return " at " + voice.Rent(terms) })
 }
 
 // WithRent adds a rent to a move-in, and the payment taken with it if that is not zero.
@@ -73,7 +74,7 @@ func Change(terms rent.Terms) units.Action {
 			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", unit.Name)
 		}
 		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms)}}, check(terms)
-	})
+	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return " to " + voice.Rent(terms) })
 }
 
 // Stop ends the charges. The balance and date stay as they are.

@@ -65,12 +65,6 @@ func (v Voice) Differences(before, after store.Snapshot) []Difference {
 	return found
 }
 
-// PersonDifferences lists what changed in a tenant's details.
-func (v Voice) PersonDifferences(before, after store.Person) []Difference {
-	record := store.UnitState{UnitLinks: store.UnitLinks{TenantID: 1}} // any id, so long as both sides share it
-	return v.Differences(store.Snapshot{UnitState: record, Tenant: before}, store.Snapshot{UnitState: record, Tenant: after})
-}
-
 func tenantOf(s *store.Snapshot) string {
 	if s.TenantID == 0 && s.PMSTenantID == "" {
 		return ""

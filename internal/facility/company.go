@@ -34,8 +34,12 @@ func AddCompanyIn(tx *store.Tx, typedName string) (company store.Company, err er
 	return company, tx.InsertCompany(&company)
 }
 
+// DescribeCompany words all that RenameCompany can change.
+func DescribeCompany(name string) text.Description { return text.Description{{What: "name", Is: name}} }
+
 // RenameCompany renames the actor's company. It may take another company's name: refusing would reveal it.
-func (s *Service) RenameCompany(ctx context.Context, actor auth.Actor, typedName string) error {
+// Seen is the token of its description, or blank.
+func (s *Service) RenameCompany(ctx context.Context, actor auth.Actor, typedName, seen string) error {
 	if err := actor.Require(auth.Administer); err != nil {
 		return err
 	}
@@ -48,7 +52,11 @@ func (s *Service) RenameCompany(ctx context.Context, actor auth.Actor, typedName
 			return err
 		}
 		company, err := tx.Company(actor.Scope.Company)
-		if err != nil || company.Name == name {
+		if err != nil {
+			return err
+		}
+		changes, err := fault.CheckEdit("The company", seen, DescribeCompany(company.Name), DescribeCompany(name))
+		if err != nil || len(changes) == 0 {
 			return err
 		}
 		if err := tx.RenameCompany(company.ID, name); err != nil {

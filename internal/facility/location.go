@@ -70,14 +70,12 @@ func (s *Service) addGate(tx *store.Tx, at store.Location, zone store.Zone, name
 	return tx.InsertEntryPoint(&store.EntryPoint{LocationID: at.ID, Name: name, Type: store.Gate, LockID: lock.ID, Zones: []store.ZoneID{zone.ID}})
 }
 
-// DetailsOf returns a location's details as they stand.
-func DetailsOf(l store.Location) Details { return Details{l.Name, l.Country, l.Code} }
-
-func (d Details) String() string {
-	return fmt.Sprintf("%s, in %s, with the PMS location code %s", d.Name, d.Country, cmp.Or(d.Code, "none"))
+// DescribeLocation words all that EditLocation can change.
+func DescribeLocation(l store.Location) text.Description {
+	return text.Description{{What: "name", Is: l.Name}, {What: "country", Is: l.Country}, {What: "PMS location code", Is: l.Code}}
 }
 
-// EditLocation changes a location's details, on which no decision depends. If seen is not blank, it must be their String.
+// EditLocation changes a location's details, on which no decision depends. Seen is the token of its description, or blank.
 func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid string, in Details, seen string) error {
 	if err := actor.Require(auth.Administer); err != nil {
 		return err
@@ -87,24 +85,18 @@ func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid strin
 		if err != nil {
 			return err
 		}
-		if current := DetailsOf(before).String(); seen != "" && seen != current {
-			return fault.Stale("it is now %s", current)
-		}
 		after := before
 		if err := in.applyTo(tx, &after, nil); err != nil {
 			return err
 		}
-		var changes text.Changes
-		changes.Note("name", before.Name, after.Name)
-		changes.Note("country", before.Country, after.Country)
-		changes.Note("PMS location code", before.Code, after.Code)
-		if len(changes) == 0 {
-			return nil
+		changes, err := fault.CheckEdit("This location", seen, DescribeLocation(before), DescribeLocation(after))
+		if err != nil || len(changes) == 0 {
+			return err
 		}
 		if err := tx.UpdateLocation(after); err != nil {
 			return err
 		}
-		return record(tx, actor, after.ID, "Changed the location's %s", changes)
+		return record(tx, actor, after.ID, "Changed the location: %s", changes)
 	})
 }
 

@@ -2,8 +2,7 @@ package facility
 
 import (
 	"context"
-	"fmt"
-	"strings"
+	"strconv"
 
 	"hasp/internal/access"
 	"hasp/internal/apply"
@@ -11,6 +10,7 @@ import (
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
 
 // PolicyRecord is a location with every policy that it has had, oldest first.
@@ -21,24 +21,19 @@ type PolicyRecord struct {
 
 // Policy returns the policy record of the location with that ULID.
 func (s *Service) Policy(ctx context.Context, actor auth.Actor, ulid string) (PolicyRecord, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return PolicyRecord{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (PolicyRecord, error) { return policyRecord(tx, actor, ulid) })
-}
-
-func policyRecord(tx *store.Tx, actor auth.Actor, ulid string) (r PolicyRecord, err error) {
-	if r.Location, err = tx.HeldLocation(actor.Scope, ulid); err != nil {
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) (r PolicyRecord, err error) {
+		if r.Location, err = tx.Location(actor.Scope, ulid); err != nil {
+			return r, err
+		}
+		r.Versions, err = tx.PolicyHistory(r.Location.ID)
 		return r, err
-	}
-	r.Versions, err = tx.PolicyHistory(r.Location.ID)
-	return r, err
+	})
 }
 
 // PolicyChange is an edit to a policy, as its form sent it.
 type PolicyChange struct {
 	Settings PolicyText
-	Versions int    // how many there were when the form was drawn; 0 skips the check
+	Seen     string // the token of the policy's description when the form was drawn, or blank
 	Digest   string // of the plan that was previewed; blank if none was
 }
 
@@ -52,22 +47,21 @@ func (s *Service) ChangePolicy(ctx context.Context, actor auth.Actor, ulid strin
 		transact = s.db.Read
 	}
 	err = transact(ctx, func(tx *store.Tx) error {
-		record, err := policyRecord(tx, actor, ulid)
+		location, err := tx.HeldLocation(actor.Scope, ulid)
 		if err != nil {
 			return err
 		}
-		current := record.Versions[len(record.Versions)-1]
-		policy, problems := ParsePolicy(current.Policy, change.Settings)
+		policy, problems := ParsePolicy(location.Policy, change.Settings)
 		if err := problems.Err(); err != nil {
 			return err
 		}
-		if seen := change.Versions; seen > 0 && seen < len(record.Versions) && !policy.Equal(current.Policy) {
-			return fault.New(fault.Conflict, "%s changed the policy while this page was open (%s), so nothing was saved. Check, and send it again if it is still right.",
-				current.AuthorName, strings.Join(PolicyDifferences(record.Versions[seen-1].Policy, current.Policy), "; "))
+		changes, err := fault.CheckEdit("The policy", change.Seen, DescribePolicy(location.Policy), DescribePolicy(policy))
+		if err != nil {
+			return err
 		}
 		plan, err = apply.Preview(tx, apply.Batch{
-			Location: record.Location.ID, Author: actor.Author, Policy: fact.Set(policy), Topic: store.TopicPolicy,
-			Summary: "Changed the policy: " + strings.Join(PolicyDifferences(current.Policy, policy), "; "),
+			Location: location.ID, Author: actor.Author, Policy: fact.Set(policy),
+			Topic: store.TopicPolicy, Summary: "Changed the policy: " + changes.String(),
 		})
 		if saved = err == nil && plan.Digest() == change.Digest; saved {
 			return plan.Commit(tx)
@@ -77,21 +71,21 @@ func (s *Service) ChangePolicy(ctx context.Context, actor auth.Actor, ulid strin
 	return plan, saved && err == nil, err
 }
 
-// PolicyDifferences words each setting that differs between two policies.
-func PolicyDifferences(before, after access.Policy) []string {
-	var found []string
-	compare := func(setting, from, to string) {
-		if from != to {
-			found = append(found, fmt.Sprintf("%s %s → %s", setting, from, to))
-		}
-	}
+// DescribePolicy words each of a policy's settings.
+func DescribePolicy(p access.Policy) text.Description {
 	onOff := map[bool]string{true: "on", false: "off"}
-	compare("threshold", before.BalanceThreshold.String(), after.BalanceThreshold.String())
-	compare("grace days", fmt.Sprint(before.GraceDays), fmt.Sprint(after.GraceDays))
-	compare("lockout flag", onOff[before.RespectLockout], onOff[after.RespectLockout])
-	compare("move-in forgiveness days", fmt.Sprint(before.MoveInGraceDays), fmt.Sprint(after.MoveInGraceDays))
-	compare("exempt flag", onOff[before.RespectLockExempt], onOff[after.RespectLockExempt])
-	compare("blanket delinquency", onOff[before.BlanketDelinquency], onOff[after.BlanketDelinquency])
-	compare("timezone", before.Zone.String(), after.Zone.String())
-	return found
+	return text.Description{
+		{What: "threshold", Is: p.BalanceThreshold.String()},
+		{What: "grace days", Is: strconv.Itoa(p.GraceDays)},
+		{What: "lockout flag", Is: onOff[p.RespectLockout]},
+		{What: "move-in forgiveness days", Is: strconv.Itoa(p.MoveInGraceDays)},
+		{What: "exempt flag", Is: onOff[p.RespectLockExempt]},
+		{What: "blanket delinquency", Is: onOff[p.BlanketDelinquency]},
+		{What: "timezone", Is: p.Zone.String()},
+	}
+}
+
+// PolicyDifferences words each setting that differs between two policies.
+func PolicyDifferences(before, after access.Policy) text.Changes {
+	return DescribePolicy(after).Since(DescribePolicy(before))
 }

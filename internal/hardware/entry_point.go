@@ -27,8 +27,29 @@ type EntryPointDetails struct {
 	Zones  []string // the ULIDs of those that it serves
 }
 
-// SaveEntryPoint changes the entry point with that ULID or, given none, adds one.
-func (s *Service) SaveEntryPoint(ulid string, in EntryPointDetails) Edit {
+// Served lists the zones that an entry point leads to.
+func (s Site) Served(e EntryPoint) string {
+	var names []string
+	for _, zone := range s.Zones {
+		if slices.Contains(e.Zones, zone.ID) {
+			names = append(names, zone.Name)
+		}
+	}
+	return text.List(names)
+}
+
+// Describe words all that SaveEntryPoint can change.
+func (s Site) Describe(e EntryPoint) text.Description {
+	return text.Description{
+		{What: "name", Is: e.Name},
+		{What: "type", Is: string(e.Type)},
+		{What: "lock", Is: e.Serial},
+		{What: "zones", Is: s.Served(e)},
+	}
+}
+
+// SaveEntryPoint changes the entry point with that ULID or, given none, adds one. Seen is the token of its description, or blank.
+func (s *Service) SaveEntryPoint(ulid string, in EntryPointDetails, seen string) Edit {
 	return func(tx *store.Tx, site Site) (effect Effect, err error) {
 		point := EntryPoint{EntryPoint: store.EntryPoint{LocationID: site.Location.ID}}
 		if ulid != "" {
@@ -36,20 +57,24 @@ func (s *Service) SaveEntryPoint(ulid string, in EntryPointDetails) Edit {
 				return effect, err
 			}
 		}
-		if err := point.describe(site, in); err != nil {
+		stored := point
+		if err := point.fill(site, in); err != nil {
 			return effect, err
 		}
-		if err := s.fitLock(tx, site, &point.EntryPoint, in.Serial); err != nil {
+		if err := s.fitLock(tx, site, &point, in.Serial); err != nil {
 			return effect, err
 		}
 		if ulid == "" {
 			return Effect{summary: "Added " + point.Name}, tx.InsertEntryPoint(&point.EntryPoint)
 		}
-		return Effect{summary: "Edited " + point.Name}, tx.UpdateEntryPoint(&point.EntryPoint)
+		if effect.summary, err = edited(stored.Name, seen, site.Describe(stored), site.Describe(point)); err != nil {
+			return effect, err
+		}
+		return effect, tx.UpdateEntryPoint(&point.EntryPoint)
 	}
 }
 
-func (e *EntryPoint) describe(site Site, in EntryPointDetails) error {
+func (e *EntryPoint) fill(site Site, in EntryPointDetails) error {
 	var problems fault.Fields
 	if in.Name == "" {
 		problems.Add("name", "Give it a name, such as Main gate.")
@@ -69,9 +94,9 @@ func (e *EntryPoint) describe(site Site, in EntryPointDetails) error {
 	return problems.Err()
 }
 
-func (s *Service) fitLock(tx *store.Tx, site Site, point *store.EntryPoint, serial string) error {
+func (s *Service) fitLock(tx *store.Tx, site Site, point *EntryPoint, serial string) error {
 	if serial == "" {
-		point.LockID = 0
+		point.LockID, point.Serial = 0, ""
 		return nil
 	}
 	lock, err := s.smith.FindOrAdd(tx, site.Location, serial)
@@ -81,7 +106,7 @@ func (s *Service) fitLock(tx *store.Tx, site Site, point *store.EntryPoint, seri
 	if lock.UnitID != 0 || lock.EntryPointID != 0 && lock.EntryPointID != point.ID {
 		return fault.Field("serial", "Lock %s is already paired with something else. Unpair it first.", lock.Serial)
 	}
-	point.LockID = lock.ID
+	point.LockID, point.Serial = lock.ID, lock.Serial
 	return nil
 }
 

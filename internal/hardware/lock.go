@@ -9,6 +9,7 @@ import (
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
 
 // Locks returns a page of a location's locks, and how many pass the filter.
@@ -22,78 +23,116 @@ func (s *Service) Locks(ctx context.Context, site Site, filter store.LockFilter,
 
 // LockDetails are what a manager says about a lock. Its key is never read back.
 type LockDetails struct {
-	Serial, Name string
+	Serial       string
+	Name         string // blank if it goes by its serial
 	Key          string // blank keeps the present key; a new lock then gets a generated one
 	NewKey       bool   // generate a key in place of the present one
 	Unit         string // the name of the unit that it is on, or blank
 	OnEntryPoint bool   // read only: it is on a gate or door, and is paired from there
 }
 
+// Describe words all that SaveLock can change, but for the key.
+func (d LockDetails) Describe() text.Description {
+	return text.Description{{What: "serial", Is: d.Serial}, {What: "name", Is: d.Name}, {What: "unit", Is: d.Unit}}
+}
+
 // Lock returns the details of a location's lock.
 func (s *Service) Lock(ctx context.Context, actor auth.Actor, site Site, ulid string) (LockDetails, error) {
-	if err := actor.Require(auth.Manage); err != nil {
-		return LockDetails{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (LockDetails, error) {
+	return auth.Reading(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) (LockDetails, error) {
 		lock, err := tx.Lock(site.Location.Scope(), ulid)
-		details := LockDetails{Serial: lock.Serial, Name: lock.Name, OnEntryPoint: lock.EntryPointID != 0}
-		if err != nil || lock.UnitID == 0 {
-			return details, err
+		if err != nil {
+			return LockDetails{}, err
 		}
-		unit, err := tx.UnitByID(lock.UnitID)
-		details.Unit = unit.Name
-		return details, err
+		return detailsOf(tx, lock)
 	})
 }
 
-// SaveLock changes the lock with that ULID or, given none, adds one.
-func (s *Service) SaveLock(ulid string, in LockDetails) Edit {
+func detailsOf(tx *store.Tx, lock store.Lock) (LockDetails, error) {
+	details := LockDetails{Serial: lock.Serial, OnEntryPoint: lock.EntryPointID != 0}
+	if lock.Name != lock.Serial {
+		details.Name = lock.Name
+	}
+	if lock.UnitID == 0 {
+		return details, nil
+	}
+	unit, err := tx.UnitByID(lock.UnitID)
+	details.Unit = unit.Name
+	return details, err
+}
+
+// SaveLock changes the lock with that ULID or, given none, adds one. Seen is the token of its description, or blank.
+func (s *Service) SaveLock(ulid string, in LockDetails, seen string) Edit {
 	return func(tx *store.Tx, site Site) (effect Effect, err error) {
-		var lock store.Lock
-		if ulid != "" {
-			if lock, err = tx.Lock(site.Location.Scope(), ulid); err != nil {
-				return effect, err
-			}
-		}
-		if other, err := tx.LockBySerial(site.Location.ID, in.Serial); err == nil && other.ID != lock.ID {
-			return effect, fault.Field("serial", "There is already a lock with serial %s here.", other.Serial)
-		} else if err != nil && !fault.Is(err, fault.NotFound) {
+		lock, err := s.lockToSave(tx, site, ulid, in.Serial)
+		if err != nil {
 			return effect, err
 		}
-
-		effect.summary = "Edited lock " + in.Serial
-		if ulid == "" || in.Serial == "" {
-			effect.summary = "Added lock " + in.Serial
-			if lock, err = s.smith.FindOrAdd(tx, site.Location, in.Serial); err != nil {
+		stored, err := detailsOf(tx, lock)
+		if err != nil {
+			return effect, err
+		}
+		unit := lock.UnitID
+		if text.Key(in.Unit) != text.Key(stored.Unit) {
+			if unit, err = unitToPair(tx, site, in.Unit); err != nil {
 				return effect, err
 			}
-		} else if in.Key != "" || in.NewKey {
-			effect.summary = "Changed the key of lock " + in.Serial
+			effect.changes = move(lock, unit)
 		}
-		lock.Serial, lock.Name = in.Serial, cmp.Or(in.Name, in.Serial)
+		lock.Serial, lock.Name, lock.UnitID = in.Serial, cmp.Or(in.Name, in.Serial), unit
+		saved, err := detailsOf(tx, lock)
+		if err != nil {
+			return effect, err
+		}
+		if ulid == "" {
+			effect.summary = "Added lock " + lock.Serial
+		} else if effect.summary, err = edited("lock "+stored.Serial, seen, stored.Describe(), saved.Describe()); err != nil {
+			return effect, err
+		}
 		if in.Key != "" || in.NewKey {
 			lock.SealedKey = s.smith.seal(in.Key)
-		}
-		if effect.changes, err = pair(tx, site, lock, in.Unit); err != nil {
-			return effect, err
+			if ulid != "" {
+				effect.summary = cmp.Or(effect.summary, "Changed lock "+lock.Serial) + ", with a new key"
+			}
 		}
 		return effect, tx.UpdateLock(&lock)
 	}
 }
 
-// pair returns the changes that leave a lock on the unit of that name, or on no unit.
-func pair(tx *store.Tx, site Site, lock store.Lock, unitName string) (changes []apply.Change, err error) {
-	if lock.UnitID != 0 {
-		if unit, err := tx.UnitByID(lock.UnitID); err != nil || unit.Name == unitName {
-			return nil, err
+// lockToSave returns the lock with that ULID or, given none, a new one. It refuses a serial that is blank or another's.
+func (s *Service) lockToSave(tx *store.Tx, site Site, ulid, serial string) (lock store.Lock, err error) {
+	if ulid != "" {
+		if lock, err = tx.Lock(site.Location.Scope(), ulid); err != nil {
+			return lock, err
 		}
+	}
+	switch other, err := tx.LockBySerial(site.Location.ID, serial); {
+	case err == nil && other.ID != lock.ID:
+		return lock, fault.Field("serial", "There is already a lock with serial %s here.", other.Serial)
+	case err != nil && !fault.Is(err, fault.NotFound):
+		return lock, err
+	case ulid == "" || serial == "":
+		return s.smith.FindOrAdd(tx, site.Location, serial)
+	}
+	return lock, nil
+}
+
+func unitToPair(tx *store.Tx, site Site, name string) (store.UnitID, error) {
+	if name == "" {
+		return 0, nil
+	}
+	unit, err := liveUnit(tx, site, "unit", name)
+	return unit.ID, err
+}
+
+// move returns the changes that take a lock off its unit, if it has one, and put it on another, unless that is zero.
+func move(lock store.Lock, to store.UnitID) (changes []apply.Change) {
+	if lock.UnitID != 0 {
 		changes = append(changes, apply.Change{Unit: lock.UnitID, Lock: fact.Clear[store.LockID]()})
 	}
-	if unitName == "" {
-		return changes, nil
+	if to != 0 {
+		changes = append(changes, apply.Change{Unit: to, Lock: fact.Set(lock.ID)})
 	}
-	unit, err := liveUnit(tx, site, "unit", unitName)
-	return append(changes, apply.Change{Unit: unit.ID, Lock: fact.Set(lock.ID)}), err
+	return changes
 }
 
 // DeleteLock removes a lock and its key, and takes it off its unit.
@@ -106,7 +145,6 @@ func DeleteLock(ulid string) Edit {
 		if lock.EntryPointID != 0 {
 			return Effect{}, fault.New(fault.Conflict, "Lock %s is on a gate or door. Unpair it there first.", lock.Serial)
 		}
-		changes, err := pair(tx, site, lock, "")
-		return Effect{"Removed lock " + lock.Serial, changes, func() error { return tx.DeleteLock(lock.ID) }}, err
+		return Effect{"Removed lock " + lock.Serial, move(lock, 0), func() error { return tx.DeleteLock(lock.ID) }}, nil
 	}
 }

@@ -6,7 +6,9 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/auth"
 	"hasp/internal/fact"
+	"hasp/internal/fault"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
 
 // Service reads and changes a location's hardware on behalf of an actor.
@@ -69,9 +71,18 @@ type Edit func(tx *store.Tx, site Site) (Effect, error)
 
 // Effect is what an edit leaves to be done.
 type Effect struct {
-	summary string
+	summary string // blank if nothing changed
 	changes []apply.Change
 	last    func() error // what can be done only once the units have let go
+}
+
+// edited returns the summary of an edit to a zone, gate or lock, or refuses one from a stale page.
+func edited(subject, seen string, before, after text.Description) (string, error) {
+	changes, err := fault.CheckEdit("This hardware", seen, before, after)
+	if len(changes) == 0 {
+		return "", err
+	}
+	return "Changed " + subject + ": " + changes.String(), err
 }
 
 // Preview returns what an edit would do to the location's units.
@@ -114,7 +125,7 @@ func (edit Edit) plan(tx *store.Tx, actor auth.Actor, location string) (*apply.P
 	}
 	plan, err := apply.Preview(tx, apply.Batch{
 		Location: site.Location.ID, Author: actor.Author, Changes: effect.changes, DecideAll: true,
-		Topic: store.TopicHardware, Summary: effect.summary, Noteworthy: true,
+		Topic: store.TopicHardware, Summary: effect.summary, Noteworthy: effect.summary != "",
 	})
 	if err != nil {
 		return nil, effect, err

@@ -26,8 +26,18 @@ type ZoneDetails struct {
 	MakeDefault                  bool
 }
 
-// SaveZone changes the zone with that ULID or, given none, adds one.
-func SaveZone(ulid string, in ZoneDetails) Edit {
+// DescribeZone words all that SaveZone can change.
+func DescribeZone(z store.Zone) text.Description {
+	return text.Description{
+		{What: "name", Is: z.Name},
+		{What: "opens", Is: z.AccessStart},
+		{What: "closes", Is: z.AccessEnd},
+		{What: "default", Is: map[bool]string{true: "yes", false: "no"}[z.IsDefault]},
+	}
+}
+
+// SaveZone changes the zone with that ULID or, given none, adds one. Seen is the token of its description, or blank.
+func SaveZone(ulid string, in ZoneDetails, seen string) Edit {
 	return func(tx *store.Tx, site Site) (effect Effect, err error) {
 		zone := store.Zone{LocationID: site.Location.ID}
 		if ulid != "" {
@@ -35,6 +45,7 @@ func SaveZone(ulid string, in ZoneDetails) Edit {
 				return effect, err
 			}
 		}
+		stored := zone
 		var problems fault.Fields
 		if in.Name == "" {
 			problems.Add("name", "Give the zone a name, such as Building A.")
@@ -52,12 +63,13 @@ func SaveZone(ulid string, in ZoneDetails) Edit {
 			return effect, err
 		}
 
-		effect.summary = "Edited zone " + zone.Name
 		if ulid == "" {
-			effect.summary = "Added zone " + zone.Name
-			if err := tx.InsertZone(&zone); err != nil {
-				return effect, err
-			}
+			effect.summary, err = "Added zone "+zone.Name, tx.InsertZone(&zone)
+		} else {
+			effect.summary, err = edited("zone "+stored.Name, seen, DescribeZone(stored), DescribeZone(zone))
+		}
+		if err != nil {
+			return effect, err
 		}
 		return effect, tx.UpdateZone(&zone)
 	}
@@ -127,7 +139,9 @@ func MoveUnits(ulid, first, last string) Edit {
 			key := text.SortKey(u.Name)
 			return !u.Archived() && from <= key && key <= to
 		})
-		effect.summary = fmt.Sprintf("Moved %s to zone %s", text.Count(len(effect.changes), "unit"), zone.Name)
+		if len(effect.changes) > 0 {
+			effect.summary = fmt.Sprintf("Moved %s to zone %s", text.Count(len(effect.changes), "unit"), zone.Name)
+		}
 		return effect, err
 	}
 }

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -106,4 +107,11 @@ func (tx *Tx) TenantsWithExternalID(scope Scope, externalID string) ([]Tenant, e
 // TenantsAt returns every tenant record of a location, merged ones included.
 func (tx *Tx) TenantsAt(location LocationID) ([]Tenant, error) {
 	return list(tx, tenantFields, selectTenants+` WHERE t.location_id = $1`, location)
+}
+
+// TenantsByName returns a location's tenants to choose among, which leaves out merged records.
+func (tx *Tx) TenantsByName(location LocationID) ([]Tenant, error) {
+	tenants, err := list(tx, tenantFields, selectTenants+` WHERE t.location_id = $1 AND t.merged_into IS NULL ORDER BY t.id`, location)
+	slices.SortStableFunc(tenants, func(a, b Tenant) int { return strings.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label())) })
+	return tenants, err
 }

@@ -1,20 +1,21 @@
 package tenants
 
 import (
+	"cmp"
 	"context"
-	"strings"
+	"fmt"
 
 	"hasp/internal/apply"
 	"hasp/internal/auth"
-	"hasp/internal/explain"
+	"hasp/internal/contact"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
-	"hasp/internal/units"
+	"hasp/internal/text"
 )
 
-// Edit corrects a tenant's details. If it is told what the form showed, it refuses when they have changed since.
-func (s *Service) Edit(ctx context.Context, actor auth.Actor, ulid string, details fact.Details, seen fact.Value[store.Person]) error {
+// Edit corrects a tenant's details. Seen is the token of their description, or blank.
+func (s *Service) Edit(ctx context.Context, actor auth.Actor, ulid string, details fact.Details, seen string) error {
 	if err := actor.Require(auth.Manage); err != nil {
 		return err
 	}
@@ -24,27 +25,30 @@ func (s *Service) Edit(ctx context.Context, actor auth.Actor, ulid string, detai
 			return err
 		}
 		plan, err := apply.Preview(tx, apply.Batch{
-			Location: tenant.LocationID, Author: actor.Author, Summary: "Edited the record of " + tenant.Label(),
+			Location: tenant.LocationID, Author: actor.Author,
 			Tenants: []apply.TenantChange{{Tenant: tenant.ID, Details: details}},
 		})
 		if err != nil {
 			return err
 		}
-		// A repeat that changes nothing is harmless, however old its page.
-		if shown := seen.Or(tenant.Person); shown != tenant.Person && len(plan.Tenants()) > 0 {
-			return changedSince(shown, tenant, plan.Location)
+		edited := cmp.Or(plan.Tenants()[tenant.ID], tenant)
+		changes, err := fault.CheckEdit("This record", seen, Describe(tenant.Person, plan.Location), Describe(edited.Person, plan.Location))
+		if err != nil {
+			return err
 		}
+		plan.SetSummary(fmt.Sprintf("Changed the record of %s: %s", tenant.Label(), changes))
 		return plan.Commit(tx)
 	})
 }
 
-func changedSince(shown store.Person, tenant store.Tenant, at store.Location) error {
-	var changes []string
-	for _, d := range explain.At(at.Place()).PersonDifferences(shown, tenant.Person) {
-		changes = append(changes, d.String())
+// Describe words all that Edit can change.
+func Describe(p store.Person, at store.Location) text.Description {
+	return text.Description{
+		{What: "first name", Is: p.FirstName},
+		{What: "last name", Is: p.LastName},
+		{What: "phone", Is: contact.FormatPhone(p.Phone, at.Country)},
+		{What: "email", Is: p.Email},
 	}
-	return fault.New(fault.Conflict, "This record changed while the page was open, so nothing was saved. %s. Check, and send it again if it is still right.",
-		strings.Join(changes, "; ")).WithCode(units.CodeStale)
 }
 
 // hold returns a tenant whom no other write can change until this transaction ends.

@@ -11,8 +11,6 @@ import (
 	"hasp/internal/auth"
 	"hasp/internal/fault"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 )
 
 // Merge is what follows from folding a duplicate into another record.
@@ -41,7 +39,7 @@ func (s *Service) Merge(ctx context.Context, actor auth.Actor, duplicate, kept, 
 		}
 		if m.Digest() != digest {
 			return nil, fault.New(fault.Conflict, "These records or their units changed while the page was open, so nothing was merged. "+
-				"The preview is now up to date: check it, and merge if it is still right.").WithCode(units.CodeStale)
+				"The preview is now up to date: check it, and merge if it is still right.").WithCode(fault.CodeStale)
 		}
 		return m, m.Plan.Commit(tx)
 	})
@@ -76,8 +74,6 @@ func planMerge(tx *store.Tx, actor auth.Actor, duplicate, kept string) (m *Merge
 
 // Others returns the records that a tenant could be merged into, by name.
 func (s *Service) Others(ctx context.Context, d *Detail) ([]store.Tenant, error) {
-	others, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.Tenant, error) { return tx.TenantsAt(d.LocationID) })
-	others = slices.DeleteFunc(others, func(t store.Tenant) bool { return t.MergedInto != 0 || t.ID == d.ID })
-	slices.SortFunc(others, func(a, b store.Tenant) int { return cmp.Compare(text.Key(a.Label()), text.Key(b.Label())) })
-	return others, err
+	all, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.Tenant, error) { return tx.TenantsByName(d.LocationID) })
+	return slices.DeleteFunc(all, func(t store.Tenant) bool { return t.ID == d.ID }), err
 }

@@ -3,7 +3,6 @@ package units
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"hasp/internal/apply"
 	"hasp/internal/auth"
@@ -11,19 +10,51 @@ import (
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
 
 // Action is one thing that can be done to a unit.
 type Action struct {
 	needs   auth.Permission
 	topic   store.Topic
-	summary string // %s is the unit's name
+	summary string // %s is the unit's name; blank lets the plan word it
+	detail  Detailer
 	change  func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error)
 }
 
+// Detailer words the end of an action's summary, from the unit as the action leaves it.
+type Detailer func(voice explain.Voice, after store.Snapshot) string
+
 // NewAction returns a manager's action on facts. In its summary, %s is the unit's name.
 func NewAction(summary string, change func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error)) Action {
-	return Action{auth.Manage, store.TopicFacts, summary, change}
+	return Action{needs: auth.Manage, topic: store.TopicFacts, summary: summary, change: change}
+}
+
+func (a Action) about(topic store.Topic) Action {
+	a.topic = topic
+	return a
+}
+
+// Saying returns the action, with more added to its summary.
+func (a Action) Saying(detail Detailer) Action {
+	a.detail = detail
+	return a
+}
+
+// summarize words the plan's activity entry, counting only the units that the action changed.
+func (a Action) summarize(plan *apply.Plan) {
+	switch changed := plan.Where(func(u *apply.UnitChange) bool { return u.Named }); {
+	case a.summary == "" || len(changed) == 0:
+	case len(changed) > 1:
+		plan.SetSummary(fmt.Sprintf(a.summary, text.Count(len(changed), "unit")))
+	default:
+		u := changed[0]
+		summary := fmt.Sprintf(a.summary, u.Before.Name)
+		if a.detail != nil {
+			summary += a.detail(explain.At(plan.Location.Place()), plan.Snapshot(&u.After, u.TenantAfter))
+		}
+		plan.SetSummary(summary)
+	}
 }
 
 // Needs returns the permission that the action takes.
@@ -86,13 +117,11 @@ func (a Action) plan(tx *store.Tx, actor auth.Actor, ulid string) (*apply.Plan, 
 		return nil, err
 	}
 	change.Unit = unit.ID
-	plan, err := apply.Preview(tx, apply.Batch{
-		Location: location.ID, Author: actor.Author, Changes: []apply.Change{change},
-		Topic: a.topic, Summary: fmt.Sprintf(a.summary, unit.Name),
-	})
+	plan, err := apply.Preview(tx, apply.Batch{Location: location.ID, Author: actor.Author, Changes: []apply.Change{change}, Topic: a.topic})
 	if err != nil {
 		return nil, err
 	}
+	a.summarize(plan)
 	return plan, plan.Refusal()
 }
 
@@ -111,11 +140,6 @@ func Hold(tx *store.Tx, scope store.Scope, ulid string) (unit store.Unit, locati
 	return unit, location, err
 }
 
-// CodeStale marks the refusal of an edit that was made on an out-of-date page.
-const CodeStale = "stale_page"
-
-const mostChangesNamed = 10
-
 // Current refuses an edit to a unit that has changed since its page was drawn, and says how.
 // A decision that moved by itself does not count.
 func (s Seen) Current(tx *store.Tx, unit *store.Unit, at store.Location) error {
@@ -126,15 +150,11 @@ func (s Seen) Current(tx *store.Tx, unit *store.Unit, at store.Location) error {
 	if err != nil {
 		return err
 	}
-	var changes []string
+	var changes text.Changes
 	for _, entry := range entries {
 		for _, d := range explain.At(at.Place()).Differences(entry.Before, entry.After) {
-			changes = append(changes, fmt.Sprintf("%s (%s)", d, entry.Author.Name))
+			changes = append(changes, fmt.Sprintf("%s, by %s", d, entry.Author.Name))
 		}
 	}
-	if len(changes) == 0 {
-		return nil
-	}
-	return fault.New(fault.Conflict, "%s changed while this page was open, so nothing was saved. %s. Check, and send it again if it is still right.",
-		unit.Name, strings.Join(changes[:min(len(changes), mostChangesNamed)], "; ")).WithCode(CodeStale)
+	return fault.Stale(unit.Name, changes)
 }

@@ -1,16 +1,20 @@
 package units
 
 import (
+	"cmp"
+
 	"hasp/internal/apply"
 	"hasp/internal/auth"
+	"hasp/internal/explain"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
+	"hasp/internal/text"
 )
 
 // fixed is a manager's action whose change does not depend on what is stored.
 func fixed(topic store.Topic, summary string, change apply.Change) Action {
-	return Action{auth.Manage, topic, summary, func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) { return change, nil }}
+	return NewAction(summary, func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) { return change, nil }).about(topic)
 }
 
 // ReEvaluate decides a unit again from the facts in hand. It fetches nothing.
@@ -22,7 +26,7 @@ func ReEvaluate() Action {
 
 // EditFacts writes the facts that an update mentions.
 func EditFacts(update fact.Update) Action {
-	return fixed(store.TopicFacts, "Edited the facts of %s", apply.Change{Update: update})
+	return fixed(store.TopicFacts, "", apply.Change{Update: update})
 }
 
 // SetAuction sets or clears the auction flag.
@@ -44,12 +48,12 @@ func setOrCleared(on bool) string {
 
 // Rename gives a unit another name.
 func Rename(name string) Action {
-	return Action{auth.Manage, store.TopicFacts, "Renamed %s", func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) {
+	return NewAction("Renamed %s", func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) {
 		if name == "" {
 			return apply.Change{}, fault.Field("name", "Give the unit a name.")
 		}
 		return apply.Change{Name: fact.Set(name)}, nil
-	}}
+	}).Saying(func(_ explain.Voice, u store.Snapshot) string { return " to " + u.Name })
 }
 
 // Archive puts a unit away. It keeps its lock and history.
@@ -69,7 +73,7 @@ func MoveOut() Action {
 
 // MoveIn lets a unit to the tenant with that ULID or, given none, to a new tenant with these details.
 func MoveIn(tenantULID string, details fact.Details, update fact.Update) Action {
-	return Action{auth.Manage, store.TopicFacts, "Moved a tenant into %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
+	return NewAction("Moved a tenant into %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
 		tenant := apply.Tenant{Details: details}
 		if tenantULID != "" {
 			record, err := tx.Tenant(at.Scope(), tenantULID)
@@ -83,15 +87,15 @@ func MoveIn(tenantULID string, details fact.Details, update fact.Update) Action 
 		}
 		update.Occupied = fact.Set(true)
 		return apply.Change{Update: update, Tenant: fact.Set(tenant)}, nil
-	}}
+	}).Saying(func(_ explain.Voice, u store.Snapshot) string { return ": " + store.Tenant{Person: u.Tenant}.Label() })
 }
 
 // SetZone moves a unit to the zone with that ULID or, given none, out of every zone.
 func SetZone(zoneULID string) Action {
-	return Action{auth.Manage, store.TopicHardware, "Changed the zone of %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
+	return NewAction("Changed the zone of %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
 		zone, err := zoneAt(tx, at, zoneULID)
 		return apply.Change{Zone: fact.Set(zone)}, err
-	}}
+	}).about(store.TopicHardware).Saying(func(_ explain.Voice, u store.Snapshot) string { return " to " + cmp.Or(u.ZoneName, "none") })
 }
 
 func zoneAt(tx *store.Tx, at store.Location, ulid string) (store.ZoneID, error) {
@@ -107,10 +111,10 @@ func zoneAt(tx *store.Tx, at store.Location, ulid string) (store.ZoneID, error) 
 
 // PairLock puts the lock with that serial on a unit, and adds the lock if it is new. It cannot be previewed.
 func (s *Service) PairLock(serial string) Action {
-	return Action{auth.Manage, store.TopicHardware, "Paired a lock with %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
+	return NewAction("Paired a lock with %s", func(tx *store.Tx, _ *store.Unit, at store.Location) (apply.Change, error) {
 		lock, err := s.locks.FindOrAdd(tx, at, serial)
 		return apply.Change{Lock: fact.Set(lock.ID)}, err
-	}}
+	}).about(store.TopicHardware).Saying(func(explain.Voice, store.Snapshot) string { return ": " + text.Tidy(serial) })
 }
 
 // UnpairLock takes a unit's lock off it.

@@ -3,7 +3,6 @@ package units
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"hasp/internal/access"
@@ -77,10 +76,5 @@ func (s *Service) History(ctx context.Context, d *Detail, page store.Page) ([]st
 
 // Tenants returns the people who could move into a unit, by name.
 func (s *Service) Tenants(ctx context.Context, d *Detail) ([]store.Tenant, error) {
-	tenants, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.Tenant, error) { return tx.TenantsAt(d.LocationID) })
-	tenants = slices.DeleteFunc(tenants, func(t store.Tenant) bool { return t.MergedInto != 0 })
-	slices.SortFunc(tenants, func(a, b store.Tenant) int {
-		return strings.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label()))
-	})
-	return tenants, err
+	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.Tenant, error) { return tx.TenantsByName(d.LocationID) })
 }

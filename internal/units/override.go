@@ -3,7 +3,6 @@ package units
 import (
 	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/auth"
 	"hasp/internal/explain"
 	"hasp/internal/fact"
 	"hasp/internal/fault"
@@ -19,7 +18,7 @@ func SetOverride(override access.Override, note string) Action {
 	if override.Kind == access.ExemptOverride {
 		summary = "Opened %s by override"
 	}
-	return Action{auth.Manage, store.TopicOverride, summary, func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error) {
+	return NewAction(summary, func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error) {
 		var problems fault.Fields
 		if override.Kind != access.ExemptOverride && override.Kind != access.LockoutOverride {
 			problems.Add("kind", "Choose whether to let them in (exempt) or lock them out (lockout).")
@@ -44,7 +43,12 @@ func SetOverride(override access.Override, note string) Action {
 			}
 		}
 		return apply.Change{Override: fact.Set(override), Note: note}, nil
-	}}
+	}).about(store.TopicOverride).Saying(func(voice explain.Voice, u store.Snapshot) string {
+		if u.Override.Until.IsZero() {
+			return ", with no end"
+		}
+		return ", until " + voice.Time(u.Override.Until)
+	})
 }
 
 // RemoveOverride hands a unit back to the checklist.

@@ -2,7 +2,6 @@ package units
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -11,7 +10,6 @@ import (
 	"hasp/internal/fact"
 	"hasp/internal/fault"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // MaxSelected is the most units that can be acted on at once.
@@ -46,7 +44,7 @@ func (s *Service) DoMany(ctx context.Context, actor auth.Actor, ulids []string, 
 			return nil, err
 		}
 		if now := plans.Digest(); now != digest.Or(now) {
-			return nil, fault.New(fault.Conflict, "Some of these units changed after the preview, so nothing was saved. This is how it stands now.").WithCode(CodeStale)
+			return nil, fault.New(fault.Conflict, "Some of these units changed after the preview, so nothing was saved. This is how it stands now.").WithCode(fault.CodeStale)
 		}
 		for _, plan := range plans {
 			if err := plan.Commit(tx); err != nil {
@@ -75,9 +73,8 @@ func (a Action) planMany(tx *store.Tx, actor auth.Actor, ulids []string) (Plans,
 
 	var plans Plans
 	for _, location := range slices.Sorted(maps.Keys(byLocation)) {
-		selected := byLocation[location]
-		batch := apply.Batch{Location: location, Author: actor.Author, Topic: a.topic, Summary: fmt.Sprintf(a.summary, text.Count(len(selected), "unit"))}
-		for _, ulid := range selected {
+		batch := apply.Batch{Location: location, Author: actor.Author, Topic: a.topic}
+		for _, ulid := range byLocation[location] {
 			unit, at, err := Hold(tx, actor.Scope, ulid)
 			if err != nil {
 				return nil, err
@@ -93,6 +90,7 @@ func (a Action) planMany(tx *store.Tx, actor auth.Actor, ulids []string) (Plans,
 		if err != nil {
 			return nil, err
 		}
+		a.summarize(plan)
 		plans = append(plans, plan)
 	}
 	return plans, nil

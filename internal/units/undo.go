@@ -25,14 +25,15 @@ func UndoMoveOut() Action {
 		if was.Override.InForce(tx.Now) {
 			change.Override = fact.Set(was.Override)
 		}
-		for id := was.TenantID; id != 0; {
-			tenant, err := tx.TenantByID(id)
-			if err != nil {
-				return change, err
-			}
-			change.Tenant, id = fact.Set(apply.Tenant{ID: id}), tenant.MergedInto
+		if was.TenantID == 0 {
+			return change, nil
 		}
-		return change, nil
+		tenant, err := tx.TenantByID(was.TenantID)
+		if err == nil {
+			tenant, err = tx.TenantKept(tenant)
+		}
+		change.Tenant = fact.Set(apply.Tenant{ID: tenant.ID})
+		return change, err
 	})
 }
 

@@ -456,7 +456,7 @@ func entryPointRow(site hardware.Site, point hardware.EntryPoint) templ.Componen
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.TextCell("Serves", cmp.Or(served(site, point), "No zone")).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.TextCell("Serves", cmp.Or(site.Served(point), "No zone")).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -582,16 +582,6 @@ func waysIn(site hardware.Site, zone store.Zone) string {
 	for _, point := range site.EntryPoints {
 		if slices.Contains(point.Zones, zone.ID) {
 			names = append(names, point.Name)
-		}
-	}
-	return text.List(names)
-}
-
-func served(site hardware.Site, point hardware.EntryPoint) string {
-	var names []string
-	for _, zone := range site.Zones {
-		if slices.Contains(point.Zones, zone.ID) {
-			names = append(names, zone.Name)
 		}
 	}
 	return text.List(names)

@@ -13,8 +13,6 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"hasp/internal/access"
@@ -29,9 +27,8 @@ import (
 
 // The hidden fields of the form.
 const (
-	VersionsField = "versions" // how many policies there had been when it was drawn
-	DigestField   = "digest"   // of the plan that was previewed
-	EditField     = "edit"     // sent to go back from the preview
+	DigestField = "digest" // of the plan that was previewed
+	EditField   = "edit"   // sent to go back from the preview
 )
 
 // Page shows the policy: as a form to those who may change it, and switched off for the rest.
@@ -85,7 +82,7 @@ func Page(f *ui.Form, r facility.PolicyRecord, typed access.Policy) templ.Compon
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.Hidden(VersionsField, strconv.Itoa(len(r.Versions))).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Seen(f).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -299,7 +296,7 @@ func workedDate(p access.Policy) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(p.LastGraceDay(paid).AddDays(1).Format("2 January"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 77, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 74, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -415,9 +412,9 @@ func history(r facility.PolicyRecord) templ.Component {
 									return templ_7745c5c3_Err
 								}
 								var templ_7745c5c3_Var16 string
-								templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(strings.Join(facility.PolicyDifferences(r.Versions[i-1].Policy, version.Policy), "; ")))
+								templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(facility.PolicyDifferences(r.Versions[i-1].Policy, version.Policy).String()))
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 98, Col: 110}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 95, Col: 99}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 								if templ_7745c5c3_Err != nil {
@@ -485,7 +482,7 @@ func Preview(f *ui.Form, r facility.PolicyRecord, plan *apply.Plan) templ.Compon
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = ui.Header(ui.Heading{
 				Title: "Confirm the policy", Crumbs: []ui.Link{{Label: "Policy", Href: ui.FrameOf(ctx).URL.Path}},
-				Subtitle: ui.Capital(strings.Join(facility.PolicyDifferences(r.Location.Policy, plan.Location.Policy), "; ")),
+				Subtitle: ui.Capital(facility.PolicyDifferences(r.Location.Policy, plan.Location.Policy).String()),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -534,7 +531,7 @@ func Preview(f *ui.Form, r facility.PolicyRecord, plan *apply.Plan) templ.Compon
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(text.Count(others, "other unit"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 123, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 120, Col: 57}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -571,7 +568,7 @@ func Preview(f *ui.Form, r facility.PolicyRecord, plan *apply.Plan) templ.Compon
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = ui.Hidden(VersionsField, f.Values.Get(VersionsField)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Seen(f).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -648,7 +645,7 @@ func affected(id, title, none string, units []*apply.UnitChange) templ.Component
 				var templ_7745c5c3_Var24 string
 				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(none)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 142, Col: 26}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 139, Col: 26}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 				if templ_7745c5c3_Err != nil {

@@ -187,7 +187,7 @@ func permissions(f *ui.Form, choices account.Choices) templ.Component {
 func staffRoleOptions(choices account.Choices) []ui.Option {
 	options := []ui.Option{{Label: "None (opens no units)"}}
 	for _, role := range choices.StaffRoles {
-		options = append(options, ui.Option{Value: role.ULID, Label: account.DescribeStaffRole(role)})
+		options = append(options, ui.Option{Value: role.ULID, Label: account.StaffRoleLabel(role)})
 	}
 	return options
 }

@@ -11,34 +11,16 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"cmp"
-	"net/url"
 
 	"hasp/internal/store"
 	"hasp/internal/tenants"
-	"hasp/internal/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )
 
-// The hidden fields by which a post from a stale page is known.
-const (
-	ShownField  = "shown"
-	DigestField = "digest"
-)
-
-// Values returns a person as the Edit form holds them.
-func Values(p store.Person) url.Values {
-	return url.Values{"first_name": {p.FirstName}, "last_name": {p.LastName}, "phone": {p.Phone}, "email": {p.Email}}
-}
-
-// shown stays as it was first drawn, until the person has been told what changed.
-func shown(f *ui.Form, d *tenants.Detail) string {
-	if sent := f.Values.Get(ShownField); sent != "" && (f.Refusal == nil || f.Refusal.Code != units.CodeStale) {
-		return sent
-	}
-	return Values(d.Person).Encode()
-}
+// DigestField names the hidden field that holds the digest of the merge that was previewed.
+const DigestField = "digest"
 
 // Edit corrects a tenant's details.
 func Edit(f *ui.Form, d *tenants.Detail) templ.Component {
@@ -70,7 +52,7 @@ func Edit(f *ui.Form, d *tenants.Detail) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Hidden(ShownField, shown(f, d)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Seen(f).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -127,7 +109,7 @@ func ChooseMerge(f *ui.Form, d *tenants.Detail, others []store.Tenant) templ.Com
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(d.Location.Name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 47, Col: 51}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 29, Col: 51}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -329,7 +311,7 @@ func person(label string, at store.Location, p store.Person) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 88, Col: 10}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 70, Col: 10}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {

@@ -10,8 +10,6 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"strconv"
-
 	"hasp/internal/access"
 	"hasp/internal/apply"
 	"hasp/internal/fact"
@@ -21,23 +19,11 @@ import (
 	"hasp/views/ui"
 )
 
-// VersionField names the hidden field by which an edit from a stale page is known.
-const VersionField = "version"
-
 // Form is a form about one unit, with the plan that it warns of, if one is known yet.
 type Form struct {
 	*ui.Form
 	Unit *units.Detail
 	Plan *apply.Plan
-}
-
-// version stays as it was first drawn, however often the form comes back, until the person has been told what changed.
-func (f Form) version() string {
-	told := f.Refusal != nil && f.Refusal.Code == units.CodeStale
-	if sent := f.Values.Get(VersionField); sent != "" && !told {
-		return sent
-	}
-	return strconv.FormatInt(f.Unit.Version, 10)
 }
 
 // Dialog is the frame of every form about a unit. Its children are the fields.
@@ -72,7 +58,7 @@ func Dialog(f Form, s ui.Sheet) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.Hidden(VersionField, f.version()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Seen(f.Form).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -138,7 +124,7 @@ func Confirm(f Form, title string, c Confirmation) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(c.Text)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/forms.templ`, Line: 50, Col: 13}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/forms.templ`, Line: 36, Col: 13}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"maps"
 	"net/url"
 	"strings"
 	"time"
@@ -40,6 +41,24 @@ func (v *visit) serveForm(initial url.Values, view formView, submit func(*form) 
 	return v.renderStatus(request.Status(refusal.Kind), view(&ui.Form{Values: f.Values, Refusal: refusal}))
 }
 
+// drawnFrom gives a form the token of the record that it edits. However often the form comes back
+// it keeps the token that it was first drawn with, until the person has been told what changed.
+func drawnFrom(f *ui.Form, current string) *ui.Form {
+	told := f.Refusal != nil && f.Refusal.Code == fault.CodeStale
+	if told || f.Values.Get(ui.SeenField) == "" {
+		values := url.Values{}
+		maps.Copy(values, f.Values)
+		values.Set(ui.SeenField, current)
+		f.Values = values
+	}
+	return f
+}
+
+// serveEdit is serveForm for a form that draws ui.Seen, and is refused if its record has changed since.
+func (v *visit) serveEdit(record text.Description, initial url.Values, view formView, submit func(*form) error) error {
+	return v.serveForm(initial, func(f *ui.Form) templ.Component { return view(drawnFrom(f, record.Token())) }, submit)
+}
+
 // form reads typed values from a post, and collects the problems with them.
 // A blank field reads as its type's zero. Check err before using what was read.
 type form struct {
@@ -58,12 +77,8 @@ func (f *form) line(name string) string {
 	return parseField(f, name, func(typed string) (string, error) { return text.Line(typed, text.MaxLength) })
 }
 
-// drawnFrom returns what the form was drawn from. If the form comes back it is from current, so that saving again goes through.
-func (f *form) drawnFrom(current string) string {
-	seen := f.Get(ui.SeenField)
-	f.Set(ui.SeenField, current)
-	return seen
-}
+// seen returns the token of what the form was drawn from. A script sends none.
+func (f *form) seen() string { return f.Get(ui.SeenField) }
 
 func (f *form) checked(name string) bool { return f.Get(name) == "true" || f.Get(name) == "on" }
 

@@ -11,6 +11,7 @@ import (
 	"hasp/internal/fault"
 	"hasp/internal/hardware"
 	"hasp/internal/store"
+	"hasp/internal/text"
 	hardwareview "hasp/views/hardware"
 	"hasp/views/impact"
 	"hasp/views/ui"
@@ -58,6 +59,7 @@ func (d *Dashboard) listLocks(v *visit, site hardware.Site) error {
 
 // hardwareForm is a form that makes one edit to a site's hardware.
 type hardwareForm struct {
+	record   text.Description // of what it edits, if anything
 	initial  url.Values
 	foreseen *apply.Plan
 	view     func(hardwareview.Form) templ.Component
@@ -67,7 +69,7 @@ type hardwareForm struct {
 
 func (d *Dashboard) serveHardwareForm(v *visit, site hardware.Site, hf hardwareForm) error {
 	view := func(f *ui.Form, plan *apply.Plan) templ.Component {
-		return hf.view(hardwareview.Form{Form: f, Site: site, Plan: plan})
+		return hf.view(hardwareview.Form{Form: drawnFrom(f, hf.record.Token()), Site: site, Plan: plan})
 	}
 	return v.serveWarned(hf.initial, hf.foreseen, view, func(f *form) error {
 		edit := hf.read(f)

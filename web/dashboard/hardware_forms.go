@@ -20,13 +20,14 @@ func (d *Dashboard) saveZone(v *visit, site hardware.Site) (err error) {
 		}
 	}
 	return d.serveHardwareForm(v, site, hardwareForm{
+		record:  hardware.DescribeZone(zone),
 		initial: url.Values{"name": {zone.Name}, "access_start": {zone.AccessStart}, "access_end": {zone.AccessEnd}},
 		done:    "The zone is saved.",
 		view:    func(f hardwareview.Form) templ.Component { return hardwareview.Zone(f, zone) },
 		read: func(f *form) hardware.Edit {
 			return hardware.SaveZone(zone.ULID, hardware.ZoneDetails{
 				Name: f.line("name"), AccessStart: f.text("access_start"), AccessEnd: f.text("access_end"), MakeDefault: f.checked("default"),
-			})
+			}, f.seen())
 		},
 	})
 }
@@ -68,12 +69,12 @@ func (d *Dashboard) saveEntryPoint(v *visit, site hardware.Site) (err error) {
 		}
 	}
 	return d.serveHardwareForm(v, site, hardwareForm{
-		initial: initial, done: "Saved.",
+		record: site.Describe(point), initial: initial, done: "Saved.",
 		view: func(f hardwareview.Form) templ.Component { return hardwareview.EntryPoint(f, point) },
 		read: func(f *form) hardware.Edit {
 			return d.Hardware.SaveEntryPoint(point.ULID, hardware.EntryPointDetails{
 				Name: f.line("name"), Type: store.EntryPointType(f.text("type")), Serial: f.line("serial"), Zones: f.Values["zones"],
-			})
+			}, f.seen())
 		},
 	})
 }
@@ -94,17 +95,14 @@ func (d *Dashboard) saveLock(v *visit, site hardware.Site) (err error) {
 			return err
 		}
 	}
-	initial := url.Values{"serial": {lock.Serial}, "unit": {lock.Unit}}
-	if lock.Name != lock.Serial {
-		initial.Set("name", lock.Name)
-	}
+	initial := url.Values{"serial": {lock.Serial}, "name": {lock.Name}, "unit": {lock.Unit}}
 	return d.serveHardwareForm(v, site, hardwareForm{
-		initial: initial, done: "The lock is saved.",
+		record: lock.Describe(), initial: initial, done: "The lock is saved.",
 		view: func(f hardwareview.Form) templ.Component { return hardwareview.Lock(f, lock) },
 		read: func(f *form) hardware.Edit {
 			return d.Hardware.SaveLock(ulid, hardware.LockDetails{
 				Serial: f.line("serial"), Name: f.line("name"), Unit: f.line("unit"), Key: f.line("key"), NewKey: f.checked("generate"),
-			})
+			}, f.seen())
 		},
 	})
 }

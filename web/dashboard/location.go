@@ -40,10 +40,10 @@ func (d *Dashboard) addLocation(v *visit) error {
 }
 
 func (d *Dashboard) editLocation(v *visit) error {
-	current := facility.DetailsOf(v.location)
-	initial := url.Values{"name": {current.Name}, "country": {current.Country}, "pms_location_code": {current.Code}, ui.SeenField: {current.String()}}
-	return v.serveForm(initial, locationview.Edit, func(f *form) error {
-		if err := d.Facilities.EditLocation(v.ctx, v.actor, v.location.ULID, readLocationDetails(f), f.drawnFrom(current.String())); err != nil {
+	at := v.location
+	initial := url.Values{"name": {at.Name}, "country": {at.Country}, "pms_location_code": {at.Code}}
+	return v.serveEdit(facility.DescribeLocation(at), initial, locationview.Edit, func(f *form) error {
+		if err := d.Facilities.EditLocation(v.ctx, v.actor, at.ULID, readLocationDetails(f), f.seen()); err != nil {
 			return err
 		}
 		return v.finishAt("/locations", "Saved %s.", f.text("name"))
@@ -51,8 +51,9 @@ func (d *Dashboard) editLocation(v *visit) error {
 }
 
 func (d *Dashboard) renameCompany(v *visit) error {
-	return v.serveForm(url.Values{"company": {v.session.CompanyName}}, locationview.RenameCompany, func(f *form) error {
-		if err := d.Facilities.RenameCompany(v.ctx, v.actor, f.text("company")); err != nil {
+	name := v.session.CompanyName
+	return v.serveEdit(facility.DescribeCompany(name), url.Values{"company": {name}}, locationview.RenameCompany, func(f *form) error {
+		if err := d.Facilities.RenameCompany(v.ctx, v.actor, f.text("company"), f.seen()); err != nil {
 			return err
 		}
 		return v.finishAt("/locations", "The company is now %s.", f.text("company"))

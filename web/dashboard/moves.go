@@ -49,14 +49,14 @@ func (d *Dashboard) transfer(v *visit, unit *units.Detail) error {
 		return err
 	}
 	view := func(f *ui.Form, plan *apply.Plan) templ.Component {
-		return unitview.Transfer(unitview.Form{Form: f, Unit: unit, Plan: plan}, vacancies)
+		return unitview.Transfer(aboutUnit(f, unit, plan), vacancies)
 	}
 	return v.serveWarned(values, foreseen, view, func(f *form) error {
 		transfer := read(f)
 		if err := f.err(); err != nil {
 			return err
 		}
-		plan, err := d.Units.Transfer(v.ctx, v.actor, unit.ULID, transfer, f.seen())
+		plan, err := d.Units.Transfer(v.ctx, v.actor, unit.ULID, transfer, f.seenOfUnit())
 		if err != nil {
 			return err
 		}

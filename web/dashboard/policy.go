@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"net/url"
-	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
@@ -44,12 +43,11 @@ func (d *Dashboard) policy(v *visit) error {
 		typed, _ := facility.ParsePolicy(record.Location.Policy, typedIn(f.Values)) // problems are reported on sending
 		return policyview.Page(f, record, typed)
 	}
-	return v.serveForm(initial, view, func(f *form) error {
+	return v.serveEdit(facility.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
 		if f.Has(policyview.EditField) {
 			return v.render(view(&ui.Form{Values: f.Values}))
 		}
-		versions, _ := strconv.Atoi(f.Get(policyview.VersionsField))
-		change := facility.PolicyChange{Settings: typedIn(f.Values), Versions: versions, Digest: f.Get(policyview.DigestField)}
+		change := facility.PolicyChange{Settings: typedIn(f.Values), Seen: f.seen(), Digest: f.Get(policyview.DigestField)}
 		plan, saved, err := d.Facilities.ChangePolicy(v.ctx, v.actor, v.location.ULID, change)
 		switch {
 		case err != nil:

@@ -38,13 +38,13 @@ func (d *Dashboard) editStaffRole(v *visit) error {
 	if err != nil {
 		return err
 	}
-	current := account.DescribeStaffRole(role)
-	initial := url.Values{"name": {role.Name}, ui.SeenField: {current}}
+	initial := url.Values{"name": {role.Name}}
 	for _, state := range access.States {
 		initial.Set(teamview.AllowField(state), strconv.FormatBool(role.Allows(state)))
 	}
-	return v.serveForm(initial, func(f *ui.Form) templ.Component { return teamview.StaffRoleForm(f, role) }, func(f *form) error {
-		if err := d.Accounts.EditStaffRole(v.ctx, v.actor, role.ULID, readStaffRole(f), f.drawnFrom(current)); err != nil {
+	view := func(f *ui.Form) templ.Component { return teamview.StaffRoleForm(f, role) }
+	return v.serveEdit(account.DescribeStaffRole(role), initial, view, func(f *form) error {
+		if err := d.Accounts.EditStaffRole(v.ctx, v.actor, role.ULID, readStaffRole(f), f.seen()); err != nil {
 			return err
 		}
 		return v.finish("/team", "Saved %s.", f.text("name"))

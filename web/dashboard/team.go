@@ -78,14 +78,14 @@ func (d *Dashboard) editPerson(v *visit, person store.User) error {
 	}
 	initial := url.Values{
 		"user_name": {person.Name}, "role": {person.Role}, "limited": {strconv.FormatBool(person.Limited)},
-		"staff_role": {choices.StaffRoleOf(person).ULID}, ui.SeenField: {account.Fingerprint(person)},
+		"staff_role": {choices.StaffRoleOf(person).ULID},
 	}
 	for _, location := range choices.LocationsOf(person) {
 		initial.Add("locations", location.ULID)
 	}
 	view := func(f *ui.Form) templ.Component { return teamview.Edit(f, person, choices) }
-	return v.serveForm(initial, view, func(f *form) error {
-		if err := d.Accounts.EditPerson(v.ctx, v.actor, person.ULID, readProfile(f), f.drawnFrom(account.Fingerprint(person))); err != nil {
+	return v.serveEdit(choices.Describe(person), initial, view, func(f *form) error {
+		if err := d.Accounts.EditPerson(v.ctx, v.actor, person.ULID, readProfile(f), f.seen()); err != nil {
 			return err
 		}
 		if person.ID == v.session.User.ID { // they may no longer be allowed on this page

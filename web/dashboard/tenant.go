@@ -10,9 +10,7 @@ import (
 	"hasp/internal/accesslog"
 	"hasp/internal/auth"
 	"hasp/internal/contact"
-	"hasp/internal/fact"
 	"hasp/internal/fault"
-	"hasp/internal/store"
 	"hasp/internal/tenants"
 	"hasp/views/impact"
 	tenantview "hasp/views/tenant"
@@ -68,28 +66,21 @@ func (d *Dashboard) showTenantHistory(v *visit, tenant *tenants.Detail) error {
 }
 
 func (d *Dashboard) editTenant(v *visit, tenant *tenants.Detail) error {
-	initial := tenantview.Values(tenant.Person)
-	initial.Set("phone", contact.FormatPhone(tenant.Phone, tenant.Location.Country))
+	initial := url.Values{
+		"first_name": {tenant.FirstName}, "last_name": {tenant.LastName},
+		"phone": {contact.FormatPhone(tenant.Phone, tenant.Location.Country)}, "email": {tenant.Email},
+	}
 	view := func(f *ui.Form) templ.Component { return tenantview.Edit(f, tenant) }
-	return v.serveForm(initial, view, func(f *form) error {
+	return v.serveEdit(tenants.Describe(tenant.Person, tenant.Location), initial, view, func(f *form) error {
 		details := readPerson(f, tenant.Location.Country)
 		if err := f.err(); err != nil {
 			return err
 		}
-		if err := d.Tenants.Edit(v.ctx, v.actor, tenant.ULID, details, f.shownPerson()); err != nil {
+		if err := d.Tenants.Edit(v.ctx, v.actor, tenant.ULID, details, f.seen()); err != nil {
 			return err
 		}
 		return v.finish(tenantview.URL(tenant.ULID), "Saved.")
 	})
-}
-
-// shownPerson returns the details that the form was drawn with. A script's post mentions none.
-func (f *form) shownPerson() (none fact.Value[store.Person]) {
-	shown, err := url.ParseQuery(f.Get(tenantview.ShownField))
-	if err != nil || len(shown) == 0 {
-		return none
-	}
-	return fact.Set(store.Person{FirstName: shown.Get("first_name"), LastName: shown.Get("last_name"), Phone: shown.Get("phone"), Email: shown.Get("email")})
 }
 
 // mergeTenant asks which record to keep, then shows the preview, and merges only when that is confirmed.

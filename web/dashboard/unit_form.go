@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strconv"
@@ -36,14 +37,14 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 		}
 	}
 	view := func(f *ui.Form, plan *apply.Plan) templ.Component {
-		return uf.view(unitview.Form{Form: f, Unit: unit, Plan: plan})
+		return uf.view(aboutUnit(f, unit, plan))
 	}
 	return v.serveWarned(uf.initial, foreseen, view, func(f *form) error {
 		action := uf.read(f)
 		if err := f.err(); err != nil {
 			return err
 		}
-		plan, err := d.Units.Do(v.ctx, v.actor, unit.ULID, action, f.seen())
+		plan, err := d.Units.Do(v.ctx, v.actor, unit.ULID, action, f.seenOfUnit())
 		if err != nil {
 			return err
 		}
@@ -71,8 +72,13 @@ func (d *Dashboard) confirm(action units.Action, words unitview.Confirmation, do
 	})
 }
 
-// seen returns what the form's page showed.
-func (f *form) seen() units.Seen {
-	version, _ := strconv.ParseInt(f.Get(unitview.VersionField), 10, 64) // a script sends none
+// aboutUnit makes a form one about a unit. Its token is the unit's version, since history says the rest.
+func aboutUnit(f *ui.Form, unit *units.Detail, plan *apply.Plan) unitview.Form {
+	return unitview.Form{Form: drawnFrom(f, strconv.FormatInt(unit.Version, 10)), Unit: unit, Plan: plan}
+}
+
+// seenOfUnit returns what a unit's form showed. A script may send the token as "version".
+func (f *form) seenOfUnit() units.Seen {
+	version, _ := strconv.ParseInt(cmp.Or(f.seen(), f.Get("version")), 10, 64)
 	return units.Seen{Version: version, Warning: f.warning()}
 }
