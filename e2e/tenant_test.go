@@ -54,3 +54,11 @@ func TestMergeDuplicates(t *testing.T) {
 	h.manager.Post(tenantPath(duplicate)+"/edit", "first_name", "Bea").Expect(http.StatusConflict).Says("has been merged")
 	h.manager.Post(tenantPath(kept)+"/merge", "into", kept.TenantAfter.ULID, "digest", "").Expect(http.StatusUnprocessableEntity)
 }
+
+func TestSomeoneWhoHasNotMovedInIsNotListedAsOpeningTheUnit(t *testing.T) {
+	t.Parallel()
+	h := openHelpdesk(t)
+	reserved := apply.Change{Name: fact.Set("A1"), Listed: fact.Set(true), Tenant: fact.Set(newcomer("Ana Ruiz", ""))}
+	path := "/units/" + h.run(apply.Batch{Changes: []apply.Change{reserved}}).Results[0].Unit.After.ULID
+	h.manager.Post(path+"/override", "kind", "exempt", "note", "Viewing").Says("Ana Ruiz", "Let in by a manager").Within("#openers").Says("Nobody")
+}
