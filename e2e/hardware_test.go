@@ -104,3 +104,20 @@ func TestAHardwareEditFromAStalePageIsRefusedWithWhatChanged(t *testing.T) {
 	}
 	o.Get("/activity").Says("Changed zone Main: name Main → North", "Changed lock 900001: name none → Brass, with a new key")
 }
+
+func TestLivePagesHearOfHardwareChangesThatMoveNoDecision(t *testing.T) {
+	o := openFilledOffice(t)
+	for name, change := range map[string]func(){
+		"a zone's hours": func() {
+			o.hardwareRow("Zones and gates", "Main").Follow("Edit").Submit("Save", "access_start", "06:00", "access_end", "22:00")
+		},
+		"a padlock": func() { o.Post(o.unit("B1").URL.Path + "/overlock") },
+	} {
+		stream := o.unit("B1").Find("#live").AttrOr("data-stream", "")
+		o.Get(stream).Lacks("changed")
+		change()
+		if !strings.Contains(o.Get(stream).Body, "data: changed") {
+			t.Errorf("an open page was not told of %s", name)
+		}
+	}
+}

@@ -1,8 +1,6 @@
 package apply
 
-import (
-	"hasp/internal/store"
-)
+import "hasp/internal/store"
 
 // Commit writes the plan, and gives its new rows their ids.
 // It must run once, in the write that made the plan.
@@ -17,8 +15,13 @@ func (p *Plan) Commit(tx *store.Tx) error {
 
 func (p *Plan) policyChanged() bool { return !p.Location.Policy.Equal(p.locationBefore.Policy) }
 
+// isNews reports whether there is anything to tell open pages and the activity log.
+func (p *Plan) isNews() bool {
+	return len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() || p.batch.Noteworthy
+}
+
 func (p *Plan) writeLocation(tx *store.Tx) error {
-	if len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() {
+	if p.isNews() {
 		if err := tx.Revise(p.Location.ID); err != nil {
 			return err
 		}

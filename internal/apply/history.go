@@ -53,8 +53,7 @@ func nameLocks(tx *store.Tx, snapshots ...*store.Snapshot) error {
 // writeActivity records that somebody did something. The passing of time is nobody's doing.
 func (p *Plan) writeActivity(tx *store.Tx) (store.ActivityID, error) {
 	b := p.batch
-	changed := len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged()
-	if b.Author.Via == store.ViaClock || b.Author.Via == store.ViaRent || !changed && !b.Noteworthy {
+	if b.Author.Via == store.ViaClock || b.Author.Via == store.ViaRent || !p.isNews() {
 		return 0, nil
 	}
 	activity := store.Activity{

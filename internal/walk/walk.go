@@ -87,6 +87,9 @@ func (s *Service) SetOverlock(ctx context.Context, actor auth.Actor, ulid string
 		if news, err := tx.SetOverlock(&unit, on); err != nil || !news {
 			return err
 		}
+		if err := tx.Revise(unit.LocationID); err != nil {
+			return err
+		}
 		summary := "Took the overlock off " + unit.Name
 		if on {
 			summary = "Put an overlock on " + unit.Name
