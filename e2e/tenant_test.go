@@ -32,9 +32,10 @@ func TestEditTenant(t *testing.T) {
 	form.Submit("Save", "phone", "555").Rejects("phone", "include the area code").
 		Submit("Save", "phone", "202.555.0177").At(path).Says("Saved.", "(202) 555-0143 → (202) 555-0177")
 
-	refused := stale.Submit("Save", "last_name", "Ruiz Vega").Expect(http.StatusConflict).Says("Phone: (202) 555-0143 → (202) 555-0177")
+	refused := stale.Submit("Save", "last_name", "Ruiz Vega").Expect(http.StatusConflict).Says("phone (202) 555-0143 → (202) 555-0177")
 	h.support.Get(path).Lacks("Vega")
 	refused.Submit("Save", "phone", "202 555 0177").Within("h1").Says("Ana Ruiz Vega")
+	h.support.Get("/activity").Says("Changed the record of Ana Ruiz: last name Ruiz → Ruiz Vega")
 }
 
 func TestMergeDuplicates(t *testing.T) {
@@ -54,4 +55,12 @@ func TestMergeDuplicates(t *testing.T) {
 	h.support.Get(tenantPath(duplicate)).At(tenantPath(kept))
 	h.manager.Post(tenantPath(duplicate)+"/edit", "first_name", "Bea").Expect(http.StatusConflict).Says("has been merged")
 	h.manager.Post(tenantPath(kept)+"/merge", "into", kept.TenantAfter.ULID, "digest", "").Expect(http.StatusUnprocessableEntity)
+}
+
+func TestSomeoneWhoHasNotMovedInIsNotListedAsOpeningTheUnit(t *testing.T) {
+	t.Parallel()
+	h := openHelpdesk(t)
+	reserved := apply.Change{Name: fact.Set("A1"), Listed: fact.Set(true), Tenant: fact.Set(newcomer("Ana Ruiz", ""))}
+	path := "/units/" + h.run(apply.Batch{Changes: []apply.Change{reserved}}).Results[0].Unit.After.ULID
+	h.manager.Post(path+"/override", "kind", "exempt", "note", "Viewing").Says("Ana Ruiz", "Let in by a manager").Within("#openers").Says("Nobody")
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 func (p *Plan) writeHistory(tx *store.Tx) error {
@@ -54,20 +53,18 @@ func nameLocks(tx *store.Tx, snapshots ...*store.Snapshot) error {
 // writeActivity records that somebody did something. The passing of time is nobody's doing.
 func (p *Plan) writeActivity(tx *store.Tx) (store.ActivityID, error) {
 	b := p.batch
-	changed := len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged()
-	if b.Author.Via == store.ViaClock || b.Author.Via == store.ViaRent || !changed && !b.Noteworthy {
+	if b.Author.Via == store.ViaClock || b.Author.Via == store.ViaRent || !p.isNews() {
 		return 0, nil
 	}
 	activity := store.Activity{
 		CompanyID: p.Location.CompanyID, LocationID: p.Location.ID, Author: b.Author,
 		Topic: cmp.Or(b.Topic, store.TopicFacts), Summary: b.Summary,
 	}
-	subject := text.Count(len(p.Units), "unit")
 	if named := p.Where(func(u *UnitChange) bool { return u.Named }); len(named) == 1 {
-		activity.UnitID, subject = named[0].After.ID, named[0].After.Name
+		activity.UnitID = named[0].After.ID
 	}
 	if activity.Summary == "" {
-		activity.Summary = "Updated " + subject
+		activity.Summary = p.summary()
 	}
 	err := tx.InsertActivity(&activity)
 	return activity.ID, err
