@@ -245,7 +245,7 @@ func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
 			return err
 		},
 		func(server, _ int, name string) error {
-			return p.servers[server].Facilities.RenameCompany(t.Context(), admin, name)
+			return p.servers[server].Facilities.RenameCompany(t.Context(), admin, name, "")
 		},
 	}
 	race(2*len(writes), func(server, n int) {

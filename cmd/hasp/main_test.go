@@ -126,6 +126,10 @@ func TestAddAndResetUsers(t *testing.T) {
 	s.hasp("", 0, "user add help@example.test --role support")
 	s.hasp("", 1, "user reset ada@example.test", "Nobody has")
 	s.hasp("", 0, "user reset SAM@example.test", "password is changed")
+	s.hasp("", 1, "user deactivate ada@example.test", "Nobody has")
+	s.hasp("", 0, "user deactivate help@example.test", "deactivated")
+	s.hasp("", 0, "user deactivate sam@example.test", "deactivated")
+	s.hasp("", 0, "user reactivate sam@example.test", "sign in again")
 
 	s.inspect(func(tx *store.Tx) error {
 		for email, everywhere := range map[string]bool{"sam@example.test": false, "help@example.test": true} {
@@ -133,7 +137,8 @@ func TestAddAndResetUsers(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			if scope := u.Scope(); scope.EveryCompany != everywhere || scope.Limited == everywhere || !strings.HasPrefix(u.PasswordHash, "$argon2id$v=19$m=19456,t=2,p=1$") {
+			if scope := u.Scope(); scope.EveryCompany != everywhere || scope.Limited == everywhere || u.DeactivatedAt.IsZero() == everywhere ||
+				!strings.HasPrefix(u.PasswordHash, "$argon2id$v=19$m=19456,t=2,p=1$") {
 				t.Errorf("stored %+v", u)
 			}
 		}

@@ -9,6 +9,9 @@ import (
 type userCommand struct {
 	Add   userAddCommand   `cmd:"" help:"Add a person, and print their ULID. The password comes from HASP_PASSWORD or a prompt."`
 	Reset userResetCommand `cmd:"" help:"Set a person's password, end their sessions and turn off their two-step sign-in."`
+
+	Deactivate userDeactivateCommand `cmd:"" help:"Stop a person from signing in, and end their sessions."`
+	Reactivate userReactivateCommand `cmd:"" help:"Let a deactivated person sign in again."`
 }
 
 type userAddCommand struct {
@@ -54,9 +57,15 @@ func (c *userAddCommand) open(in *invocation) (*app.App, auth.Actor, error) {
 	return a, auth.CommandLine(0), err
 }
 
-type userResetCommand struct {
+type someone struct {
 	Email string `arg:"" help:"The email that they sign in with."`
 }
+
+type (
+	userResetCommand      someone
+	userDeactivateCommand someone
+	userReactivateCommand someone
+)
 
 func (c *userResetCommand) Run(in *invocation) error {
 	a, err := in.openExisting()
@@ -71,4 +80,26 @@ func (c *userResetCommand) Run(in *invocation) error {
 		return err
 	}
 	return in.println("The password is changed. They are signed out everywhere, and their two-step sign-in is off.")
+}
+
+func (c *userDeactivateCommand) Run(in *invocation) error {
+	a, err := in.openExisting()
+	if err != nil {
+		return err
+	}
+	if err := a.Accounts.DeactivateByEmail(in.ctx, c.Email); err != nil {
+		return err
+	}
+	return in.println("They are deactivated, and signed out everywhere.")
+}
+
+func (c *userReactivateCommand) Run(in *invocation) error {
+	a, err := in.openExisting()
+	if err != nil {
+		return err
+	}
+	if err := a.Accounts.ReactivateByEmail(in.ctx, c.Email); err != nil {
+		return err
+	}
+	return in.println("They can sign in again.")
 }

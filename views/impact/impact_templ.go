@@ -57,7 +57,7 @@ func Warning(plan *apply.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = losses(plan.Where((*apply.UnitChange).LosesKey), "The tenant loses a key at %s", whichKey).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = losses(plan.Where((*apply.UnitChange).LosesKey), "This takes a key away at %s", whichKey).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

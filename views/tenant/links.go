@@ -11,7 +11,3 @@ func URL(ulid string) string { return "/tenants/" + ulid }
 
 // Back returns the link to a tenant's page from a page beneath it.
 func Back(d *tenants.Detail) ui.Link { return ui.Link{Label: d.Label(), Href: URL(d.ULID)} }
-
-func crumbs(d *tenants.Detail) []ui.Link {
-	return []ui.Link{{Label: "Units", Href: "/units"}, {Label: d.Location.Name, Href: "/units?location=" + d.Location.ULID}}
-}

@@ -100,7 +100,7 @@ func Page(p PageData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: p.Label(), Crumbs: crumbs(p.Detail), Subtitle: text.Count(len(p.Holdings), "unit") + " at " + p.Location.Name}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: p.Label(), Crumbs: ui.CrumbsAt(p.Location.Place()), Subtitle: text.Count(len(p.Holdings), "unit") + " at " + p.Location.Name}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -23,7 +23,7 @@ type Frame struct {
 	Demo         bool           // the server has the demo's pretend PMS
 	URL          *url.URL
 	Query        url.Values // the URL's, parsed
-	Route        string // the pattern that matched, such as /units/{unit}
+	Route        string     // the pattern that matched, such as /units/{unit}
 	Now          time.Time
 	Revision     store.Revision // no later than anything that the page shows
 	InDialog     bool           // the response goes into the dialog, and is not a whole page

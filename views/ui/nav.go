@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"hasp/internal/auth"
+	"hasp/internal/store"
 )
 
 // navigation is the side bar. An item is current on every route that begins with its path.
@@ -47,6 +48,11 @@ type NavItem struct {
 	Needs    auth.Permission
 	DemoOnly bool
 	Also     []string // other route prefixes on which it is current
+}
+
+// CrumbsAt is the way to a page about something at a location, through any pages in between.
+func CrumbsAt(at store.Place, between ...Link) []Link {
+	return append([]Link{{Label: "Units", Href: "/units"}, {Label: at.Name, Href: "/units?location=" + at.ULID}}, between...)
 }
 
 const locationParameter = "{location}"
@@ -108,4 +114,6 @@ func (f *Frame) href(item NavItem) string {
 	return item.Href(f.Location.ULID)
 }
 
-func (f *Frame) offers(item NavItem) bool { return f.Actor.Can(item.Needs) && (f.Demo || !item.DemoOnly) }
+func (f *Frame) offers(item NavItem) bool {
+	return f.Actor.Can(item.Needs) && (f.Demo || !item.DemoOnly)
+}

@@ -137,7 +137,7 @@ func HistoryPage(d *units.Detail, entries []store.HistoryEntry, page store.Page)
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "History", Crumbs: append(crumbs(d), Back(&d.Unit))}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "History", Crumbs: ui.CrumbsAt(d.Place, Back(&d.Unit))}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -101,7 +101,7 @@ func Page(p PageData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: p.Name, Crumbs: crumbs(p.Detail), Beside: Chip(&p.Unit), Attrs: ui.UnitAttrs(p.ULID, p.Decision.Outcome)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: p.Name, Crumbs: ui.CrumbsAt(p.Place), Beside: Chip(&p.Unit), Attrs: ui.UnitAttrs(p.ULID, p.Decision.Outcome)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -177,10 +177,6 @@ func Page(p PageData) templ.Component {
 		}
 		return nil
 	})
-}
-
-func crumbs(d *units.Detail) []ui.Link {
-	return []ui.Link{{Label: "Units", Href: "/units"}, {Label: d.Place.Name, Href: "/units?location=" + d.Place.ULID}}
 }
 
 func actions(d *units.Detail) templ.Component {

@@ -541,7 +541,7 @@ func Ledger(d *units.Detail, st billing.Statement, page store.Page) templ.Compon
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Ledger of " + d.Name, Subtitle: d.Tenant.FullName(), Crumbs: append(crumbs(d), Back(&d.Unit))}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Ledger of " + d.Name, Subtitle: d.Tenant.FullName(), Crumbs: ui.CrumbsAt(d.Place, Back(&d.Unit))}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var22), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
