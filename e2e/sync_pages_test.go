@@ -152,7 +152,7 @@ func TestConnectingInABrowser(t *testing.T) {
 	for i := 0; i < len(fields); i += 2 {
 		b.Set(fields[i], fields[i+1])
 	}
-	reached, release := s.stall("/ledgers")
+	reached, release := s.Stall("/ledgers")
 	b.Press("Test and preview")
 	<-reached
 	b.See("Reading the PMS").Inspect("sync-reading")
@@ -173,7 +173,7 @@ func TestSyncHealthInABrowser(t *testing.T) {
 	}
 	s.site.Location(s.company, "Hill Road")
 
-	reached, release := s.stall("")
+	reached, release := s.Stall("")
 	b := s.admin.Browser().Visit("/sync?location=" + s.Place.ULID).Press("Sync now").See("Reading the PMS")
 	<-reached
 	release()

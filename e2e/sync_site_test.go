@@ -3,8 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"strings"
-	"sync"
 	"testing"
 
 	"hasp/e2e/harness"
@@ -116,19 +114,4 @@ func (s *synced) notify(event fake.Event) {
 		s.T.Fatalf("the webhook was answered with %d", reply.StatusCode)
 	}
 	s.Settle()
-}
-
-// stall keeps back the PMS's first reply to a path, until release is called.
-func (s *synced) stall(path string) (reached <-chan struct{}, release func()) {
-	arrived, released := make(chan struct{}), make(chan struct{})
-	s.PMS.OnReply(func(r *http.Request) {
-		if strings.Contains(r.URL.Path, path) {
-			s.PMS.OnReply(nil)
-			close(arrived)
-			<-released
-		}
-	})
-	release = sync.OnceFunc(func() { close(released) })
-	s.T.Cleanup(release)
-	return arrived, release
 }

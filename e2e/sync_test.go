@@ -28,7 +28,7 @@ func TestJustPaidAndStillLockedOut(t *testing.T) {
 	s.Must(s.PMS.Pay("A1", s.today().AddDays(30)))
 
 	s.unitPage("A1").Submit("Re-evaluate").Says("Nothing changed")
-	reached, release := s.stall("")
+	reached, release := s.Stall("")
 	tenant.Send("POST /sync", "").Is(http.StatusAccepted, "data.queued", "true")
 	<-reached // the PMS has not answered, and the app is not kept waiting
 	tenant.Get("/access").Is(http.StatusOK, "data.units.0.access_reason", "delinquent", "data.entry_points.#", "0")
@@ -74,7 +74,7 @@ func TestASweepFromBeforeAPaymentDoesNotUndoIt(t *testing.T) {
 	s.fallBehind("A1")
 	s.Connect(pmssynctest.StorEdge)
 	s.fallBehind("A2")
-	reached, release := s.stall("/ledgers")
+	reached, release := s.Stall("/ledgers")
 	s.admin.Get("/sync").Submit("Sync now")
 	<-reached // the sweep's reply says that A1 is behind
 

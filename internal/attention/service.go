@@ -53,10 +53,7 @@ func (s *Service) At(ctx context.Context, actor auth.Actor, locations ...store.L
 
 // Snooze hides an item from everyone at its location for a length of time. A length of zero brings it back.
 func (s *Service) Snooze(ctx context.Context, actor auth.Actor, locationULID, key string, length time.Duration) error {
-	if err := actor.Require(auth.Manage); err != nil {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
+	return auth.Write(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) error {
 		location, err := tx.Location(actor.Scope, locationULID)
 		if err != nil {
 			return err

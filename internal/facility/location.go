@@ -77,10 +77,7 @@ func DescribeLocation(l store.Location) text.Description {
 
 // EditLocation changes a location's details, on which no decision depends. Seen is the token of its description, or blank.
 func (s *Service) EditLocation(ctx context.Context, actor auth.Actor, ulid string, in Details, seen string) error {
-	if err := actor.Require(auth.Administer); err != nil {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
+	return auth.Write(ctx, s.db, actor, auth.Administer, func(tx *store.Tx) error {
 		before, err := tx.HeldLocation(actor.Scope, ulid)
 		if err != nil {
 			return err

@@ -36,10 +36,7 @@ type EntryPoint struct {
 
 // Site returns the hardware of the location with that ULID.
 func (s *Service) Site(ctx context.Context, actor auth.Actor, location string) (Site, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return Site{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (Site, error) { return loadSite(tx, actor, location) })
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) (Site, error) { return loadSite(tx, actor, location) })
 }
 
 func loadSite(tx *store.Tx, actor auth.Actor, location string) (site Site, err error) {

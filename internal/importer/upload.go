@@ -72,10 +72,7 @@ func tidyFileName(name string) string {
 
 // Open returns an upload, with its file.
 func (s *Service) Open(ctx context.Context, actor auth.Actor, ulid string) (Upload, error) {
-	if err := actor.Require(auth.Manage); err != nil {
-		return Upload{}, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (Upload, error) {
+	return auth.Reading(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) (Upload, error) {
 		row, err := tx.Upload(actor.Scope, ulid, tx.Now.Add(-uploadLife))
 		if err != nil {
 			return Upload{}, err

@@ -131,7 +131,7 @@ func TestAReadInFlightIsThrownAway(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := connected(t, cubby, 1)
 			s.edit(1, 1, overlock)
-			reached, release := s.stall()
+			reached, release := s.Stall("")
 			run, err := s.Sync.SyncNow(t.Context(), s.Admin, s.Place.ULID)
 			<-reached
 			s.Must(interrupt(s))

@@ -110,7 +110,7 @@ func TestARefreshTouchesOnlyItsTenant(t *testing.T) {
 
 func TestRefreshesCoalesceButNeverIntoOneThatHasBegun(t *testing.T) {
 	s := connected(t, cubby, 1)
-	reached, release := s.stall()
+	reached, release := s.Stall("")
 	first, err := s.fetch("A1")
 	s.Must(err)
 	<-reached
@@ -158,11 +158,11 @@ func TestAHungPMSDelaysNobodyElse(t *testing.T) {
 		s.Must(err)
 	}
 
-	reached, release := s.stall()
+	reached, release := s.Stall("")
 	_, err := s.Sync.SyncNow(t.Context(), s.Admin, s.Place.ULID)
 	s.Must(err)
 	<-reached
-	refreshing, _ := s.stall()
+	refreshing, _ := s.Stall("")
 	_, err = s.fetch("A1")
 	s.Must(err)
 	<-refreshing // while this location's own sweep is stuck as well

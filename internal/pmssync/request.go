@@ -93,10 +93,7 @@ func subjectOf(tenant store.Tenant) string {
 }
 
 func (s *Service) fetchFor(ctx context.Context, actor auth.Actor, find func(*store.Tx) (store.LocationID, string, error)) (store.SyncRun, error) {
-	if err := actor.Require(auth.FetchFacts); err != nil {
-		return store.SyncRun{}, err
-	}
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.SyncRun, error) {
+	return auth.Writing(ctx, s.db, actor, auth.FetchFacts, func(tx *store.Tx) (store.SyncRun, error) {
 		location, subject, err := find(tx)
 		if err != nil {
 			return store.SyncRun{}, err

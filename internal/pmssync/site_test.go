@@ -2,8 +2,6 @@ package pmssync_test
 
 import (
 	"fmt"
-	"net/http"
-	"sync"
 	"testing"
 	"time"
 
@@ -99,19 +97,6 @@ func (s site) next() store.SyncRun {
 	s.Must(s.Sync.Schedule(s.T.Context()))
 	s.Settle()
 	return s.health().LastRun
-}
-
-// stall keeps the PMS's next reply back until release is called.
-func (s site) stall() (reached <-chan struct{}, release func()) {
-	arrived, released := make(chan struct{}), make(chan struct{})
-	s.PMS.OnReply(func(*http.Request) {
-		s.PMS.OnReply(nil)
-		close(arrived)
-		<-released
-	})
-	release = sync.OnceFunc(func() { close(released) })
-	s.T.Cleanup(release)
-	return arrived, release
 }
 
 func (s site) wantOutcome(unit string, want access.Outcome) {

@@ -16,10 +16,7 @@ import (
 
 // Edit corrects a tenant's details. Seen is the token of their description, or blank.
 func (s *Service) Edit(ctx context.Context, actor auth.Actor, ulid string, details fact.Details, seen string) error {
-	if err := actor.Require(auth.Manage); err != nil {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
+	return auth.Write(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) error {
 		tenant, err := hold(tx, actor.Scope, ulid)
 		if err != nil {
 			return err

@@ -85,10 +85,7 @@ func findLocations(tx *store.Tx, scope store.Scope, ulids []string) (ids []store
 
 // Revoke stops a token at once, along with the tenant tokens that it issued.
 func (s *Service) Revoke(ctx context.Context, actor auth.Actor, ulid string) (store.APIToken, error) {
-	if err := actor.Require(auth.Administer); err != nil {
-		return store.APIToken{}, err
-	}
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.APIToken, error) {
+	return auth.Writing(ctx, s.db, actor, auth.Administer, func(tx *store.Tx) (store.APIToken, error) {
 		t, err := tx.APIToken(actor.Scope.Company, ulid)
 		if err != nil {
 			return t, err

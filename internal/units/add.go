@@ -26,10 +26,7 @@ type NewUnits struct {
 
 // Add makes vacant, standalone units. If any name is taken it makes none.
 func (s *Service) Add(ctx context.Context, actor auth.Actor, locationULID string, in NewUnits) (*apply.Plan, error) {
-	if err := actor.Require(auth.Manage); err != nil {
-		return nil, err
-	}
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (*apply.Plan, error) {
+	return auth.Writing(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) (*apply.Plan, error) {
 		location, err := tx.Location(actor.Scope, locationULID)
 		if err != nil {
 			return nil, err

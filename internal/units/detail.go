@@ -35,10 +35,7 @@ func (d *Detail) Keeper(o access.Outcome) store.SourceType {
 
 // Detail returns the unit with that ULID.
 func (s *Service) Detail(ctx context.Context, actor auth.Actor, ulid string) (*Detail, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return nil, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Detail, error) { return LoadDetail(tx, actor.Scope, ulid) })
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) (*Detail, error) { return LoadDetail(tx, actor.Scope, ulid) })
 }
 
 // LoadDetail is Detail inside a transaction that the caller has authorised.

@@ -32,10 +32,7 @@ func (s *Service) PreviewTransfer(ctx context.Context, actor auth.Actor, ulid st
 
 // Transfer carries a transfer out.
 func (s *Service) Transfer(ctx context.Context, actor auth.Actor, ulid string, t Transfer, seen Seen) (*apply.Plan, error) {
-	if err := actor.Require(auth.Manage); err != nil {
-		return nil, err
-	}
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (*apply.Plan, error) {
+	return auth.Writing(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) (*apply.Plan, error) {
 		plan, err := t.plan(tx, actor, ulid, seen)
 		if err == nil {
 			err = plan.RequireWarned(seen.Warning)

@@ -53,10 +53,7 @@ func New(db *store.DB) *Service { return &Service{db} }
 
 // Stops returns a location's units by zone, and in natural order within each.
 func (s *Service) Stops(ctx context.Context, actor auth.Actor, location store.LocationID) ([]Stop, error) {
-	if err := actor.Require(auth.Read); err != nil {
-		return nil, err
-	}
-	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]Stop, error) {
+	return auth.Reading(ctx, s.db, actor, auth.Read, func(tx *store.Tx) ([]Stop, error) {
 		units, err := tx.ListUnits(actor.Scope, store.UnitFilter{Location: location}, store.ByName, store.Page{})
 		if err != nil {
 			return nil, err
@@ -76,10 +73,7 @@ func (s *Service) Stops(ctx context.Context, actor auth.Actor, location store.Lo
 
 // SetOverlock records that a padlock was put on a unit or taken off it. That is not a fact, and changes no decision.
 func (s *Service) SetOverlock(ctx context.Context, actor auth.Actor, ulid string, on bool) error {
-	if err := actor.Require(auth.Manage); err != nil {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) error {
+	return auth.Write(ctx, s.db, actor, auth.Manage, func(tx *store.Tx) error {
 		unit, err := tx.Unit(actor.Scope, ulid)
 		if err != nil {
 			return err
