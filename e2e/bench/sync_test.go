@@ -72,24 +72,35 @@ func BenchmarkFleet(b *testing.B) {
 		e.connectFeed(e.admin, e.locations[n], fmt.Sprint(address, "/?location=", n))
 	}
 
+	began := time.Now()
 	round.Store(1)
-	runs := make([]store.SyncRun, locations)
 	took := timed(func() {
-		for n, location := range e.locations {
-			var err error
-			runs[n], err = e.Sync.SyncNow(b.Context(), e.admin, location.ULID)
+		for _, location := range e.locations {
+			_, err := e.Sync.SyncNow(b.Context(), e.admin, location.ULID)
 			must(b, err)
 		}
 		must(b, e.Jobs.Idle(b.Context()))
 	})
-	for _, run := range runs {
-		run = read(e, func(tx *store.Tx) (store.SyncRun, error) { return tx.SyncRunByID(run.ID) })
-		if run.Status != store.RunSucceeded || run.Changed != unitsPerLocation/100 {
-			b.Fatalf("a run ended as %+v", run)
-		}
-	}
 	share := interval * time.Duration(locations) / fullFleet
 	report("Sweeping "+text.Count(locations, "location")+" of 1,000 units, 1% changed", took.Round(time.Second).String(), "inside "+share.String(), took <= share)
+	for _, location := range e.locations {
+		if n := e.changedSince(began, location); n != unitsPerLocation/100 {
+			b.Errorf("%d units changed at %s", n, location.Name)
+		}
+	}
+}
+
+// changedSince adds up a location's sweeps, since a scheduled one may bring the news before the one that was asked for.
+func (e *estate) changedSince(began time.Time, location store.Location) (units int) {
+	for _, run := range read(e, func(tx *store.Tx) ([]store.SyncRun, error) { return tx.SyncRuns(location.ID, store.RunFilter{}, 10) }) {
+		if run.Status != store.RunSucceeded {
+			e.b.Errorf("a run ended as %+v", run)
+		}
+		if run.FinishedAt.After(began) {
+			units += run.Changed
+		}
+	}
+	return units
 }
 
 // feed publishes each location's roster as JSON, working it out afresh so that the fake holds none in memory.
