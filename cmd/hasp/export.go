@@ -20,7 +20,7 @@ func (c *exportCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	query := units.Query{Location: location.ULID, Filter: store.UnitFilter{Search: c.Search}}
+	query := units.Query{Location: location, Filter: store.UnitFilter{Search: c.Search}}
 	if c.State == "none" {
 		query.Filter.State = fact.Set(access.StateNone)
 	} else if c.State != "" {

@@ -93,6 +93,8 @@ func (f floor) bareList() http.Handler {
 	statements := []*sql.Stmt{
 		f.prepare(`SELECT * FROM sessions s JOIN users u ON u.id = s.user_id JOIN companies c ON c.id = u.company_id LIMIT 1`),
 		f.prepare(`SELECT * FROM locations WHERE id = ` + id),
+		f.prepare(`SELECT l.*, c.*, h.run_id FROM pms_connections c JOIN locations l ON l.id = c.location_id
+			LEFT JOIN pms_holds h ON h.connection_id = c.id WHERE c.location_id = ` + id),
 		f.prepare(`SELECT * FROM zones WHERE location_id = ` + id),
 		f.prepare(`SELECT outcome, units FROM unit_counts WHERE location_id = ` + id),
 		f.prepare(`SELECT u.ulid, u.name, u.access_state, u.access_reason, t.ulid, t.first_name, t.last_name, u.balance_due, u.paid_through_date, u.last_accessed_at,

@@ -21,17 +21,14 @@ const (
 func BenchmarkDecide(b *testing.B) {
 	e := openEstate(b, "", 1, sweptUnits)
 	f := e.floor()
-	byTenant := map[store.TenantID][]access.Unit{}
-	var households [][]access.Unit
+	var households [][]access.Unit // in the order that their units are read
+	placeOf := map[store.TenantID]int{}
 	for _, u := range read(e, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(e.locations[0].ID) }) {
-		if u.TenantID == 0 {
-			households = append(households, []access.Unit{u.EngineInput()})
+		if at, met := placeOf[u.TenantID]; met && u.TenantID != 0 {
+			households[at] = append(households[at], u.EngineInput())
 		} else {
-			byTenant[u.TenantID] = append(byTenant[u.TenantID], u.EngineInput())
+			placeOf[u.TenantID], households = len(households), append(households, []access.Unit{u.EngineInput()})
 		}
-	}
-	for _, household := range byTenant {
-		households = append(households, household)
 	}
 	decisions := make([]access.Decision, 2)
 	decide := func(int) {

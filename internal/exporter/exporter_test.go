@@ -11,6 +11,7 @@ import (
 	"hasp/internal/auth"
 	"hasp/internal/exporter"
 	"hasp/internal/fact"
+	"hasp/internal/fault"
 	"hasp/internal/importer"
 	"hasp/internal/sheet"
 	"hasp/internal/store"
@@ -58,7 +59,7 @@ func TestARow(t *testing.T) {
 	i := open(t)
 	at := i.Location(i.company, "Maple Road")
 	i.load(at, "Unit,Zone,Tenant,Phone,Balance,Paid Thru,Tenant ID,Lock Serial\n007,@North,'=Ada,2025550143,(5),4/30/2026,51,9\n")
-	export := i.prepare(auth.CommandLine(i.company.ID), units.Query{Location: at.ULID})
+	export := i.prepare(auth.CommandLine(i.company.ID), units.Query{Location: at})
 	want := "007,'@North,tenant_permitted,active,yes,'=Ada,+12025550143,,,-5.00,2026-04-30,no,no,no,no,9,51,Maple Road"
 	if got := i.rows(export)[0]; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
@@ -76,13 +77,16 @@ func TestFiltersOrderAndScope(t *testing.T) {
 	admin, staff := auth.CommandLine(i.company.ID), i.Actor(i.company, auth.Staff, south)
 	for want, export := range map[string]exporter.Export{
 		"A1 A2 A10 B1": i.prepare(admin, units.Query{}),
-		"A2 A1 A10":    i.prepare(admin, units.Query{Location: north.ULID, Order: store.ByBalanceDesc}),
+		"A2 A1 A10":    i.prepare(admin, units.Query{Location: north, Order: store.ByBalanceDesc}),
 		"A1 B1":        i.prepare(admin, units.Query{Filter: store.UnitFilter{State: fact.Set(access.StateVacant)}}),
 		"B1":           i.prepare(staff, units.Query{}),
 	} {
 		if got := names(i.rows(export)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
+	}
+	if _, err := exporter.Prepare(t.Context(), i.DB, staff, units.Query{Location: north}); !fault.Is(err, fault.NotFound) {
+		t.Errorf("a location out of scope gave %v", err)
 	}
 }
 

@@ -67,7 +67,7 @@ func (s *site) apply(batch apply.Batch) {
 
 func (s *site) export(format sheet.Format) string {
 	s.Helper()
-	export, err := exporter.Prepare(s.Context(), s.DB, s.actor, units.Query{Location: s.location.ULID})
+	export, err := exporter.Prepare(s.Context(), s.DB, s.actor, units.Query{Location: s.location})
 	s.Must(err)
 	var out bytes.Buffer
 	s.Must(export.Write(s.Context(), &out, format))

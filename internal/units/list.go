@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"hasp/internal/auth"
+	"hasp/internal/fault"
 	"hasp/internal/store"
 	"hasp/internal/text"
 )
@@ -17,13 +18,14 @@ type Bounds struct {
 
 var usualBounds = Bounds{Scanned: 20_000, Hits: 1_000}
 
-// Query asks for a page of units. Location and Zone are ULIDs, and fill in the filter's ids.
+// Query asks for a page of units. Its location and zone fill in the filter's ids.
 type Query struct {
-	Location, Zone string
-	Filter         store.UnitFilter
-	Order          store.UnitOrder
-	Page           store.Page
-	Bounds         Bounds // zero for the usual ones
+	Location store.Location // zero for every one in scope
+	Zone     string         // a ULID
+	Filter   store.UnitFilter
+	Order    store.UnitOrder
+	Page     store.Page
+	Bounds   Bounds // zero for the usual ones
 }
 
 // List is a page of units, with the counts that its tabs show.
@@ -71,7 +73,7 @@ func (q Query) cutAt(s store.Searcher) (int, error) {
 	return 0, nil
 }
 
-// Resolve looks up the query's location and zone, and returns a list with no units yet.
+// Resolve checks the query's location, looks up its zone, and returns a list with no units yet.
 func (q Query) Resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
 	list.Filter = q.Filter
 	if q.Zone != "" {
@@ -81,7 +83,7 @@ func (q Query) Resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
 		}
 		list.Filter.Zone = zone.ID
 	}
-	if q.Location == "" {
+	if q.Location.ID == 0 {
 		if text.Term(q.Filter.Search) != "" {
 			var all store.Counts
 			all, err = tx.CountUnits(scope, store.UnitFilter{})
@@ -89,10 +91,10 @@ func (q Query) Resolve(tx *store.Tx, scope store.Scope) (list List, err error) {
 		}
 		return list, err
 	}
-	if list.Location, err = tx.Location(scope, q.Location); err != nil {
-		return list, err
+	if !scope.Includes(q.Location.CompanyID, q.Location.ID) {
+		return list, fault.Missing("location")
 	}
-	list.Filter.Location = list.Location.ID
+	list.Location, list.Filter.Location = q.Location, q.Location.ID
 	list.Zones, err = tx.Zones(list.Location.ID)
 	return list, err
 }

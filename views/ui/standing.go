@@ -14,7 +14,7 @@ func Standing(o access.Outcome) templ.Component { return standings()[o] }
 
 var standings = sync.OnceValue(func() (drawn [access.OutcomeCount]templ.Component) {
 	for o := range access.Outcome(access.OutcomeCount) {
-		html, err := templ.ToGoHTML(context.Background(), templ.Join(StateChip(o), Reason(o)))
+		html, err := templ.ToGoHTML(context.Background(), standing(o))
 		drawn[o] = templ.Raw(html, err)
 	}
 	return drawn

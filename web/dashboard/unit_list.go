@@ -45,7 +45,7 @@ func (d *Dashboard) listUnits(v *visit) error {
 // unitQuery reads the unit list's filters from the URL.
 func (v *visit) unitQuery() (units.Query, error) {
 	q := units.Query{
-		Location: v.location.ULID, Zone: v.query("zone"), Order: store.UnitOrder(v.query("sort")), Page: v.page(),
+		Location: v.location, Zone: v.query("zone"), Order: store.UnitOrder(v.query("sort")), Page: v.page(),
 		Filter: store.UnitFilter{
 			Reason: access.Reason(v.query("reason")), Source: store.SourceType(v.query("source")),
 			Search: v.query("q"), Archived: v.query("archived") == "true",
