@@ -43,6 +43,6 @@ dist:
 	done
 	cd dist && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) hasp-* > SHA256SUMS
 
-# Keeps a database made by this version, which every later one must open: make fixture RELEASE=v0.2.0
+# Keeps a database made by this version, which every later one must open: make fixture RELEASE=v0.3.0
 fixture:
-	go test -count=1 ./e2e/upgrade -run TestRecordRelease -release '$(or $(RELEASE),$(error name the release, as in make fixture RELEASE=v0.2.0))'
+	go test -count=1 ./e2e/upgrade -run TestRecordRelease -release '$(or $(RELEASE),$(error name the release, as in make fixture RELEASE=v0.3.0))'
