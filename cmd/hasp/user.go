@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"hasp/internal/account"
 	"hasp/internal/app"
 	"hasp/internal/auth"
@@ -83,23 +85,20 @@ func (c *userResetCommand) Run(in *invocation) error {
 }
 
 func (c *userDeactivateCommand) Run(in *invocation) error {
-	a, err := in.openExisting()
-	if err != nil {
-		return err
-	}
-	if err := a.Accounts.DeactivateByEmail(in.ctx, c.Email); err != nil {
-		return err
-	}
-	return in.println("They are deactivated, and signed out everywhere.")
+	return someone(*c).undergo(in, (*account.Service).DeactivateByEmail, "They are deactivated, and signed out everywhere.")
 }
 
 func (c *userReactivateCommand) Run(in *invocation) error {
+	return someone(*c).undergo(in, (*account.Service).ReactivateByEmail, "They can sign in again.")
+}
+
+func (s someone) undergo(in *invocation, change func(*account.Service, context.Context, string) error, done string) error {
 	a, err := in.openExisting()
 	if err != nil {
 		return err
 	}
-	if err := a.Accounts.ReactivateByEmail(in.ctx, c.Email); err != nil {
+	if err := change(a.Accounts, in.ctx, s.Email); err != nil {
 		return err
 	}
-	return in.println("They can sign in again.")
+	return in.println(done)
 }

@@ -1,30 +1,21 @@
 package upgrade_test
 
 import (
-	"database/sql"
 	"path/filepath"
 	"testing"
 
-	"github.com/pressly/goose/v3"
-
 	"hasp/internal/audit"
 	"hasp/internal/store"
-	"hasp/migrations"
 )
 
 func TestAForecastPastTheEndOfTheCalendarIsMended(t *testing.T) {
 	eachRelease(t, func(t *testing.T, fixture string, m manifest) {
 		if _, mended := m.Migrations["0010_tidy.sql"]; mended {
-			return
+			t.Skip("this release could not store such a forecast")
 		}
 		file := filepath.Join(t.TempDir(), store.FileName)
 		unpack(t, filepath.Join(fixture, databaseFile), file)
-		db, err := sql.Open("sqlite", file)
-		must(t, err)
-		migrator, err := goose.NewProvider(goose.DialectSQLite3, db, migrations.Files)
-		must(t, err)
-		_, err = migrator.UpTo(t.Context(), 9)
-		must(t, err)
+		db := migrateTo(t, file, 9)
 		var unit int
 		must(t, db.QueryRow(`UPDATE units SET loses_on = '10000-01-01', next_change_at = 253402300800000000
 			WHERE id = (SELECT MIN(id) FROM units WHERE access_reason = 'active' AND loses_on IS NULL) RETURNING id`).Scan(&unit))

@@ -75,16 +75,21 @@ func unpack(t *testing.T, from, to string) {
 	must(t, os.WriteFile(to, database, 0o600))
 }
 
-func TestNothingIsMigratedWithoutABackup(t *testing.T) {
-	dir := t.TempDir()
-	file, backups := filepath.Join(dir, store.FileName), filepath.Join(dir, "backups")
+// migrateTo opens a database file, and takes it no further than an earlier schema.
+func migrateTo(t *testing.T, file string, schema int64) *sql.DB {
 	db, err := sql.Open("sqlite", file)
 	must(t, err)
 	migrator, err := goose.NewProvider(goose.DialectSQLite3, db, migrations.Files)
 	must(t, err)
-	_, err = migrator.UpTo(t.Context(), 1)
+	_, err = migrator.UpTo(t.Context(), schema)
 	must(t, err)
-	must(t, db.Close())
+	return db
+}
+
+func TestNothingIsMigratedWithoutABackup(t *testing.T) {
+	dir := t.TempDir()
+	file, backups := filepath.Join(dir, store.FileName), filepath.Join(dir, "backups")
+	must(t, migrateTo(t, file, 1).Close())
 	before := countRows(t, file)
 
 	must(t, os.WriteFile(backups, nil, 0o600))
