@@ -28,25 +28,25 @@ linters:
     depguard:
       rules:
         engine:
-          files: ["**/internal/access/*.go", "!$test"]
+          files: ["**/internal/domain/access/*.go", "!$test"]
           list-mode: strict
-          allow: [$gostd, hasp/internal/civil, hasp/internal/money]
+          allow: [$gostd, hasp/internal/base/civil, hasp/internal/base/money]
         store:
           files: ["**/internal/store/*.go", "!$test"]
           list-mode: lax
           deny:
             - {pkg: hasp/, desc: "the store knows only the engine and value types"}
           allow: &values
-            - hasp/internal/access
-            - hasp/internal/civil
-            - hasp/internal/contact
-            - hasp/internal/fact
-            - hasp/internal/fault
-            - hasp/internal/forecast
-            - hasp/internal/money
-            - hasp/internal/rent$
+            - hasp/internal/domain/access
+            - hasp/internal/base/civil
+            - hasp/internal/base/contact
+            - hasp/internal/domain/fact
+            - hasp/internal/base/fault
+            - hasp/internal/domain/forecast
+            - hasp/internal/base/money
+            - hasp/internal/domain/rent$
             - hasp/internal/store
-            - hasp/internal/text
+            - hasp/internal/base/text
             - hasp/migrations
         apply:
           files: ["**/internal/apply/*.go", "!$test"]
@@ -55,9 +55,9 @@ linters:
             - {pkg: hasp/, desc: "the apply line imports only the store and pure packages"}
           allow: *values
         connectors:
-          files: ["**/internal/pms/**", "!$test"]
+          files: ["**/internal/source/pms/**", "!$test"]
           deny:
-            - {pkg: hasp/internal/access, desc: "a connector knows nothing of the engine"}
+            - {pkg: hasp/internal/domain/access, desc: "a connector knows nothing of the engine"}
             - {pkg: hasp/internal/apply, desc: "a connector knows nothing of the database"}
             - {pkg: hasp/internal/store, desc: "a connector knows nothing of the database"}
         services:

@@ -8,15 +8,15 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"hasp/e2e/harness"
-	"hasp/internal/account"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 )
 
 func init() {
 	guard(routes{"/account": everyRole, "/account/...": everyRole}, fixtures{
 		"session": func(w *world) string {
-			token, err := w.Accounts.SignIn(w.T.Context(), account.Credentials{Email: w.User(w.company, auth.Staff).Email, Password: apptest.Password})
+			token, err := w.Accounts.SignIn(w.T.Context(), account.Credentials{Email: w.User(w.company, permission.Staff).Email, Password: apptest.Password})
 			w.Must(err)
 			session, err := w.Accounts.Session(w.T.Context(), token)
 			w.Must(err)
@@ -34,7 +34,7 @@ func appCode(site *harness.Site, key string) string {
 func TestChangingAPasswordEndsEveryOtherSession(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
-	user := site.User(site.Company("Harbor Storage"), auth.Staff)
+	user := site.User(site.Company("Harbor Storage"), permission.Staff)
 	here, elsewhere := site.SignIn(user), site.SignIn(user)
 	copied := site.Visitor().With("Cookie", here.Cookies()[0].String())
 
@@ -52,7 +52,7 @@ func TestChangingAPasswordEndsEveryOtherSession(t *testing.T) {
 func TestEndingOnesOwnSessions(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
-	user := site.User(site.Company("Harbor Storage"), auth.Staff)
+	user := site.User(site.Company("Harbor Storage"), permission.Staff)
 	here, laptop := site.SignIn(user), site.SignIn(user)
 	phone := site.Visitor().With("User-Agent", "Mozilla/5.0 (iPhone; CPU iPhone OS 19_0 like Mac OS X) Safari/604.1")
 	phone.Post("/login", "email", user.Email, "password", apptest.Password)
@@ -67,7 +67,7 @@ func TestEndingOnesOwnSessions(t *testing.T) {
 func TestTwoStepSignIn(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
-	user := site.User(site.Company("Harbor Storage"), auth.Manager)
+	user := site.User(site.Company("Harbor Storage"), permission.Manager)
 	form := site.SignIn(user).Get("/account").Follow("Set up")
 	key := form.Texts(".secret code")[0]
 	form = form.Submit("Turn on", "code", "12345", "current_password", apptest.Password).Rejects("code", "not right").Says(key)
@@ -98,7 +98,7 @@ func TestAnAdminRequiresTwoStepSignIn(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
 	company := site.Company("Harbor Storage")
-	staff, admin := site.As(company, auth.Staff), site.As(company, auth.Admin)
+	staff, admin := site.As(company, permission.Staff), site.As(company, permission.Admin)
 	enrol := func(form *harness.Page) {
 		form.At("/account/two-step").Says("Your company requires it").Lacks("Units")
 		form.Submit("Turn on", "code", appCode(site, form.Texts(".secret code")[0]), "current_password", apptest.Password).Says("Save your recovery codes")
@@ -111,12 +111,12 @@ func TestAnAdminRequiresTwoStepSignIn(t *testing.T) {
 	admin.Get("/team").Within(`tr:contains("Sam")`).Follow("Reset two-step sign-in").Submit("Reset").Says("their password alone")
 	staff.Get("/units").At("/login?next=%2Funits")
 	admin.Get("/team").Submit("Make optional").Says("Optional.")
-	site.As(company, auth.Staff).Get("/units").At("/units")
+	site.As(company, permission.Staff).Get("/units").At("/units")
 }
 
 func TestAccountPagesInABrowser(t *testing.T) {
 	site := harness.Start(t)
-	user := site.User(site.Company("Harbor Storage"), auth.Manager)
+	user := site.User(site.Company("Harbor Storage"), permission.Manager)
 	b := site.Visitor().Browser().Visit("/account").Inspect("sign-in")
 	b.Type("email", user.Email).Type("password", apptest.Password+"\r").See("Chrome on ")
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"hasp/internal/access"
-	"hasp/internal/activity"
-	"hasp/internal/auth"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
+	"hasp/internal/report/activity"
 	"hasp/internal/store"
-	"hasp/internal/units"
 )
 
 func init() {
@@ -29,8 +29,8 @@ func init() {
 func TestActivityFilters(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)
-	marta := o.User(o.company, auth.Manager, o.wharf)
-	sam := o.User(o.company, auth.Staff, o.hill)
+	marta := o.User(o.company, permission.Manager, o.wharf)
+	sam := o.User(o.company, permission.Staff, o.hill)
 	manager := o.SignIn(marta)
 	manager.Post("/units/"+o.addUnit(o.wharf, "A1")+"/override", "kind", "lockout", "note", "Broken door")
 	o.addUnit(o.hill, "H1")
@@ -42,7 +42,7 @@ func TestActivityFilters(t *testing.T) {
 
 	manager.Get("/activity").Says("Added A1").Lacks("H1", "Sam Whitlock", "Added the location")
 	manager.Get("/activity?person=" + sam.ULID).Expect(http.StatusNotFound)
-	o.As(o.company, auth.Support).Get("/activity?topic=team").Says("Nothing here")
+	o.As(o.company, permission.Support).Get("/activity?topic=team").Says("Nothing here")
 	o.admin.Get("/activity/latest").Expect(http.StatusNotFound)
 }
 
@@ -79,7 +79,7 @@ func TestActivityPagesDoNotShiftAsItGrows(t *testing.T) {
 func TestActivityInABrowser(t *testing.T) {
 	o := openHeadOffice(t)
 	o.act(o.addUnit(o.wharf, "A1"), units.SetOverride(access.Override{Kind: access.LockoutOverride}, "Broken door"))
-	marta := o.User(o.company, auth.Manager)
+	marta := o.User(o.company, permission.Manager)
 	b := o.admin.Browser().Visit("/activity").Inspect("activity")
 	b.Press("What changed").See("Broken door").Inspect("activity-entry").Press("Close")
 

@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
-	"hasp/internal/auth"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/token"
-	"hasp/internal/units"
 	"hasp/web/api/apitest"
 )
 
@@ -22,18 +22,18 @@ func init() {
 
 // partnerOf returns a client whose token has every scope.
 func partnerOf(site *harness.Site, company store.Company) apitest.Client {
-	spec := token.Spec{Name: "Keystone"}
-	for _, scope := range token.Scopes {
+	spec := apitoken.Spec{Name: "Keystone"}
+	for _, scope := range apitoken.Scopes {
 		spec.Scopes = append(spec.Scopes, string(scope))
 	}
-	_, secret, err := site.Tokens.Add(site.T.Context(), auth.CommandLine(company.ID), spec)
+	_, secret, err := site.Tokens.Add(site.T.Context(), permission.CommandLine(company.ID), spec)
 	site.Must(err)
 	return apitest.Client{T: site.T, URL: site.URL, Token: secret}
 }
 
 // fitLock pairs a unit with a new lock, and returns the lock's key.
 func fitLock(site *harness.Site, at store.Location, unitULID string) string {
-	_, err := site.Units.Do(site.T.Context(), auth.CommandLine(at.CompanyID), unitULID, site.Units.PairLock("SL-1"), units.Seen{})
+	_, err := site.Units.Do(site.T.Context(), permission.CommandLine(at.CompanyID), unitULID, site.Units.PairLock("SL-1"), units.Seen{})
 	site.Must(err)
 	return lockKey(site, at, "SL-1")
 }
@@ -55,7 +55,7 @@ func TestPartnerAndAppTogether(t *testing.T) {
 	site := harness.Start(t)
 	company := site.Company("Harbor Storage")
 	wharf := site.Location(company, "Wharf Street")
-	partner, manager := partnerOf(site, company), site.As(company, auth.Manager)
+	partner, manager := partnerOf(site, company), site.As(company, permission.Manager)
 
 	const roster, batch = 1200, 400
 	var id string
@@ -130,7 +130,7 @@ func TestOpeningsAppearOnPages(t *testing.T) {
 	app.Send(onLock, `{"key": "lock.open_failure", "reason": "<b>Flat</b> battery"}`).Is(201)
 	app.Send("POST /entry-points/"+keys.At("data.entry_points.0.id")+"/logs", `{"key": "entry_point.open_blocked"}`).Is(201)
 
-	staff := site.As(company, auth.Staff)
+	staff := site.As(company, permission.Staff)
 	card := staff.Get("/units/"+id).Within("#openings").Says("Ada Lovell failed to open A2", "<b>Flat</b> battery", "Ada Lovell opened A2").Lacks("Front gate")
 	card.Follow("All openings").Lacks("may have closed").Follow("Older").Says("may have closed").Lacks("failed to open")
 	staff.Get("/activity").Follow("Openings").Says("opened A2").Follow("Facts").At("/activity?topic=facts")
@@ -138,7 +138,7 @@ func TestOpeningsAppearOnPages(t *testing.T) {
 	staff.Get("/activity/openings?result=failed").Says("was not allowed to open Front gate", "failed to open A2").Lacks("Lovell opened")
 	staff.Get("/units?sort=-last_opened").Within("tbody tr:first-child").Says("A2")
 
-	elsewhere := site.As(company, auth.Staff, site.Location(company, "Hill Road"))
+	elsewhere := site.As(company, permission.Staff, site.Location(company, "Hill Road"))
 	elsewhere.Get("/activity/openings").Says("Nothing reported")
 	elsewhere.Get("/activity/openings?unit=" + id).Expect(404)
 

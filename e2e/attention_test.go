@@ -9,8 +9,8 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"hasp/e2e/harness"
-	"hasp/internal/access"
-	"hasp/internal/auth"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
 )
 
 func init() {
@@ -49,7 +49,7 @@ func TestWhatLooksWrongIsListedAndFixedInOneClick(t *testing.T) {
 	o.unit("A8").Follow("Set an override").Submit("Set override", "note", "Just in case", "lasts", "")
 	o.expectAttention("paid_in_auction", "paid_but_flagged", "unmatched", "no_hardware", "no_paid_through", "idle_override", "duplicate", "no_phone")
 	o.Get("/").Within("#attention").Says("A1 is paid up, but still in auction", "See all 8")
-	o.site.As(o.company, auth.Staff).Get("/attention").Says("A1 is paid up").Lacks("Snooze ", "Clear auction")
+	o.site.As(o.company, permission.Staff).Get("/attention").Says("A1 is paid up").Lacks("Snooze ", "Clear auction")
 
 	o.site.Advance(8 * 24 * time.Hour)
 	item := func(kind string) *harness.Page { return o.Get("/attention").Within(`[data-kind="` + kind + `"]`) }

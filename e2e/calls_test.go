@@ -6,10 +6,10 @@ import (
 
 	"hasp/e2e/harness"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
-	"hasp/internal/money"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 )
 

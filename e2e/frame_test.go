@@ -13,9 +13,9 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"hasp/e2e/harness"
-	"hasp/internal/account"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 )
 
 func init() {
@@ -117,13 +117,13 @@ func TestFormsWorkAsDialogs(t *testing.T) {
 func TestFailuresUnderHTMX(t *testing.T) {
 	site := harness.Start(t)
 	company := site.Company("Harbor Storage")
-	ada, other := site.User(company, auth.Admin), site.Actor(company, auth.Admin)
+	ada, other := site.User(company, permission.Admin), site.Actor(company, permission.Admin)
 	b := site.SignIn(ada).Browser().Visit("/team?page=1")
 
 	site.Advance(account.SessionLifetime)
 	b.Press("Invite someone")
 	b.Wait(`location.pathname === "/login"`).Type("email", ada.Email).Type("password", apptest.Password+"\r").Wait(`location.search === "?page=1"`)
 
-	site.Must(site.Accounts.EditPerson(t.Context(), other, ada.ULID, account.Profile{Role: auth.Staff}, ""))
+	site.Must(site.Accounts.EditPerson(t.Context(), other, ada.ULID, account.Profile{Role: permission.Staff}, ""))
 	b.Press("Invite someone").See("Your role does not allow this").Wait(`!document.querySelector("dialog[open]")`).Inspect("toast")
 }

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 )
 

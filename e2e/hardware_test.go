@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"hasp/e2e/harness"
-	"hasp/internal/access"
-	"hasp/internal/hardware"
+	"hasp/internal/domain/access"
+	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
 )
 

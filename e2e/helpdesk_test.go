@@ -6,10 +6,10 @@ import (
 
 	"hasp/e2e/harness"
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/money"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -29,7 +29,7 @@ func openHelpdesk(t *testing.T, policy ...string) helpdesk {
 }
 
 func helpdeskAt(site *harness.Site, company store.Company, place store.Location) helpdesk {
-	return helpdesk{site, company, place, site.As(company, auth.Support), site.As(company, auth.Manager)}
+	return helpdesk{site, company, place, site.As(company, permission.Support), site.As(company, permission.Manager)}
 }
 
 // day returns the date so many days from today at the facility.
@@ -44,7 +44,7 @@ func (h helpdesk) owing(dollars int64, days int) fact.Update {
 
 func (h helpdesk) run(batch apply.Batch) *apply.Plan {
 	h.T.Helper()
-	batch.Location, batch.Author = h.place.ID, auth.CommandLine(h.company.ID).Author
+	batch.Location, batch.Author = h.place.ID, permission.CommandLine(h.company.ID).Author
 	plan, err := store.Writing(h.T.Context(), h.DB, func(tx *store.Tx) (*apply.Plan, error) { return apply.RunWhole(tx, batch) })
 	h.Must(err)
 	return plan

@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"hasp/e2e/harness"
-	"hasp/internal/auth"
-	"hasp/internal/sheet"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
 )
 
@@ -63,7 +63,7 @@ func openOffice(t *testing.T) office {
 	site := harness.Start(t)
 	company := site.Company("Harbor Storage")
 	site.Location(company, "Wharf Street")
-	return office{site.As(company, auth.Manager), site, company}
+	return office{site.As(company, permission.Manager), site, company}
 }
 
 func (o office) upload(content string) *harness.Page {
@@ -148,7 +148,7 @@ func TestTheTemplateImportsOnceFilledIn(t *testing.T) {
 func TestTheListExportsWithItsFilters(t *testing.T) {
 	o := openOffice(t)
 	o.load(mayRoll, 4)
-	list := o.site.As(o.company, auth.Staff).Get("/units?state=tenant_permitted&sort=-name").Lacks("Import")
+	list := o.site.As(o.company, permission.Staff).Get("/units?state=tenant_permitted&sort=-name").Lacks("Import")
 	for label, format := range map[string]sheet.Format{"CSV file": sheet.CSV, "Excel workbook": sheet.XLSX} {
 		download := list.Follow(label)
 		file, err := sheet.Parse([]byte(download.Body))

@@ -3,7 +3,7 @@ package e2e
 import (
 	"testing"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 )
 
 func init() {
@@ -25,8 +25,8 @@ func TestARowChangesInOneWindowAfterAnActionInAnother(t *testing.T) {
 
 func TestAStreamTellsOnlyOfWhatThePersonMaySee(t *testing.T) {
 	o := openFilledOffice(t)
-	elsewhere := o.site.As(o.company, auth.Staff, o.site.Location(o.company, "Hill Road"))
-	rival := o.site.As(o.site.Company("Rival Storage"), auth.Admin)
+	elsewhere := o.site.As(o.company, permission.Staff, o.site.Location(o.company, "Hill Road"))
+	rival := o.site.As(o.site.Company("Rival Storage"), permission.Admin)
 
 	o.Get("/live?since=0").Says("data: changed")
 	o.Get(o.Get("/units").Find("#live").AttrOr("data-stream", "")).Says("id:").Lacks("data:")

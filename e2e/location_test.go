@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -49,11 +49,11 @@ func TestChoosingALocation(t *testing.T) {
 	chooser.Follow("Depot 2").Within("aside").Follow("Activity").Within(".switcher").Says("Depot 2")
 	o.admin.Get("/locations/choose?for=units&q=HILL").Lacks("Hill Farm", "Depot").Follow("Hill Road").At("/units?location=" + o.hill.ULID)
 
-	everywhere := o.As(store.Company{}, auth.Support).Get("/locations/choose?q=hill").Texts(".location-choices a")
+	everywhere := o.As(store.Company{}, permission.Support).Get("/locations/choose?q=hill").Texts(".location-choices a")
 	if want := []string{"Hill Farm Rival Storage", "Hill Road Harbor Storage"}; !slices.Equal(everywhere, want) {
 		t.Errorf("support with no company is offered %q, want %q", everywhere, want)
 	}
 
-	sole := o.As(o.company, auth.Manager, o.wharf).Get("/").Within("aside").Says("Wharf Street").Lacks("Team")
+	sole := o.As(o.company, permission.Manager, o.wharf).Get("/").Within("aside").Says("Wharf Street").Lacks("Team")
 	sole.Follow("Import").At("/locations/" + o.wharf.ULID + "/import")
 }

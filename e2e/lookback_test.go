@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/domain/fact"
 )
 
 func init() {

@@ -12,7 +12,7 @@ import (
 	"hasp/e2e/binary"
 	"hasp/e2e/harness"
 	"hasp/internal/app"
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 	"hasp/web/api/apitest"
@@ -134,7 +134,7 @@ func TestAWriteThatLosesItsConnectionCanBeSentAgain(t *testing.T) {
 func TestEveryFrontEndSaysWhenTheDatabaseIsGone(t *testing.T) {
 	site, cable := startOnCable(t)
 	company := site.Company("Harbor Storage")
-	manager, partner := site.As(company, auth.Manager), partnerOf(site, company)
+	manager, partner := site.As(company, permission.Manager), partnerOf(site, company)
 
 	plugIn := cable.unplug()
 	expectUnavailable(t, partner.Send("PATCH /units", `{"units": [{"crm_unit_id": "U1"}]}`), "the database")

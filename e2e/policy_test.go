@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
 )
 
 func init() {
@@ -28,7 +28,7 @@ func TestAPolicyIsPreviewedAndThenDecidesTheWholeLocation(t *testing.T) {
 
 	preview.Submit("Save the policy").Says("A10 is now denied", "B1 is now permitted").Within("#history").Says("Grace days 0 → 5")
 	o.expect("A10", access.Blanket)
-	o.site.As(o.company, auth.Staff).Get(form.URL.Path).Says("6 June").Lacks("Preview the change")
+	o.site.As(o.company, permission.Staff).Get(form.URL.Path).Says("6 June").Lacks("Preview the change")
 }
 
 func TestAPreviewThatIsOutOfDateIsShownAgain(t *testing.T) {

@@ -5,13 +5,13 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
-	"hasp/internal/billing"
-	"hasp/internal/fact"
-	"hasp/internal/money"
-	"hasp/internal/rent"
-	"hasp/internal/units"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/billing"
+	"hasp/internal/manage/units"
 )
 
 func init() {
@@ -38,7 +38,7 @@ func openRentedOffice(t *testing.T) office {
 // pass lets some days go by, and signs in afresh.
 func (o *office) pass(days int) {
 	o.site.Advance(time.Duration(days) * 24 * time.Hour)
-	o.Client = o.site.As(o.company, auth.Manager)
+	o.Client = o.site.As(o.company, permission.Manager)
 }
 
 func TestRentFromTheCallListToABouncedCheque(t *testing.T) {
@@ -91,11 +91,11 @@ func TestATransferAndItsUndoing(t *testing.T) {
 func TestStaffMayOnlyReEvaluateASelection(t *testing.T) {
 	o := openRentedOffice(t)
 	ulid := o.unit("B204").Find(".page-header").AttrOr("data-unit", "")
-	staff := o.site.As(o.company, auth.Staff)
+	staff := o.site.As(o.company, permission.Staff)
 	staff.Get("/units").Within("#selection").Says("Re-evaluate").Lacks("auction")
 	staff.Post("/units/selection", "do", "auction", "unit", ulid).Expect(http.StatusForbidden)
 	staff.Get("/units/selection?do=re-evaluate&unit=" + ulid).Says("This changes none of them").Submit("Re-evaluate").Says("0 of 1 unit changed")
-	o.site.As(o.site.Company("Rival Storage"), auth.Admin).Post("/units/selection", "do", "auction", "unit", ulid).Expect(http.StatusNotFound)
+	o.site.As(o.site.Company("Rival Storage"), permission.Admin).Post("/units/selection", "do", "auction", "unit", ulid).Expect(http.StatusNotFound)
 	o.expect("B204", access.Active)
 }
 

@@ -12,10 +12,10 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"hasp/e2e/harness"
-	"hasp/internal/account"
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/web/dashboard"
 )
 
@@ -57,7 +57,7 @@ func TestSessionCookie(t *testing.T) {
 	t.Parallel()
 	for public, secure := range map[string]bool{"": false, "http://hasp.example.test": false, "https://hasp.example.test/": true} {
 		site := harness.Start(t, func(c *app.Config) { c.PublicURL = public })
-		user := site.User(site.Company("Harbor Storage"), auth.Staff)
+		user := site.User(site.Company("Harbor Storage"), permission.Staff)
 		answer := site.Visitor().NoRedirects().Post("/login", "email", user.Email, "password", apptest.Password)
 		c, err := http.ParseSetCookie(answer.Header.Get("Set-Cookie"))
 		site.Must(err)
@@ -70,7 +70,7 @@ func TestSessionCookie(t *testing.T) {
 func TestACopiedCookieEndsWithItsSession(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
-	user := site.User(site.Company("Harbor Storage"), auth.Staff)
+	user := site.User(site.Company("Harbor Storage"), permission.Staff)
 	for name, end := range map[string]func(*harness.Client){
 		"signing out":      func(c *harness.Client) { c.Get("/account").Within("aside").Submit("Sign out").At("/login") },
 		"signing in again": func(c *harness.Client) { c.Post("/login", "email", user.Email, "password", apptest.Password) },
@@ -90,7 +90,7 @@ func TestACopiedCookieEndsWithItsSession(t *testing.T) {
 func TestSignInLeadsOnlyToThisSite(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
-	user := site.User(site.Company("Harbor Storage"), auth.Staff)
+	user := site.User(site.Company("Harbor Storage"), permission.Staff)
 	for next, want := range map[string]string{
 		"/units?state=auction": "/units?state=auction",
 		"https://example.test": "/", "//example.test": "/", `/\example.test`: "/", "/\t/example.test": "/", `/x/../\example.test`: "/",
@@ -110,7 +110,7 @@ func TestOnlyATrustedProxyNamesTheClient(t *testing.T) {
 				c.TrustedProxies = append(c.TrustedProxies, netip.MustParsePrefix(network))
 			}
 		})
-		user := site.User(site.Company("Harbor Storage"), auth.Staff)
+		user := site.User(site.Company("Harbor Storage"), permission.Staff)
 		site.Visitor().With("X-Forwarded-For", "198.51.100.1, 203.0.113.9, 10.1.1.1").
 			Post("/login?next=/account", "email", user.Email, "password", apptest.Password).Says("From " + want + " ")
 	}

@@ -9,17 +9,17 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
-	"hasp/internal/access"
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
 	"hasp/internal/demo"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 )
 
-var fetchers = only(auth.Admin, auth.Manager, auth.Support)
+var fetchers = only(permission.Admin, permission.Manager, permission.Support)
 
 func init() {
 	guard(routes{
@@ -62,7 +62,7 @@ func TestConnectingExplainsEachSetback(t *testing.T) {
 	s.PMS.Inject(fake.Fault{Kind: fake.Outage, After: 1})
 	failed := s.preview(pmssynctest.SiteLink).Says("The units could not be read")
 	failed.Follow("See the calls").Says("Attempt 4", "HTTP 503")
-	s.site.As(s.company, auth.Manager).Get(s.path("review")).Expect(http.StatusForbidden)
+	s.site.As(s.company, permission.Manager).Get(s.path("review")).Expect(http.StatusForbidden)
 	s.PMS.Heal()
 	failed.Submit("Read again")
 	s.Settle()
@@ -116,7 +116,7 @@ func TestAStaleSyncIsFlaggedWhereItsFactsAreShown(t *testing.T) {
 	s.admin.Get(following.URL.Path).Says("updated 1 unit")
 	s.expect("A1", access.Delinquent)
 
-	staff := s.site.As(s.company, auth.Staff)
+	staff := s.site.As(s.company, permission.Staff)
 	staff.Get("/sync").Says("Up to date").Lacks("Sync now", "Edit settings", "URL and secret")
 	staff.Get("/units/" + s.Unit("A1").ULID).Lacks("Fetch latest")
 }
@@ -200,7 +200,7 @@ func TestTheDemosPaymentArrivesWhenFetched(t *testing.T) {
 	site.Must(demo.OpenPMS(t.Context(), site.App, false))
 	site.StartWorkers()
 	s := pmssynctest.Site{Install: site.Install, Place: site.Config.DemoPMS.Location}
-	s.Admin = auth.CommandLine(s.Place.CompanyID)
+	s.Admin = permission.CommandLine(s.Place.CompanyID)
 	if run := s.Sweep(); run.RunCounts != (store.RunCounts{Total: 20}) {
 		t.Errorf("the sweep after a restart gave %+v", run)
 	}

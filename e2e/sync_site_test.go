@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"hasp/e2e/harness"
-	"hasp/internal/access"
 	"hasp/internal/app"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/money"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
-	"hasp/internal/token"
 	"hasp/web/api/apitest"
 )
 
@@ -33,9 +33,9 @@ func newSynced(t *testing.T, units int, options ...func(*app.Config)) *synced {
 	s.site.StartWorkers()
 	s.company = s.site.Company("Harbor Storage")
 	s.Site = pmssynctest.NewSite(s.site.Install, s.company, "Wharf Street", units)
-	s.admin = s.site.As(s.company, auth.Admin)
-	spec := token.Spec{Name: "Keystone"}
-	for _, scope := range token.Scopes {
+	s.admin = s.site.As(s.company, permission.Admin)
+	spec := apitoken.Spec{Name: "Keystone"}
+	for _, scope := range apitoken.Scopes {
 		spec.Scopes = append(spec.Scopes, string(scope))
 	}
 	_, plain, err := s.Tokens.Add(t.Context(), s.Admin, spec)

@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/access"
 	"hasp/internal/app"
-	"hasp/internal/auth"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 )
 
@@ -55,7 +55,7 @@ func TestAStorEdgeOverlockOutlastsSweepsAndOlderNews(t *testing.T) {
 	s.Must(s.Sync.Schedule(t.Context()))
 	s.Settle()
 	s.expect("A2", access.Delinquent) // so the nightly sweep ran
-	s.admin = s.site.As(s.company, auth.Admin)
+	s.admin = s.site.As(s.company, permission.Admin)
 
 	s.notify(applied)
 	s.notify(fake.Event{Kind: fake.OverlockRemoved, ID: "event-1", At: applied.At.Add(-time.Second), Unit: applied.Unit})
@@ -96,7 +96,7 @@ func TestAShrunkenRosterWaitsForAManager(t *testing.T) {
 	s := newSynced(t, 12)
 	s.Connect(pmssynctest.Cubby)
 	s.push(`"crm_unit_id": "P1", "occupied": true, "pms_tenant_id": "T1"`).Is(http.StatusOK)
-	manager, units := s.site.As(s.company, auth.Manager), s.PMS.Units()
+	manager, units := s.site.As(s.company, permission.Manager), s.PMS.Units()
 
 	s.PMS.RemoveUnits(func(fake.Unit) bool { return true })
 	s.syncNow().Says("A sync is held")

@@ -5,18 +5,18 @@ import (
 	"testing"
 
 	"hasp/e2e/harness"
-	"hasp/internal/access"
-	"hasp/internal/account"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 )
 
 func init() {
 	guard(routes{"/team": admins, "/team/...": admins, "/staff-roles/...": admins}, fixtures{
-		"person": func(w *world) string { return w.User(w.company, auth.Staff, w.location).ULID },
+		"person": func(w *world) string { return w.User(w.company, permission.Staff, w.location).ULID },
 		"staff_role": func(w *world) string {
 			role, err := w.Accounts.AddStaffRole(w.T.Context(), w.admin, account.StaffRoleInput{Name: "Cleaner"})
 			w.Must(err)
@@ -37,7 +37,7 @@ func openHeadOffice(t *testing.T) headOffice {
 	o := headOffice{Site: harness.Start(t)}
 	o.company = o.Company("Harbor Storage")
 	o.wharf, o.hill = o.Location(o.company, "Wharf Street"), o.Location(o.company, "Hill Road")
-	o.admin = o.As(o.company, auth.Admin)
+	o.admin = o.As(o.company, permission.Admin)
 	return o
 }
 
@@ -48,13 +48,13 @@ func (o headOffice) row(name string) *harness.Page {
 
 // addUnit adds a vacant unit, and returns its ULID.
 func (o headOffice) addUnit(at store.Location, name string) string {
-	plan, err := o.Units.Add(o.T.Context(), auth.CommandLine(o.company.ID), at.ULID, units.NewUnits{First: name})
+	plan, err := o.Units.Add(o.T.Context(), permission.CommandLine(o.company.ID), at.ULID, units.NewUnits{First: name})
 	o.Must(err)
 	return plan.Units[0].After.ULID
 }
 
 func (o headOffice) act(unit string, action units.Action) {
-	_, err := o.Units.Do(o.T.Context(), auth.CommandLine(o.company.ID), unit, action, units.Seen{})
+	_, err := o.Units.Do(o.T.Context(), permission.CommandLine(o.company.ID), unit, action, units.Seen{})
 	o.Must(err)
 }
 
@@ -81,7 +81,7 @@ func TestInvitation(t *testing.T) {
 func TestPasswordResetLink(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)
-	sam := o.User(o.company, auth.Staff)
+	sam := o.User(o.company, permission.Staff)
 	old := o.SignIn(sam)
 	expired := shownLink(o.row("Sam").Submit("Password reset link"))
 	o.Advance(account.ResetLifetime)
@@ -96,7 +96,7 @@ func TestPasswordResetLink(t *testing.T) {
 func TestChangesToAPersonTakeEffectAtOnce(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)
-	marta := o.User(o.company, auth.Manager)
+	marta := o.User(o.company, permission.Manager)
 	client, wharf := o.SignIn(marta), "/units?location="+o.wharf.ULID
 	client.Get(wharf).Expect(http.StatusOK)
 
@@ -122,7 +122,7 @@ func TestChangesToAPersonTakeEffectAtOnce(t *testing.T) {
 func TestTheLastAdminStays(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)
-	o.User(o.Company("Rival Storage"), auth.Admin)
+	o.User(o.Company("Rival Storage"), permission.Admin)
 	link := shownLink(o.admin.Get("/team/invite").Submit("Make the link", "email", "noor@example.test", "role", "admin"))
 	o.row("Ada").Follow("Deactivate").Submit("Deactivate").Expect(http.StatusConflict).Says("only admin")
 	o.row("Ada").Follow("Edit").Submit("Save", "role", "manager").Expect(http.StatusConflict).Says("only admin")
@@ -135,8 +135,8 @@ func TestTheLastAdminStays(t *testing.T) {
 func TestWhoCanOpenAUnit(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)
-	o.User(o.company, auth.Staff, o.wharf)
-	o.User(o.company, auth.Manager, o.hill)
+	o.User(o.company, permission.Staff, o.wharf)
+	o.User(o.company, permission.Manager, o.hill)
 	unit := o.addUnit(o.wharf, "A1")
 	openers := func() *harness.Page { return o.admin.Get("/units/" + unit).Within("#openers") }
 	openers().Says("Nobody")
@@ -162,7 +162,7 @@ func TestWhoCanOpenAUnit(t *testing.T) {
 
 func TestTeamPagesInABrowser(t *testing.T) {
 	o := openHeadOffice(t)
-	o.As(o.company, auth.Manager, o.wharf)
+	o.As(o.company, permission.Manager, o.wharf)
 	b := o.admin.Browser().Visit("/team")
 	b.Press("Add staff role").Type("name", "Site lead").Press("Vacant").Press("Auction").Press("Denied").Inspect("staff-role").Press("Add role").See("Added Site lead")
 

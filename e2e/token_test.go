@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
-	"hasp/internal/auth"
-	"hasp/internal/token"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
 	"hasp/web/api/apitest"
 )
 
@@ -16,7 +16,7 @@ func init() {
 		"/api/v2/...": tokenHolders, "/api/v2/health": anyone, "/api/v2/openapi.json": anyone,
 	}, fixtures{
 		"api_token": func(w *world) string {
-			made, _, err := w.Tokens.Add(w.T.Context(), w.admin, token.Spec{Name: "Keystone", Scopes: []string{"units:read"}})
+			made, _, err := w.Tokens.Add(w.T.Context(), w.admin, apitoken.Spec{Name: "Keystone", Scopes: []string{"units:read"}})
 			w.Must(err)
 			return made.ULID
 		},
@@ -28,7 +28,7 @@ func TestMakeUseAndRevokeAToken(t *testing.T) {
 	site := harness.Start(t)
 	company := site.Company("Harbor Storage")
 	wharf, hill := site.Location(company, "Wharf Street"), site.Location(company, "Hill Road")
-	admin := site.As(company, auth.Admin)
+	admin := site.As(company, permission.Admin)
 
 	form := admin.Get("/").Follow("API tokens").Says("No tokens yet").Follow("New token")
 	form.Submit("Make token", "limited", "true").Rejects("name", "Name the token").Says("Choose at least one scope", "Choose at least one location")
@@ -57,7 +57,7 @@ func TestTokenPagesInABrowser(t *testing.T) {
 	site.Location(company, "Hill Road")
 	partnerOf(site, company).Get("/units").Is(200)
 
-	site.As(company, auth.Admin).Browser().Visit("/tokens").Press("New token").See("What it may do").
+	site.As(company, permission.Admin).Browser().Visit("/tokens").Press("New token").See("What it may do").
 		Type("name", "Gate kiosk").Click("[name=scopes][value='read:events']").Click("[name=limited]").Press("Hill Road").Inspect("token-new").
 		Press("Make token").See("You will not see it again").Inspect("token-made").
 		Press("Close").See("Gate kiosk").Inspect("tokens").

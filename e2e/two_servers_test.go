@@ -11,11 +11,11 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
-	"hasp/internal/account"
-	"hasp/internal/audit"
-	"hasp/internal/auth"
-	"hasp/internal/facility"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
+	"hasp/internal/ops/integrity"
 	"hasp/internal/store"
 	"hasp/web/api/apitest"
 )
@@ -48,7 +48,7 @@ func race(calls int, call func(server, n int)) {
 
 func (p pair) expectSound() {
 	p.site.T.Helper()
-	if report, err := audit.Check(p.site.T.Context(), p.site.DB); err != nil || len(report.Problems) > 0 {
+	if report, err := integrity.Check(p.site.T.Context(), p.site.DB); err != nil || len(report.Problems) > 0 {
 		p.site.T.Errorf("the check found %q, %v", report.Problems, err)
 	}
 }
@@ -65,7 +65,7 @@ func TestTwoServersShareASession(t *testing.T) {
 
 func TestTwoServersShareTheLimitOnGuesses(t *testing.T) {
 	p := pairOf(openOffice(t))
-	user := p.site.User(p.company, auth.Staff)
+	user := p.site.User(p.company, permission.Staff)
 	var checked atomic.Int64
 	race(3*account.AttemptsPerAccount, func(server, _ int) {
 		_, err := p.servers[server].Accounts.SignIn(t.Context(), account.Credentials{Email: user.Email, Password: "a wrong guess"})
@@ -99,7 +99,7 @@ func TestTwoServersMakeARetriedWriteOnce(t *testing.T) {
 
 func TestTwoServersActOnADoubleClickOnce(t *testing.T) {
 	p := pairOf(openOffice(t))
-	admin := p.site.As(p.company, auth.Admin)
+	admin := p.site.As(p.company, permission.Admin)
 	fields := []string{"once", admin.Get("/team/invite").Value("once"), "email", "noor@example.test", "role", "staff"}
 	var answers [6]*harness.Page
 	race(len(answers), func(server, n int) { answers[n] = admin.On(p.servers[server]).Post("/team/invite", fields...) })
@@ -201,8 +201,8 @@ func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
 	at := p.location()
 	var saved atomic.Int64
 	race(8, func(server, n int) {
-		details := facility.Details{Name: fmt.Sprint("Pier ", n)}
-		if p.servers[server].Facilities.EditLocation(t.Context(), auth.CommandLine(p.company.ID), at.ULID, details, facility.DescribeLocation(at).Token()) == nil {
+		details := location.Details{Name: fmt.Sprint("Pier ", n)}
+		if p.servers[server].Facilities.EditLocation(t.Context(), permission.CommandLine(p.company.ID), at.ULID, details, location.DescribeLocation(at).Token()) == nil {
 			saved.Add(1)
 		}
 	})
@@ -223,7 +223,7 @@ func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
 	}
 	push(0, 0, "known").Is(http.StatusOK, "data.created", "2")
 	tenants := p.partners[0].Get("/tenants").Is(http.StatusOK, "data.#", "2")
-	admin := auth.CommandLine(p.company.ID)
+	admin := permission.CommandLine(p.company.ID)
 	answered := func(reply apitest.Reply) error {
 		if reply.Status != http.StatusOK {
 			return fmt.Errorf("%d %s", reply.Status, reply.Body)
@@ -238,10 +238,10 @@ func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
 			return answered(p.partners[server].Send("PATCH /tenants/"+tenant, fmt.Sprintf(`{"last_name": %q}`, name)))
 		},
 		func(server, side int, name string) error {
-			return p.servers[server].Facilities.EditLocation(t.Context(), admin, places[side].ULID, facility.Details{Name: name, Code: name}, "")
+			return p.servers[server].Facilities.EditLocation(t.Context(), admin, places[side].ULID, location.Details{Name: name, Code: name}, "")
 		},
 		func(server, _ int, name string) error {
-			_, err := p.servers[server].Facilities.AddLocation(t.Context(), admin, facility.NewLocation{Details: facility.Details{Name: name}})
+			_, err := p.servers[server].Facilities.AddLocation(t.Context(), admin, location.NewLocation{Details: location.Details{Name: name}})
 			return err
 		},
 		func(server, _ int, name string) error {

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
-	"hasp/internal/access"
-	"hasp/internal/auth"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 )
 
 func init() {
@@ -32,7 +32,7 @@ func init() {
 	})
 }
 
-const plainRoll = "../internal/importer/testdata/plain.csv"
+const plainRoll = "../internal/source/spreadsheet/importer/testdata/plain.csv"
 
 // openFilledOffice is an office with the nine units of the plain rent roll, which has every state.
 func openFilledOffice(t *testing.T) office {
@@ -90,18 +90,18 @@ func TestTheListFiltersAndSorts(t *testing.T) {
 
 func TestALargeCompanysFilterMatchesByPrefix(t *testing.T) {
 	o := openFilledOffice(t)
-	admin := auth.CommandLine(o.company.ID)
-	limited, everywhere, rival := admin, admin, auth.CommandLine(o.site.Company("Rival Storage").ID)
+	admin := permission.CommandLine(o.company.ID)
+	limited, everywhere, rival := admin, admin, permission.CommandLine(o.site.Company("Rival Storage").ID)
 	here, err := o.site.Facilities.FindLocation(t.Context(), admin.Scope, "Wharf Street")
 	o.site.Must(err)
 	limited.Scope, everywhere.Scope = here.Scope(), store.Everything
-	list := func(actor auth.Actor, search string, hits int) units.List {
+	list := func(actor permission.Actor, search string, hits int) units.List {
 		l, err := o.site.Units.List(t.Context(), actor, units.Query{Filter: store.UnitFilter{Search: search}, Bounds: units.Bounds{Scanned: -1, Hits: hits}})
 		o.site.Must(err)
 		return l
 	}
 	for search, want := range map[string]int{"fixt": 2, "fixture bo": 2, "b-3": 1, "555-0145": 1, "ixture": 0} {
-		for _, actor := range []auth.Actor{admin, limited, everywhere} {
+		for _, actor := range []permission.Actor{admin, limited, everywhere} {
 			if l := list(actor, search, 100); len(l.Units) != want || l.Total() != want || l.Cut() {
 				t.Errorf("%q in %+v lists %d units of %d, cut %t; want %d", search, actor.Scope, len(l.Units), l.Total(), l.Cut(), want)
 			}
@@ -150,7 +150,7 @@ func TestStaffReEvaluateAndAreShownNoOtherControl(t *testing.T) {
 	o := openFilledOffice(t)
 	path := o.unit("A2").URL.Path
 	o.site.Advance(3 * time.Hour)
-	page := o.site.As(o.company, auth.Staff).Get(path).Lacks("Let in", "Edit facts", "Archive", "Unpair")
+	page := o.site.As(o.company, permission.Staff).Get(path).Lacks("Let in", "Edit facts", "Archive", "Unpair")
 	page.Submit("Re-evaluate").Says("Nothing changed: A2 is still denied", "fetched no new facts", "3 hours ago")
 }
 

@@ -10,14 +10,14 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/e2e/harness"
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	"hasp/web"
 )
 
 // audience is who may use a route. The roles are spelled out, so that the test does not take the product's word for them.
 type audience struct {
-	roles          []auth.Role
+	roles          []permission.Role
 	public         bool
 	ownCredentials bool // it takes a token or a signature, and a session must not do instead
 }
@@ -25,12 +25,12 @@ type audience struct {
 var (
 	anyone       = audience{public: true}
 	tokenHolders = audience{ownCredentials: true}
-	everyRole    = only(auth.Admin, auth.Manager, auth.Staff, auth.Support)
-	managers     = only(auth.Admin, auth.Manager)
-	admins       = only(auth.Admin)
+	everyRole    = only(permission.Admin, permission.Manager, permission.Staff, permission.Support)
+	managers     = only(permission.Admin, permission.Manager)
+	admins       = only(permission.Admin)
 )
 
-func only(roles ...auth.Role) audience { return audience{roles: roles} }
+func only(roles ...permission.Role) audience { return audience{roles: roles} }
 
 // routes gives the audience of each pattern, whatever the method. "POST /pattern"
 // speaks for one method, and "/prefix/..." for all the routes beneath a prefix.
@@ -56,7 +56,7 @@ type world struct {
 	*harness.Site
 	company  store.Company
 	location store.Location
-	admin    auth.Actor
+	admin    permission.Actor
 	made     map[string]string
 }
 
@@ -119,18 +119,18 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 	site := harness.Start(t)
 	w := &world{Site: site, company: site.Company("Harbor Storage"), made: map[string]string{}}
 	w.location = site.Location(w.company, "Wharf Street")
-	w.admin = site.Actor(w.company, auth.Admin)
+	w.admin = site.Actor(w.company, permission.Admin)
 	rival := site.Company("Rival Storage")
 	site.Location(rival, "Far Side")
 
 	signedOut := site.Visitor()
-	byRole := map[auth.Role]*harness.Client{}
-	for _, role := range auth.Roles {
+	byRole := map[permission.Role]*harness.Client{}
+	for _, role := range permission.Roles {
 		byRole[role] = site.As(w.company, role)
 	}
 	strangers := []stranger{
-		{"another company's admin", auth.Admin, site.As(rival, auth.Admin)},
-		{"a manager of another location", auth.Manager, site.As(w.company, auth.Manager, site.Location(w.company, "Hill Road"))},
+		{"another company's admin", permission.Admin, site.As(rival, permission.Admin)},
+		{"a manager of another location", permission.Manager, site.As(w.company, permission.Manager, site.Location(w.company, "Hill Road"))},
 	}
 	all := w.routes()
 	before := contentsOf(site)
@@ -139,7 +139,7 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 		switch {
 		case r.public:
 		case r.ownCredentials:
-			if status := r.try(byRole[auth.Admin]).Status; status < 400 || status > 499 {
+			if status := r.try(byRole[permission.Admin]).Status; status < 400 || status > 499 {
 				t.Errorf("%s %s answered %d to a session with no credentials", r.method, r.pattern, status)
 			}
 		default:
@@ -147,7 +147,7 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 				t.Errorf("%s %s sent the signed-out to %q", r.method, r.pattern, to)
 			}
 			if r.method != http.MethodGet {
-				r.expect(t, "another site", byRole[auth.Admin].With("Sec-Fetch-Site", "cross-site"), http.StatusForbidden)
+				r.expect(t, "another site", byRole[permission.Admin].With("Sec-Fetch-Site", "cross-site"), http.StatusForbidden)
 			}
 			r.checkRoles(t, byRole)
 			for _, s := range strangers {
@@ -164,12 +164,12 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 
 type stranger struct {
 	name   string
-	role   auth.Role
+	role   permission.Role
 	client *harness.Client
 }
 
 // checkRoles also reads as the right roles, which shows that the other refusals are not of a path that leads nowhere.
-func (r route) checkRoles(t *testing.T, byRole map[auth.Role]*harness.Client) {
+func (r route) checkRoles(t *testing.T, byRole map[permission.Role]*harness.Client) {
 	for role, client := range byRole {
 		if !slices.Contains(r.roles, role) {
 			r.expect(t, string(role), client, http.StatusForbidden)

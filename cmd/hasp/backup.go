@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"hasp/internal/app"
-	"hasp/internal/backup"
+	"hasp/internal/ops/backup"
 )
 
 type backupCommand struct {

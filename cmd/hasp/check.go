@@ -3,8 +3,8 @@ package main
 import (
 	"errors"
 
-	"hasp/internal/audit"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/ops/integrity"
 )
 
 type checkCommand struct{}
@@ -14,7 +14,7 @@ func (checkCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	report, err := audit.Check(in.ctx, a.DB)
+	report, err := integrity.Check(in.ctx, a.DB)
 	for _, problem := range report.Problems {
 		err = errors.Join(err, in.println(problem))
 	}

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"hasp/internal/app"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 type copyCommand struct {

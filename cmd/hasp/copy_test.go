@@ -11,10 +11,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
 	"hasp/internal/demo"
-	"hasp/internal/jobs/jobargs"
+	"hasp/internal/identity/account"
+	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )

@@ -3,7 +3,7 @@ package main
 import (
 	"time"
 
-	"hasp/internal/access/casefile"
+	"hasp/internal/domain/access/casefile"
 )
 
 type decideCommand struct{}

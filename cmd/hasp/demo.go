@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"hasp/internal/app"
+	"hasp/internal/base/crypt"
 	"hasp/internal/demo"
-	"hasp/internal/secret"
 )
 
 type demoCommand struct {
@@ -41,7 +41,7 @@ func (c *demoCommand) Run(in *invocation) (err error) {
 	if err != nil {
 		return err
 	}
-	password := cmp.Or(in.env("HASP_PASSWORD"), secret.NewToken()[:12])
+	password := cmp.Or(in.env("HASP_PASSWORD"), crypt.NewToken()[:12])
 	if seeded {
 		err = demo.Reopen(in.ctx, a, password)
 	} else if err = demo.Seed(in.ctx, a, clock, demo.Size{Locations: c.Locations, Units: c.Units}, password); err == nil {

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"hasp/internal/access"
-	"hasp/internal/exporter"
-	"hasp/internal/fact"
-	"hasp/internal/sheet"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/manage/units"
+	"hasp/internal/source/spreadsheet/exporter"
+	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
-	"hasp/internal/units"
 )
 
 type exportCommand struct {

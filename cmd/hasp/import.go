@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"hasp/internal/fault"
-	"hasp/internal/importer"
-	"hasp/internal/rentroll"
-	"hasp/internal/sheet"
-	"hasp/internal/text"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/rentroll"
+	"hasp/internal/source/spreadsheet/sheet"
 )
 
 type importCommand struct {

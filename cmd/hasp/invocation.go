@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"hasp/internal/app"
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -67,31 +67,31 @@ func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error)
 }
 
 // openCompany opens the install, and returns the operator acting in the company that --company names.
-func (in *invocation) openCompany() (*app.App, auth.Actor, error) {
+func (in *invocation) openCompany() (*app.App, permission.Actor, error) {
 	a, err := in.openExisting()
 	if err != nil {
-		return nil, auth.Actor{}, err
+		return nil, permission.Actor{}, err
 	}
 	company, err := a.Facilities.FindCompany(in.ctx, in.Company)
-	return a, auth.CommandLine(company.ID), err
+	return a, permission.CommandLine(company.ID), err
 }
 
 // openLocation is openCompany that also finds --location. A location that is unique needs no --company.
-func (in *invocation) openLocation() (*app.App, auth.Actor, store.Location, error) {
+func (in *invocation) openLocation() (*app.App, permission.Actor, store.Location, error) {
 	a, err := in.openExisting()
 	if err != nil {
-		return nil, auth.Actor{}, store.Location{}, err
+		return nil, permission.Actor{}, store.Location{}, err
 	}
 	scope := store.Everything
 	if in.Company != "" {
 		company, err := a.Facilities.FindCompany(in.ctx, in.Company)
 		if err != nil {
-			return nil, auth.Actor{}, store.Location{}, err
+			return nil, permission.Actor{}, store.Location{}, err
 		}
 		scope = store.Scope{Company: company.ID}
 	}
 	location, err := a.Facilities.FindLocation(in.ctx, scope, in.Location)
-	return a, auth.CommandLine(location.CompanyID), location, err
+	return a, permission.CommandLine(location.CompanyID), location, err
 }
 
 // println prints a result.

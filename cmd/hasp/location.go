@@ -3,7 +3,7 @@ package main
 import (
 	"maps"
 
-	"hasp/internal/facility"
+	"hasp/internal/manage/location"
 )
 
 type locationCommand struct {
@@ -24,16 +24,16 @@ func (c *locationAddCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	policy := facility.PolicyText{}
+	policy := location.PolicyText{}
 	if c.Timezone != "" {
 		policy["timezone"] = c.Timezone
 	}
 	maps.Copy(policy, c.Policy)
-	location, err := a.Facilities.AddLocation(in.ctx, operator, facility.NewLocation{
-		Details: facility.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Policy: policy,
+	at, err := a.Facilities.AddLocation(in.ctx, operator, location.NewLocation{
+		Details: location.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Policy: policy,
 	})
 	if err != nil {
 		return err
 	}
-	return in.println(location.ULID)
+	return in.println(at.ULID)
 }

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"time"
 
-	"hasp/internal/pms"
-	"hasp/internal/pms/cubby"
-	"hasp/internal/pms/feed"
-	"hasp/internal/pms/hummingbird"
-	"hasp/internal/pms/sitelink"
-	"hasp/internal/pms/ssm"
-	"hasp/internal/pms/stora"
-	"hasp/internal/pms/storedge"
-	"hasp/internal/pmssync"
+	"hasp/internal/source/pms"
+	"hasp/internal/source/pms/cubby"
+	"hasp/internal/source/pms/hummingbird"
+	"hasp/internal/source/pms/sitelink"
+	"hasp/internal/source/pms/ssm"
+	"hasp/internal/source/pms/stora"
+	"hasp/internal/source/pms/storedge"
+	"hasp/internal/source/pms/urlfeed"
+	"hasp/internal/source/pmssync"
 )
 
 // connectors lists every PMS that can be connected, in the order that the dashboard offers them.
@@ -24,7 +24,7 @@ func connectors() []*pms.Connector {
 		stora.Connector(),
 		hummingbird.Connector(),
 		ssm.Connector(),
-		feed.Connector(),
+		urlfeed.Connector(),
 	}
 }
 

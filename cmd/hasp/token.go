@@ -2,8 +2,8 @@ package main
 
 import (
 	"hasp/internal/app"
-	"hasp/internal/auth"
-	"hasp/internal/token"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
 )
 
 type tokenCommand struct {
@@ -16,10 +16,10 @@ type tokenAddCommand struct {
 }
 
 func (c *tokenAddCommand) Run(in *invocation) error {
-	spec := token.Spec{Name: c.Name, Scopes: c.Scopes, Limited: in.Location != ""}
+	spec := apitoken.Spec{Name: c.Name, Scopes: c.Scopes, Limited: in.Location != ""}
 	open := in.openCompany
 	if spec.Limited {
-		open = func() (*app.App, auth.Actor, error) {
+		open = func() (*app.App, permission.Actor, error) {
 			a, operator, location, err := in.openLocation()
 			spec.Locations = []string{location.ULID}
 			return a, operator, err

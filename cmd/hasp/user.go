@@ -3,9 +3,9 @@ package main
 import (
 	"context"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 )
 
 type userCommand struct {
@@ -17,10 +17,10 @@ type userCommand struct {
 }
 
 type userAddCommand struct {
-	Email   string    `arg:"" help:"The email that they sign in with."`
-	Role    auth.Role `required:"" enum:"admin,manager,staff,support" help:"One of ${enum}. Support with no --company reads every company."`
-	Name    string    `help:"Their name, as history shows it."`
-	LimitTo []string  `placeholder:"LOCATION" sep:"none" help:"Limit a manager or staff to a location, as --location also does. May be repeated."`
+	Email   string          `arg:"" help:"The email that they sign in with."`
+	Role    permission.Role `required:"" enum:"admin,manager,staff,support" help:"One of ${enum}. Support with no --company reads every company."`
+	Name    string          `help:"Their name, as history shows it."`
+	LimitTo []string        `placeholder:"LOCATION" sep:"none" help:"Limit a manager or staff to a location, as --location also does. May be repeated."`
 }
 
 func (c *userAddCommand) Run(in *invocation) error {
@@ -51,12 +51,12 @@ func (c *userAddCommand) Run(in *invocation) error {
 }
 
 // open acts in no company for support who are given none.
-func (c *userAddCommand) open(in *invocation) (*app.App, auth.Actor, error) {
-	if c.Role != auth.Support || in.Company != "" {
+func (c *userAddCommand) open(in *invocation) (*app.App, permission.Actor, error) {
+	if c.Role != permission.Support || in.Company != "" {
 		return in.openCompany()
 	}
 	a, err := in.open()
-	return a, auth.CommandLine(0), err
+	return a, permission.CommandLine(0), err
 }
 
 type someone struct {

@@ -10,8 +10,8 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
-	"hasp/internal/money"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )

@@ -13,14 +13,14 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/money"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	"hasp/web"
 )
@@ -37,7 +37,7 @@ type estate struct {
 	*apptest.Install
 	b         *testing.B
 	units     int // at each location
-	admin     auth.Actor
+	admin     permission.Actor
 	locations []store.Location
 	router    http.Handler
 	cookie    string
@@ -57,11 +57,11 @@ func openEstate(b *testing.B, name string, locations, units int, options ...func
 	company, err := e.Facilities.FindCompany(b.Context(), "")
 	if err != nil {
 		company = e.Company("Benchmark Storage")
-		admin := account.NewUser{Email: adminEmail, Profile: account.Profile{Role: auth.Admin}}
-		_, err := e.Accounts.AddUser(b.Context(), auth.CommandLine(company.ID), admin, apptest.Password)
+		admin := account.NewUser{Email: adminEmail, Profile: account.Profile{Role: permission.Admin}}
+		_, err := e.Accounts.AddUser(b.Context(), permission.CommandLine(company.ID), admin, apptest.Password)
 		must(b, err)
 	}
-	e.admin = auth.CommandLine(company.ID)
+	e.admin = permission.CommandLine(company.ID)
 	e.locations = read(e, func(tx *store.Tx) ([]store.Location, error) { return tx.Locations(e.admin.Scope, store.Page{}) })
 	for n := len(e.locations); n < locations; n++ {
 		e.locations = append(e.locations, e.Location(company, fmt.Sprint("Site ", n+1), "grace_period_days=5", "blanket_delinquency=true"))

@@ -7,7 +7,7 @@ import (
 	"strconv"
 
 	"hasp/e2e/binary"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 var peakMemory = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)

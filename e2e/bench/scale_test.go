@@ -6,12 +6,12 @@ import (
 	"strings"
 	"testing"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/token"
 )
 
 const samples = 101
@@ -28,7 +28,7 @@ type subject struct {
 
 // subjects spreads the samples over the whole estate, so that no cache holds them all.
 func (e *estate) subjects() []subject {
-	_, plain, err := e.Tokens.Add(e.b.Context(), e.admin, token.Spec{Name: "Benchmark", Scopes: []string{"tenants:auth"}})
+	_, plain, err := e.Tokens.Add(e.b.Context(), e.admin, apitoken.Spec{Name: "Benchmark", Scopes: []string{"tenants:auth"}})
 	must(e.b, err)
 	issuer, err := e.Tokens.Authenticate(e.b.Context(), plain)
 	must(e.b, err)
@@ -39,7 +39,7 @@ func (e *estate) subjects() []subject {
 		found := read(e, func(tx *store.Tx) ([]store.Unit, error) {
 			return tx.UnitsWithExternalID(location.Scope(), fmt.Sprint("U", unit))
 		})
-		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, token.TenantRef{ExternalID: tenantIDOf(person)})
+		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, apitoken.TenantRef{ExternalID: tenantIDOf(person)})
 		must(e.b, err)
 		subjects[i] = subject{location.ULID, found[0].ULID, issued.Token, person}
 	}

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
 

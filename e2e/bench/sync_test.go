@@ -12,13 +12,13 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
-	"hasp/internal/pms"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pms/feed"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/urlfeed"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/web"
 )
 
@@ -60,7 +60,7 @@ func BenchmarkFleet(b *testing.B) {
 	const interval, fullFleet = 15 * time.Minute, 3000
 	locations := size("HASP_BENCH_FLEET", fullFleet)
 	e := openEstate(b, "", 0, unitsPerLocation, func(c *app.Config) {
-		c.Sync.Connectors, c.Sync.Client, c.Sync.Interval = []*pms.Connector{feed.Connector()}, pms.Options{AllowPrivate: true}, 24*time.Hour
+		c.Sync.Connectors, c.Sync.Client, c.Sync.Interval = []*pms.Connector{urlfeed.Connector()}, pms.Options{AllowPrivate: true}, 24*time.Hour
 	})
 	must(b, e.Start(b.Context()))
 	var round atomic.Int64
@@ -126,7 +126,7 @@ func (e *estate) feed(round *atomic.Int64) http.HandlerFunc {
 	}
 }
 
-func (e *estate) connectFeed(admin auth.Actor, location store.Location, address string) {
+func (e *estate) connectFeed(admin permission.Actor, location store.Location, address string) {
 	ctx := e.b.Context()
 	_, err := e.Sync.Connect(ctx, admin, location.ULID, "feed", pms.Settings{
 		"base_url": address, "format": "json", "auth": "none", "unit_id_field": "ID", "unit_name_field": "Name", "tenant_id_field": "Tenant",

@@ -13,15 +13,15 @@ import (
 	"time"
 
 	"hasp/e2e/binary"
-	"hasp/internal/access"
 	"hasp/internal/app/apptest"
-	"hasp/internal/civil"
-	"hasp/internal/money"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
-	"hasp/internal/token"
 	"hasp/web/api"
 )
 
@@ -133,7 +133,7 @@ func beginFailover(t *testing.T) *failover {
 	storetest.NeedPostgres(t)
 	t.Parallel()
 	f := &failover{Site: connectedSite(t)}
-	p := &partner{t: t, token: f.command().Run("token", "add", "Keystone", "--scopes", string(token.WriteUnits))}
+	p := &partner{t: t, token: f.command().Run("token", "add", "Keystone", "--scopes", string(apitoken.WriteUnits))}
 	for _, unit := range f.PMS.Units() {
 		f.Must(f.PMS.EditUnit(unit.Name, func(u *fake.Unit) { u.Balance = owed }))
 	}

@@ -22,7 +22,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"hasp/e2e/binary"
-	"hasp/internal/pms/fake"
+	"hasp/internal/source/pms/fake"
 	"hasp/internal/store"
 )
 

@@ -17,10 +17,10 @@ import (
 
 	"hasp/e2e/binary"
 	"hasp/internal/app/apptest"
-	"hasp/internal/money"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/base/money"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )

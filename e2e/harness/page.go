@@ -9,7 +9,7 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // Page is a response, or a part of one. Its checks end the test when they fail, and return the page for more.

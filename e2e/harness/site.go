@@ -11,8 +11,8 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
-	"hasp/internal/clock"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/scheduler"
 	"hasp/internal/store"
 	"hasp/web"
 )
@@ -73,7 +73,7 @@ func (s *Site) Restart() {
 func (s *Site) Advance(d time.Duration) {
 	s.T.Helper()
 	s.Clock.Advance(d)
-	s.Must(clock.CatchUp(s.T.Context(), s.DB))
+	s.Must(scheduler.CatchUp(s.T.Context(), s.DB))
 }
 
 // SignIn returns a client that has signed in as a person.
@@ -85,7 +85,7 @@ func (s *Site) SignIn(user store.User) *Client {
 }
 
 // As adds a person, and returns a client that has signed in as them.
-func (s *Site) As(company store.Company, role auth.Role, limitedTo ...store.Location) *Client {
+func (s *Site) As(company store.Company, role permission.Role, limitedTo ...store.Location) *Client {
 	s.T.Helper()
 	return s.SignIn(s.User(company, role, limitedTo...))
 }

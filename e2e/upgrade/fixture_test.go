@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"hasp/internal/app"
-	"hasp/internal/auth"
-	"hasp/internal/fault"
-	"hasp/internal/pms"
-	"hasp/internal/pmssync/pmssynctest"
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 	"hasp/migrations"
 )
@@ -87,7 +87,7 @@ func checksums(t *testing.T) map[string]string {
 	for _, file := range files {
 		text, err := fs.ReadFile(migrations.Files, file.Name())
 		must(t, err)
-		sums[file.Name()] = secret.Hash(string(text))
+		sums[file.Name()] = crypt.Hash(string(text))
 	}
 	return sums
 }
@@ -122,21 +122,21 @@ func contentsOf(t *testing.T, a *app.App) map[string]site {
 		var s site
 		for _, u := range read(t, a, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(at.ID) }) {
 			s.Units++
-			s.Outcomes = secret.Hash(s.Outcomes + u.Name + u.Balance.String() + u.Decision.Outcome.String())
+			s.Outcomes = crypt.Hash(s.Outcomes + u.Name + u.Balance.String() + u.Decision.Outcome.String())
 			for _, h := range read(t, a, func(tx *store.Tx) ([]store.HistoryEntry, error) { return tx.History(u.ID, u.Version, math.MaxInt32) }) {
 				s.History++
-				s.Outcomes = secret.Hash(s.Outcomes + h.After.Name + h.After.Balance.String() + h.After.Outcome.String())
+				s.Outcomes = crypt.Hash(s.Outcomes + h.After.Name + h.After.Balance.String() + h.After.Outcome.String())
 			}
 		}
 		for _, lock := range read(t, a, func(tx *store.Tx) ([]store.Lock, error) { return tx.Locks(at.ID, store.Page{}) }) {
 			key, err := a.Locksmith.Key(lock)
 			must(t, err)
 			s.Locks++
-			s.LockKeys = secret.Hash(s.LockKeys + string(key))
+			s.LockKeys = crypt.Hash(s.LockKeys + string(key))
 		}
-		if setup, err := a.Sync.SetupOf(t.Context(), auth.CommandLine(at.CompanyID), at.ULID); !fault.Is(err, fault.NotFound) {
+		if setup, err := a.Sync.SetupOf(t.Context(), permission.CommandLine(at.CompanyID), at.ULID); !fault.Is(err, fault.NotFound) {
 			must(t, err)
-			s.Connector, s.Webhook = setup.Settings, secret.Hash(setup.WebhookSecret)
+			s.Connector, s.Webhook = setup.Settings, crypt.Hash(setup.WebhookSecret)
 		}
 		sites[at.Name] = s
 	}

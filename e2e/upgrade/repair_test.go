@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"hasp/internal/audit"
+	"hasp/internal/ops/integrity"
 	"hasp/internal/store"
 )
 
@@ -23,7 +23,7 @@ func TestAForecastPastTheEndOfTheCalendarIsMended(t *testing.T) {
 
 		a := open(t, filepath.Dir(file), m.MadeAt)
 		must(t, a.CatchUp(t.Context()))
-		report, err := audit.Check(t.Context(), a.DB)
+		report, err := integrity.Check(t.Context(), a.DB)
 		must(t, err)
 		if len(report.Problems) > 0 {
 			t.Errorf("after unit %d was mended, the check found %q", unit, report.Problems)

@@ -15,9 +15,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/pressly/goose/v3"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
-	"hasp/internal/audit"
+	"hasp/internal/identity/account"
+	"hasp/internal/ops/integrity"
 	"hasp/internal/store"
 	"hasp/migrations"
 )
@@ -52,7 +52,7 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 		if !slices.ContainsFunc(slices.Collect(maps.Values(m.Contents)), func(s site) bool { return s.Locks > 0 && s.History > 0 && len(s.Connector) > 0 }) {
 			t.Error("the fixture has no location with locks, history and a PMS")
 		}
-		report, err := audit.Check(t.Context(), a.DB)
+		report, err := integrity.Check(t.Context(), a.DB)
 		must(t, err)
 		if len(report.Problems) > 0 {
 			t.Errorf("the check found %q", report.Problems)

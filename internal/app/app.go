@@ -17,28 +17,28 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"hasp/internal/account"
-	"hasp/internal/activity"
-	"hasp/internal/attention"
-	"hasp/internal/billing"
-	"hasp/internal/clock"
+	"hasp/internal/base/crypt"
 	"hasp/internal/demo/demopms"
-	"hasp/internal/facility"
-	"hasp/internal/hardware"
-	"hasp/internal/idempotent"
-	"hasp/internal/importer"
-	"hasp/internal/jobs"
-	"hasp/internal/lookback"
-	"hasp/internal/metrics"
-	"hasp/internal/outlook"
-	"hasp/internal/pmssync"
-	"hasp/internal/search"
-	"hasp/internal/secret"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/manage/billing"
+	"hasp/internal/manage/hardware"
+	"hasp/internal/manage/location"
+	"hasp/internal/manage/overlock"
+	"hasp/internal/manage/tenants"
+	"hasp/internal/manage/units"
+	"hasp/internal/ops/idempotency"
+	"hasp/internal/ops/jobs"
+	"hasp/internal/ops/metrics"
+	"hasp/internal/report/activity"
+	"hasp/internal/report/attention"
+	"hasp/internal/report/comingup"
+	"hasp/internal/report/lookback"
+	"hasp/internal/report/search"
+	"hasp/internal/source/pmssync"
+	"hasp/internal/source/scheduler"
+	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/store"
-	"hasp/internal/tenants"
-	"hasp/internal/token"
-	"hasp/internal/units"
-	"hasp/internal/walk"
 )
 
 // DefaultAPIRate is how many requests each API token may make in a minute.
@@ -65,7 +65,7 @@ type Config struct {
 type App struct {
 	Config    Config // with its defaults filled in
 	DB        *store.DB
-	Key       secret.Key
+	Key       crypt.Key
 	Log       *slog.Logger
 	Locksmith hardware.Locksmith
 	Jobs      *jobs.Runner
@@ -73,18 +73,18 @@ type App struct {
 
 	Accounts   *account.Service
 	Activity   *activity.Service
-	Facilities *facility.Service
+	Facilities *location.Service
 	Imports    *importer.Service
 	Attention  *attention.Service
-	Walks      *walk.Service
+	Walks      *overlock.Service
 	Hardware   *hardware.Service
 	Search     *search.Service
 	Lookback   *lookback.Service
 	Tenants    *tenants.Service
-	Tokens     *token.Service
+	Tokens     *apitoken.Service
 	Units      *units.Service
 	Billing    *billing.Service
-	Outlook    *outlook.Service
+	Outlook    *comingup.Service
 	Sync       *pmssync.Service
 
 	workers workers
@@ -124,13 +124,13 @@ func (a *App) prepare(ctx context.Context) (err error) {
 		return err
 	}
 	a.Locksmith = hardware.NewLocksmith(a.Key)
-	a.Facilities = facility.New(a.DB, a.Locksmith)
+	a.Facilities = location.New(a.DB, a.Locksmith)
 	a.Attention = attention.New(a.DB)
-	a.Walks = walk.New(a.DB)
+	a.Walks = overlock.New(a.DB)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = units.New(a.DB, a.Locksmith)
 	a.Billing = billing.New(a.DB)
-	a.Outlook = outlook.New(a.DB)
+	a.Outlook = comingup.New(a.DB)
 	a.Search = search.New(a.DB)
 	a.Lookback = lookback.New(a.DB)
 	a.Tenants = tenants.New(a.DB)
@@ -140,7 +140,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
 	a.Activity = activity.New(a.DB)
-	a.Tokens = token.New(a.DB, a.Accounts, a.Log)
+	a.Tokens = apitoken.New(a.DB, a.Accounts, a.Log)
 	return nil
 }
 
@@ -161,17 +161,17 @@ func (a *App) Start(ctx context.Context) error {
 	a.startFileUpkeep()
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
-	a.workers.every(clock.Tick, "catch up with the time", a.CatchUp)
-	a.workers.every(outlook.CloseEvery, "sum the days that are over", a.Outlook.CloseDays)
+	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
+	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.Outlook.CloseDays)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
 	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.ForgetExpired)
-	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotent.ForgetExpired(ctx, a.DB) })
+	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotency.ForgetExpired(ctx, a.DB) })
 	a.workers.every(time.Hour, "forget expired uploads", a.Imports.ForgetExpired)
 	return nil
 }
 
 // CatchUp makes the changes that have fallen due.
-func (a *App) CatchUp(ctx context.Context) error { return clock.CatchUp(ctx, a.DB) }
+func (a *App) CatchUp(ctx context.Context) error { return scheduler.CatchUp(ctx, a.DB) }
 
 // Close stops the workers, waits for them, and closes the database.
 func (a *App) Close() error {

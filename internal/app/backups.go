@@ -7,7 +7,7 @@ import (
 	"os"
 	"time"
 
-	"hasp/internal/backup"
+	"hasp/internal/ops/backup"
 	"hasp/internal/store"
 )
 

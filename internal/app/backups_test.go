@@ -10,7 +10,7 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
-	"hasp/internal/backup"
+	"hasp/internal/ops/backup"
 	"hasp/internal/store/storetest"
 )
 

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"slices"
 
-	"hasp/internal/audit"
+	"hasp/internal/ops/integrity"
 	"hasp/internal/store"
 )
 
 // Copy is what CopyTo carried over, and what a check finds on both sides.
 type Copy struct {
 	store.Copied
-	audit.Report
+	integrity.Report
 }
 
 // CopyTo copies an install from SQLite to an empty PostgreSQL database, whole or not at all.
@@ -34,10 +34,10 @@ func (a *App) CopyTo(ctx context.Context, url string) (result Copy, err error) {
 	}
 	defer target.Close()
 	result.Copied, err = a.DB.CopyTo(ctx, target, func(original, copied *store.Tx) (err error) {
-		if result.Report, err = audit.CheckIn(original); err != nil {
+		if result.Report, err = integrity.CheckIn(original); err != nil {
 			return err
 		}
-		found, err := audit.CheckIn(copied)
+		found, err := integrity.CheckIn(copied)
 		if err != nil {
 			return err
 		}
@@ -50,7 +50,7 @@ func (a *App) CopyTo(ctx context.Context, url string) (result Copy, err error) {
 }
 
 // sameFindings lets through a problem that both sides have, such as a change that fell due after the server stopped.
-func sameFindings(original, copied audit.Report) error {
+func sameFindings(original, copied integrity.Report) error {
 	if original.Locations != copied.Locations || original.Units != copied.Units {
 		return fmt.Errorf("the copy has %d of %d units, at %d of %d locations", copied.Units, original.Units, copied.Locations, original.Locations)
 	}

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
 	"hasp/internal/store"
 )
 
@@ -20,17 +20,17 @@ const KeyFileName = "secret.key"
 const keyCheckSetting = "secret_key_check"
 
 // loadKey returns the database's secret key. A database that has none yet takes the one given, or a new one.
-func loadKey(ctx context.Context, db *store.DB, config Config) (secret.Key, error) {
+func loadKey(ctx context.Context, db *store.DB, config Config) (crypt.Key, error) {
 	// Only the first time needs a write, which would make a command wait for whatever the server is writing.
 	var known bool
-	key, err := store.Reading(ctx, db, func(tx *store.Tx) (key secret.Key, err error) {
+	key, err := store.Reading(ctx, db, func(tx *store.Tx) (key crypt.Key, err error) {
 		key, known, err = fittingKey(tx, config)
 		return key, err
 	})
 	if known {
 		return key, err
 	}
-	return store.Writing(ctx, db, func(tx *store.Tx) (key secret.Key, err error) {
+	return store.Writing(ctx, db, func(tx *store.Tx) (key crypt.Key, err error) {
 		if err := tx.Exclude(keyCheckSetting); err != nil {
 			return key, err
 		}
@@ -38,7 +38,7 @@ func loadKey(ctx context.Context, db *store.DB, config Config) (secret.Key, erro
 		if err != nil || known {
 			return key, err
 		}
-		if key == (secret.Key{}) && config.SecretKey == "" {
+		if key == (crypt.Key{}) && config.SecretKey == "" {
 			if key, err = makeKey(filepath.Join(config.DataDir, KeyFileName)); err != nil {
 				return key, fmt.Errorf("make the secret key: %w", err)
 			}
@@ -48,7 +48,7 @@ func loadKey(ctx context.Context, db *store.DB, config Config) (secret.Key, erro
 }
 
 // fittingKey returns the key at hand, unless the database knows another. With none on either side it returns the zero Key.
-func fittingKey(tx *store.Tx, config Config) (key secret.Key, known bool, err error) {
+func fittingKey(tx *store.Tx, config Config) (key crypt.Key, known bool, err error) {
 	stored, err := tx.Setting(keyCheckSetting)
 	if err != nil {
 		return key, false, err
@@ -67,23 +67,23 @@ func fittingKey(tx *store.Tx, config Config) (key secret.Key, known bool, err er
 	return key, known, nil
 }
 
-func checkOf(key secret.Key) string { return hex.EncodeToString(key.Derive("key check")) }
+func checkOf(key crypt.Key) string { return hex.EncodeToString(key.Derive("key check")) }
 
-func readKey(given, path string) (key secret.Key, source string, err error) {
+func readKey(given, path string) (key crypt.Key, source string, err error) {
 	if given != "" {
-		key, err = secret.ParseKey(given)
+		key, err = crypt.ParseKey(given)
 		return key, "HASP_SECRET_KEY", err
 	}
 	digits, err := os.ReadFile(path)
 	if err == nil {
-		key, err = secret.ParseKey(string(digits))
+		key, err = crypt.ParseKey(string(digits))
 	}
 	return key, path, err
 }
 
 // makeKey has the key on disk before the database comes to depend on it.
-func makeKey(path string) (secret.Key, error) {
-	key := secret.NewKey()
+func makeKey(path string) (crypt.Key, error) {
+	key := crypt.NewKey()
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return key, err

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"hasp/internal/metrics"
+	"hasp/internal/ops/metrics"
 )
 
 // workers are the goroutines that run between Start and Close.

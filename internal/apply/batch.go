@@ -8,8 +8,8 @@ package apply
 import (
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"hasp/internal/access"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // decide asks the engine about every unit in hand, one tenant's units at a time.

@@ -3,9 +3,9 @@ package apply
 import (
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

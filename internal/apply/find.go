@@ -3,9 +3,9 @@ package apply
 import (
 	"slices"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 func (p *planner) addUnit(u *UnitChange) {

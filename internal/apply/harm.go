@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
 

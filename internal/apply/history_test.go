@@ -4,10 +4,10 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/clock"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/scheduler"
 	"hasp/internal/store"
 )
 
@@ -52,11 +52,11 @@ func TestTheClockEndsAnOverrideAndCatchesUpAfterDowntime(t *testing.T) {
 	s.letIn("A1", until)
 
 	s.clock.Set(until.Add(-time.Microsecond))
-	s.must(clock.CatchUp(t.Context(), s.db))
+	s.must(scheduler.CatchUp(t.Context(), s.db))
 	s.expect("A2", access.Active)
 
 	s.clock.Set(until.Add(72 * time.Hour))
-	s.must(clock.CatchUp(t.Context(), s.db))
+	s.must(scheduler.CatchUp(t.Context(), s.db))
 	s.expect("A1", access.Delinquent)
 	s.expect("A2", access.Blanket)
 	o := s.override("A1")

@@ -1,8 +1,8 @@
 package apply
 
 import (
-	"hasp/internal/fact"
-	"hasp/internal/rent"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 

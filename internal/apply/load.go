@@ -3,8 +3,8 @@ package apply
 import (
 	"slices"
 
-	"hasp/internal/fault"
-	"hasp/internal/rent"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 

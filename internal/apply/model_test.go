@@ -7,13 +7,13 @@ import (
 
 	"pgregory.net/rapid"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/civil"
-	"hasp/internal/clock"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
-	"hasp/internal/money"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/scheduler"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -145,7 +145,7 @@ func (m model) passTime(t *rapid.T) {
 
 // check asks the engine directly, so that it shares no grouping or loading with the apply line.
 func (m model) check(t *rapid.T) {
-	m.must(clock.CatchUp(context.Background(), m.db))
+	m.must(scheduler.CatchUp(context.Background(), m.db))
 	location := read(m.site, func(tx *store.Tx) (store.Location, error) { return tx.LocationByID(m.location.ID) })
 	units := m.units()
 	var counts store.Counts

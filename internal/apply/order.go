@@ -1,7 +1,7 @@
 package apply
 
 import (
-	"hasp/internal/fact"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

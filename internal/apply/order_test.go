@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

@@ -3,9 +3,9 @@ package apply
 import (
 	"slices"
 
-	"hasp/internal/access"
-	"hasp/internal/civil"
-	"hasp/internal/forecast"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/forecast"
 	"hasp/internal/store"
 )
 

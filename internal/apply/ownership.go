@@ -1,8 +1,8 @@
 package apply
 
 import (
-	"hasp/internal/fact"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

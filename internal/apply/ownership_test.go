@@ -3,10 +3,10 @@ package apply_test
 import (
 	"testing"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

@@ -3,9 +3,9 @@ package apply
 import (
 	"time"
 
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

@@ -1,11 +1,11 @@
 package apply
 
 import (
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
-	"hasp/internal/money"
-	"hasp/internal/rent"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 

@@ -5,9 +5,9 @@ import (
 	"encoding/hex"
 	"fmt"
 
-	"hasp/internal/fact"
-	"hasp/internal/fault"
-	"hasp/internal/rent"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 

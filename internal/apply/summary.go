@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"hasp/internal/fact"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // SetSummary words the activity entry, for a caller who needs the plan to do so. Blank lets the plan word it.

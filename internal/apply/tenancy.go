@@ -1,9 +1,9 @@
 package apply
 
 import (
-	"hasp/internal/fact"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // tenancyFacts belong to one tenant's stay, and end with it.

@@ -3,8 +3,8 @@ package apply
 import (
 	"cmp"
 
-	"hasp/internal/fact"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

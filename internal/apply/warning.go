@@ -1,6 +1,6 @@
 package apply
 
-import "hasp/internal/fact"
+import "hasp/internal/domain/fact"
 
 // LosesHardware reports whether the unit is left with neither a lock nor a gate.
 func (u *UnitChange) LosesHardware() bool {

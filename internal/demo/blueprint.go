@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"hasp/internal/facility"
+	"hasp/internal/manage/location"
 	"hasp/internal/store"
 )
 
@@ -43,11 +43,11 @@ func (s Size) blueprints() []blueprint {
 	return blueprints
 }
 
-func (b blueprint) newLocation() facility.NewLocation {
-	return facility.NewLocation{
-		Details: facility.Details{Name: b.name, Country: b.country, Code: fmt.Sprintf("L%03d", b.number+1)},
+func (b blueprint) newLocation() location.NewLocation {
+	return location.NewLocation{
+		Details: location.Details{Name: b.name, Country: b.country, Code: fmt.Sprintf("L%03d", b.number+1)},
 		Gate:    "Main gate",
-		Policy: facility.PolicyText{
+		Policy: location.PolicyText{
 			"timezone": b.timezone, "grace_period_days": strconv.Itoa(graceDays), "balance_threshold": "10", "blanket_delinquency": "true",
 		},
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hasp/internal/app"
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -52,7 +52,7 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 	if err != nil {
 		return err
 	}
-	operator := auth.CommandLine(company.ID)
+	operator := permission.CommandLine(company.ID)
 	manager, err := addTeam(ctx, a, operator, password)
 	if err != nil {
 		return err

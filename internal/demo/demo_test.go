@@ -5,11 +5,11 @@ import (
 	"path/filepath"
 	"testing"
 
-	"hasp/internal/access"
-	"hasp/internal/account"
 	"hasp/internal/app"
-	"hasp/internal/audit"
 	"hasp/internal/demo"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/account"
+	"hasp/internal/ops/integrity"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -25,7 +25,7 @@ func TestEveryOutcomeOccursAtEveryLocation(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	report, err := audit.Check(t.Context(), a.DB)
+	report, err := integrity.Check(t.Context(), a.DB)
 	if err != nil || report.Locations != 4 || report.Units != 80 || len(report.Problems) > 0 {
 		t.Errorf("the check found %+v, %v", report, err)
 	}

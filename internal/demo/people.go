@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // The lists have 47 and 43 entries, so pairing them by one number repeats no name for two thousand tenants.

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"hasp/internal/app"
-	"hasp/internal/auth"
+	"hasp/internal/base/fault"
 	"hasp/internal/demo/demopms"
-	"hasp/internal/fault"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -32,7 +32,7 @@ func OpenPMS(ctx context.Context, a *app.App, connect bool) error {
 	if err != nil || !connect {
 		return err
 	}
-	admin := auth.CommandLine(location.CompanyID)
+	admin := permission.CommandLine(location.CompanyID)
 	admin.Author = store.Author{Name: SignIns[0].Name, Via: store.ViaDashboard}
 	return a.Config.DemoPMS.Connect(ctx, a.Sync, admin)
 }

@@ -6,13 +6,13 @@ import (
 	"slices"
 
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/money"
-	"hasp/internal/rent"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 )
 
 // The units after the cast have parts that need a ledger.
@@ -131,7 +131,7 @@ func entered(daysAgo int, entry apply.Entry, note string) event {
 }
 
 // transfer leaves one tenant between two units.
-func (s *site) transfer(ctx context.Context, operator auth.Actor) error {
+func (s *site) transfer(ctx context.Context, operator permission.Actor) error {
 	from := len(cast) + transfersOut
 	if s.part(from) != transfersOut {
 		return nil

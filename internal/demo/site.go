@@ -7,9 +7,9 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -31,7 +31,7 @@ func newSite(a *app.App, b blueprint, manager store.Author, now time.Time) *site
 }
 
 // open adds the facility as it stood some days ago.
-func (s *site) open(ctx context.Context, operator auth.Actor, daysAgo int) error {
+func (s *site) open(ctx context.Context, operator permission.Actor, daysAgo int) error {
 	s.age = daysAgo
 	return s.app.DB.WriteBulk(ctx, func(tx *store.Tx) (err error) {
 		if s.location, err = s.app.Facilities.AddLocationIn(tx, operator, s.newLocation()); err != nil {

@@ -3,10 +3,10 @@ package demo
 import (
 	"time"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
-	"hasp/internal/money"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 )
 
 // story is what happens to one unit, oldest event first.

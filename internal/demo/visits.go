@@ -4,10 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/accesslog"
-	"hasp/internal/civil"
+	"hasp/internal/base/civil"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/source/openings"
 	"hasp/internal/store"
-	"hasp/internal/token"
 )
 
 const (
@@ -55,7 +55,7 @@ func (s *site) report(tx *store.Tx, unit store.Unit, at time.Time, lockFails boo
 	if gate < 0 {
 		return nil
 	}
-	tries := []accesslog.Report{{Hardware: accesslog.EntryPoint, HardwareULID: gates[gate].ULID, Key: "entry_point.open_successful"}}
+	tries := []openings.Report{{Hardware: openings.EntryPoint, HardwareULID: gates[gate].ULID, Key: "entry_point.open_successful"}}
 	if !unit.OpensForTenant() {
 		tries[0].Key, tries[0].Reason = "entry_point.open_blocked", "No key for this gate"
 	} else if unit.LockID != 0 {
@@ -64,16 +64,16 @@ func (s *site) report(tx *store.Tx, unit store.Unit, at time.Time, lockFails boo
 			return err
 		}
 		if lockFails {
-			tries = append(tries, accesslog.Report{Hardware: accesslog.Lock, HardwareULID: lock.ULID, Key: "lock.open_failure", Reason: "The phone moved away too soon"})
+			tries = append(tries, openings.Report{Hardware: openings.Lock, HardwareULID: lock.ULID, Key: "lock.open_failure", Reason: "The phone moved away too soon"})
 		}
-		tries = append(tries, accesslog.Report{Hardware: accesslog.Lock, HardwareULID: lock.ULID, Key: "lock.open_successful"})
+		tries = append(tries, openings.Report{Hardware: openings.Lock, HardwareULID: lock.ULID, Key: "lock.open_successful"})
 	}
-	bearer := token.Bearer{Kind: token.Tenant, Reach: s.location.Scope(), Records: []store.Tenant{tenant}}
+	bearer := apitoken.Bearer{Kind: apitoken.Tenant, Reach: s.location.Scope(), Records: []store.Tenant{tenant}}
 	for i, try := range tries {
 		if try.HappenedAt, err = civil.ParseStamp(at.Add(time.Duration(i) * 2 * time.Minute).Format(time.RFC3339)); err != nil {
 			return err
 		}
-		if _, err := accesslog.Record(tx, bearer, try); err != nil {
+		if _, err := openings.Record(tx, bearer, try); err != nil {
 			return err
 		}
 	}

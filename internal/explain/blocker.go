@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"hasp/internal/access"
-	"hasp/internal/money"
+	"hasp/internal/base/money"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // Blocker is one of the engine's obstacles, with all that it takes to word it.

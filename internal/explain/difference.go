@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"hasp/internal/access"
-	"hasp/internal/contact"
-	"hasp/internal/fact"
+	"hasp/internal/base/contact"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // Difference is one thing about a unit that changed. An empty From or To means that it had or has none.

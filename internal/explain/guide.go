@@ -1,6 +1,6 @@
 package explain
 
-import "hasp/internal/access"
+import "hasp/internal/domain/access"
 
 // StateMeaning says what a state is, whatever its reason.
 func StateMeaning(s access.State) string {

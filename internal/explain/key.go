@@ -1,8 +1,8 @@
 package explain
 
 import (
-	"hasp/internal/keys"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/deliver/keys"
 )
 
 // UnitKey says what a tenant's key to a unit opens, or why they have none.

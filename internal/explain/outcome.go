@@ -5,7 +5,7 @@ package explain
 import (
 	"strings"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
 

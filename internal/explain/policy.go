@@ -3,8 +3,8 @@ package explain
 import (
 	"fmt"
 
-	"hasp/internal/access"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 )
 
 // Policy states all of a policy's settings in a few sentences, for a record that must stand by itself.

@@ -3,8 +3,8 @@ package explain
 import (
 	"strconv"
 
-	"hasp/internal/civil"
-	"hasp/internal/rent"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/rent"
 )
 
 var periodWords = map[rent.Period]string{rent.Monthly: "a month", rent.FourWeekly: "every four weeks", rent.Weekly: "a week"}

@@ -3,10 +3,10 @@ package explain
 import (
 	"strings"
 
-	"hasp/internal/access"
-	"hasp/internal/forecast"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/forecast"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // Answer is all that stands between a tenant and one of their units.

@@ -3,8 +3,8 @@ package explain
 import (
 	"fmt"
 
-	"hasp/internal/access"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 )
 
 // Step is one line of the checklist, as it went for one unit.

@@ -3,8 +3,8 @@ package explain
 import (
 	"time"
 
-	"hasp/internal/civil"
-	"hasp/internal/money"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
 	"hasp/internal/store"
 )
 

@@ -4,9 +4,9 @@ import (
 	"database/sql/driver"
 	"time"
 
-	"hasp/internal/civil"
-	"hasp/internal/forecast"
-	"hasp/internal/rent"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/forecast"
+	"hasp/internal/domain/rent"
 )
 
 // Billing is what Hasp itself keeps about a standalone tenancy. It ends with the tenancy.

@@ -1,6 +1,6 @@
 package store
 
-import "hasp/internal/civil"
+import "hasp/internal/base/civil"
 
 // DayCount is what is kept about one day, so that charts never count units.
 type DayCount struct {

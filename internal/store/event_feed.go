@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"time"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 )
 
 // FeedEvent is one change of a unit's state or reason, at its place in the company's feed.

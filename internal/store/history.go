@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 )
 
 // Snapshot is a unit at one moment. It is stored as JSON, so its field names never change.

@@ -3,8 +3,8 @@ package store
 import (
 	"time"
 
-	"hasp/internal/money"
-	"hasp/internal/rent"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/rent"
 )
 
 // LedgerEntry is one line of a tenancy's ledger, with who made it and when.

@@ -3,10 +3,10 @@ package store
 import (
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/fact"
-	"hasp/internal/money"
-	"hasp/internal/text"
+	"hasp/internal/base/money"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 )
 
 // LocationID identifies a location.

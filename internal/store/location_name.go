@@ -3,7 +3,7 @@ package store
 import (
 	"strings"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // LocationName is enough of a location to show it and link to it.

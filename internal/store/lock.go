@@ -3,7 +3,7 @@ package store
 import (
 	"slices"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // LockID identifies a lock.

@@ -3,7 +3,7 @@ package store
 import (
 	"strings"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // ListedLock is a lock with the name of what it is paired with.

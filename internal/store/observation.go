@@ -4,7 +4,7 @@ import (
 	"strings"
 	"time"
 
-	"hasp/internal/fact"
+	"hasp/internal/domain/fact"
 )
 
 // Observations says when each of a unit's facts was last observed, other than by a sweep.

@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 )
 
 // UnitsLosing returns a page of the units in scope that are forecast to lose access on those days, soonest first.

@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 )
 
 // RevokeReason says why an override ended.

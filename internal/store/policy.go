@@ -4,8 +4,8 @@ import (
 	"database/sql/driver"
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/civil"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/access"
 )
 
 // PolicyVersion is a location's policy from one moment until the next version.

@@ -1,6 +1,6 @@
 package store
 
-import "hasp/internal/access"
+import "hasp/internal/domain/access"
 
 // KnownUnit is a unit that a partner or PMS has an id for.
 type KnownUnit struct {

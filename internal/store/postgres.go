@@ -21,7 +21,7 @@ import (
 	"github.com/pressly/goose/v3"
 	"github.com/pressly/goose/v3/lock"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"testing"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )

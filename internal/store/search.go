@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // Searcher looks terms up within a scope.

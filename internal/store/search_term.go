@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // HitKind says what a search term belongs to.

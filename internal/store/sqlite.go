@@ -17,7 +17,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 )
 
 const (

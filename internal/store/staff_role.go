@@ -1,6 +1,6 @@
 package store
 
-import "hasp/internal/access"
+import "hasp/internal/domain/access"
 
 // StaffRoleID identifies a staff role.
 type StaffRoleID = ID[StaffRole]

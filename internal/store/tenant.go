@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // TenantID identifies a tenant record.

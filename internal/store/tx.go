@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"time"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 )
 
 // Tx is one transaction, with one reading of the clock.

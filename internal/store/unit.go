@@ -4,8 +4,8 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 )
 
 // UnitID identifies a unit.

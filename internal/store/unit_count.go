@@ -1,8 +1,8 @@
 package store
 
 import (
-	"hasp/internal/access"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 )
 
 // Counts is how many units have each outcome.

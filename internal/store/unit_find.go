@@ -3,7 +3,7 @@ package store
 import (
 	"time"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // Unit returns the unit with that ULID, archived or not.

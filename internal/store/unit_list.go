@@ -5,9 +5,9 @@ import (
 	"strings"
 	"time"
 
-	"hasp/internal/access"
-	"hasp/internal/fact"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 )
 
 // UnitFilter narrows a list of units. Its zero fields do not narrow it.

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"hasp/internal/text"
+	"hasp/internal/base/text"
 )
 
 // ZoneID identifies a zone.

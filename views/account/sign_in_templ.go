@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"hasp/internal/account"
+	"hasp/internal/identity/account"
 	"hasp/internal/store"
 	"hasp/views/location"
 	"hasp/views/ui"

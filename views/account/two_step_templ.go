@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"hasp/internal/account"
+	"hasp/internal/identity/account"
 	"hasp/views/ui"
 )
 

@@ -17,8 +17,8 @@ import (
 	"maps"
 	"net/url"
 
-	"hasp/internal/activity"
 	"hasp/internal/explain"
+	"hasp/internal/report/activity"
 	"hasp/internal/store"
 	"hasp/views/opening"
 	"hasp/views/ui"

@@ -15,9 +15,9 @@ import (
 	"slices"
 	"time"
 
+	"hasp/internal/base/text"
+	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/token"
 	"hasp/views/ui"
 )
 
@@ -328,9 +328,9 @@ func row(t store.APIToken, reach string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var16 string
-				templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(token.Scope(scope).Meaning()).Resolve(ctx)
+				templ_7745c5c3_Var16, templ_7745c5c3_Err = templruntime.NewAttributeExpression(apitoken.Scope(scope).Meaning()).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `apitoken/token.templ`, Line: 71, Col: 47}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `apitoken/token.templ`, Line: 71, Col: 50}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var16)
 				if templ_7745c5c3_Err != nil {
@@ -343,7 +343,7 @@ func row(t store.APIToken, reach string) templ.Component {
 				var templ_7745c5c3_Var17 string
 				templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(scope)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `apitoken/token.templ`, Line: 71, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `apitoken/token.templ`, Line: 71, Col: 60}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 				if templ_7745c5c3_Err != nil {
@@ -511,7 +511,7 @@ func New(f *ui.Form, locations []store.LocationName) templ.Component {
 }
 
 func scopeOptions() (options []ui.Option) {
-	for _, scope := range token.Scopes {
+	for _, scope := range apitoken.Scopes {
 		options = append(options, ui.Option{Value: string(scope), Label: scope.Meaning(), Hint: string(scope)})
 	}
 	return options
@@ -645,7 +645,7 @@ func Revoke(f *ui.Form, t store.APIToken) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if slices.Contains(t.Scopes, string(token.SignInTenants)) {
+			if slices.Contains(t.Scopes, string(apitoken.SignInTenants)) {
 				templ_7745c5c3_Var28 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -673,7 +673,7 @@ func Revoke(f *ui.Form, t store.APIToken) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if slices.Contains(t.Scopes, string(token.WriteUnits)) {
+			if slices.Contains(t.Scopes, string(apitoken.WriteUnits)) {
 				templ_7745c5c3_Var29 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

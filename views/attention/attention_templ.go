@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"hasp/internal/attention"
-	"hasp/internal/auth"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/attention"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 
@@ -474,7 +474,7 @@ func entry(item attention.Item, w wording, spansLocations bool) templ.Component 
 				return templ_7745c5c3_Err
 			}
 		}
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = snooze(item).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

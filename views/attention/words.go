@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"hasp/internal/attention"
-	"hasp/internal/auth"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/attention"
 	"hasp/internal/store"
 	"hasp/views/tenant"
 	"hasp/views/ui"
@@ -38,7 +38,7 @@ func word(item attention.Item, f *ui.Frame) wording {
 	if !item.KeptHere && source != store.Standalone {
 		w.why += " Change it " + explain.Where(source) + "."
 	}
-	if !item.KeptHere || !f.Actor.Can(auth.Manage) {
+	if !item.KeptHere || !f.Actor.Can(permission.Manage) {
 		w.fix = ui.Link{}
 	}
 	return w

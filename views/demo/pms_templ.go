@@ -12,8 +12,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/base/money"
 	"hasp/internal/demo/demopms"
-	"hasp/internal/money"
 	"hasp/internal/store"
 	"hasp/views/ui"
 	"hasp/views/unit"

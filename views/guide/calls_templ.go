@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 )
 

@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/apply"
-	"hasp/internal/hardware"
+	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
 	"hasp/views/impact"
 	"hasp/views/ui"

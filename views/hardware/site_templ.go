@@ -15,10 +15,10 @@ import (
 	"cmp"
 	"slices"
 
-	"hasp/internal/auth"
-	"hasp/internal/hardware"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 
@@ -502,7 +502,7 @@ func rowMenu(name, href string, removable bool) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if ui.Can(ctx, auth.Manage) {
+			if ui.Can(ctx, permission.Manage) {
 				templ_7745c5c3_Var24 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -567,7 +567,7 @@ func add(href, label string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = ui.DialogButton(href, ui.Button{Label: label, Icon: ui.IconPlus, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

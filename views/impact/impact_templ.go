@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/apply"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

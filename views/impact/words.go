@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"hasp/internal/apply"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
-	"hasp/internal/text"
 )
 
 // Summary says which decisions a committed plan changed.

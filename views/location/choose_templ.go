@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/base/text"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

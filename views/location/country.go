@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/language/display"
 
-	"hasp/internal/contact"
-	"hasp/internal/text"
+	"hasp/internal/base/contact"
+	"hasp/internal/base/text"
 	"hasp/views/ui"
 )
 

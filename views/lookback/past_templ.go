@@ -13,7 +13,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/explain"
-	"hasp/internal/lookback"
+	"hasp/internal/report/lookback"
 	"hasp/internal/store"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"hasp/internal/civil"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
-	"hasp/internal/lookback"
-	"hasp/internal/text"
+	"hasp/internal/report/lookback"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )

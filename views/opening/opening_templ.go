@@ -14,7 +14,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"net/url"
 
-	"hasp/internal/accesslog"
+	"hasp/internal/source/openings"
 	"hasp/internal/store"
 	"hasp/views/ui"
 )
@@ -23,7 +23,7 @@ import (
 const Path = "/activity/openings"
 
 // Card is the latest few attempts of one unit or tenant.
-func Card(l accesslog.Listing) templ.Component {
+func Card(l openings.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -73,7 +73,7 @@ func Card(l accesslog.Listing) templ.Component {
 	})
 }
 
-func seeAll(l accesslog.Listing) templ.Component {
+func seeAll(l openings.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -100,7 +100,7 @@ func seeAll(l accesslog.Listing) templ.Component {
 	})
 }
 
-func subject(l accesslog.Listing) url.Values {
+func subject(l openings.Listing) url.Values {
 	if l.Unit.ID != 0 {
 		return url.Values{"unit": {l.Unit.ULID}}
 	}
@@ -108,7 +108,7 @@ func subject(l accesslog.Listing) url.Values {
 }
 
 // Timeline lists attempts, and links each to its tenant and unit unless the listing is about them.
-func Timeline(l accesslog.Listing) templ.Component {
+func Timeline(l openings.Listing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -139,7 +139,7 @@ func Timeline(l accesslog.Listing) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			for _, log := range l.Logs {
-				icon, tone, deed := describe(accesslog.Key(log.Key))
+				icon, tone, deed := describe(openings.Key(log.Key))
 				templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -324,17 +324,17 @@ func Timeline(l accesslog.Listing) templ.Component {
 	})
 }
 
-func describe(key accesslog.Key) (ui.Icon, ui.Tone, string) {
+func describe(key openings.Key) (ui.Icon, ui.Tone, string) {
 	icon, verb, done := ui.IconLock, "close", "closed"
 	if key.Opening() {
 		icon, verb, done = ui.IconUnlock, "open", "opened"
 	}
 	switch key.Result() {
-	case accesslog.Failure:
+	case openings.Failure:
 		return ui.IconAlert, ui.Danger, "failed to " + verb
-	case accesslog.Blocked:
+	case openings.Blocked:
 		return ui.IconBan, ui.Danger, "was not allowed to " + verb
-	case accesslog.Unconfirmed:
+	case openings.Unconfirmed:
 		return ui.IconHelp, ui.Warning, "may have " + done
 	default:
 		return icon, ui.Good, done

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"hasp/internal/outlook"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/report/comingup"
 	"hasp/views/ui"
 )
 
@@ -27,12 +27,12 @@ type dayChart struct {
 }
 
 type column struct {
-	outlook.Day
+	comingup.Day
 	left, width, middle, barLeft, barWidth string
 	up, down                               int
 }
 
-func chartOf(days []outlook.Day) dayChart {
+func chartOf(days []comingup.Day) dayChart {
 	mostLosing, mostGaining := 1, 0
 	for _, day := range days {
 		mostLosing, mostGaining = max(mostLosing, day.Losing), max(mostGaining, day.Gaining)
@@ -64,12 +64,12 @@ func short(n int) string {
 	return strconv.Itoa((n+500)/1000) + "k"
 }
 
-func peak(trend []outlook.Level) outlook.Level {
-	return slices.MaxFunc(trend, func(a, b outlook.Level) int { return a.Denied - b.Denied })
+func peak(trend []comingup.Level) comingup.Level {
+	return slices.MaxFunc(trend, func(a, b comingup.Level) int { return a.Denied - b.Denied })
 }
 
 // trendLine returns a path in a box as wide as the days and 100 high, with the peak at the top.
-func trendLine(trend []outlook.Level) string {
+func trendLine(trend []comingup.Level) string {
 	var path strings.Builder
 	top, move := float64(max(peak(trend).Denied, 1)), "M0 "
 	for _, level := range trend {
@@ -79,7 +79,7 @@ func trendLine(trend []outlook.Level) string {
 	return path.String()
 }
 
-func trendWords(trend []outlook.Level) string {
+func trendWords(trend []comingup.Level) string {
 	first, last, most := trend[0], trend[len(trend)-1], peak(trend)
 	if most.Denied == 0 {
 		return "No unit has ended a day denied."

@@ -13,12 +13,12 @@ import (
 	"context"
 	"fmt"
 
-	"hasp/internal/outlook"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/report/comingup"
 	"hasp/views/ui"
 )
 
-func daysCard(o *outlook.Outlook) templ.Component {
+func daysCard(o *comingup.Outlook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -499,13 +499,13 @@ func daysCard(o *outlook.Outlook) templ.Component {
 }
 
 // dayURL lists a day's units, or every day's if it is already chosen.
-func dayURL(ctx context.Context, o *outlook.Outlook, day outlook.Day) string {
+func dayURL(ctx context.Context, o *comingup.Outlook, day comingup.Day) string {
 	if day.Date == o.Day {
 		return ui.WithQuery(ctx, "day", "")
 	}
-	list := outlook.Losing
-	if day.Gaining > 0 && (day.Losing == 0 || o.List == outlook.Gaining) {
-		list = outlook.Gaining
+	list := comingup.Losing
+	if day.Gaining > 0 && (day.Losing == 0 || o.List == comingup.Gaining) {
+		list = comingup.Gaining
 	}
 	return ui.WithQuery(ctx, "day", day.Date.String(), "list", string(list))
 }
@@ -539,7 +539,7 @@ func legend() templ.Component {
 	})
 }
 
-func trendCard(trend []outlook.Level) templ.Component {
+func trendCard(trend []comingup.Level) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -14,12 +14,12 @@ import (
 	"fmt"
 	"strconv"
 
-	"hasp/internal/auth"
-	"hasp/internal/contact"
+	"hasp/internal/base/contact"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
-	"hasp/internal/outlook"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/comingup"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
@@ -28,7 +28,7 @@ import (
 const PrintRows = 500
 
 // Page is Coming up: the days ahead and behind, and then one list.
-func Page(o *outlook.Outlook) templ.Component {
+func Page(o *comingup.Outlook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -85,7 +85,7 @@ func Page(o *outlook.Outlook) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Coming up", Subtitle: fmt.Sprintf("The next %d days if nothing changes, counting rent that has yet to be charged.", outlook.DaysAhead)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Coming up", Subtitle: fmt.Sprintf("The next %d days if nothing changes, counting rent that has yet to be charged.", comingup.DaysAhead)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -134,7 +134,7 @@ func Page(o *outlook.Outlook) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if o.List == outlook.Changed {
+				if o.List == comingup.Changed {
 					templ_7745c5c3_Err = changes(o).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -169,17 +169,17 @@ func printedAt(ctx context.Context, at store.Location) string {
 	return at.Name + ", as of " + ui.Time(frame.Now, at.Policy.Zone)
 }
 
-func tabs(ctx context.Context, o *outlook.Outlook) []ui.Tab {
-	tab := func(list outlook.List, label, count string) ui.Tab {
+func tabs(ctx context.Context, o *comingup.Outlook) []ui.Tab {
+	tab := func(list comingup.List, label, count string) ui.Tab {
 		return ui.Tab{Label: label, Count: count, Href: ui.WithQuery(ctx, "list", string(list), "day", ""), Current: o.List == list}
 	}
 	return []ui.Tab{
-		tab(outlook.Losing, "Call list", text.Number(o.Losing)), tab(outlook.Gaining, "Gaining access", text.Number(o.Gaining)),
-		tab(outlook.Changed, "Changed since yesterday", ""),
+		tab(comingup.Losing, "Call list", text.Number(o.Losing)), tab(comingup.Gaining, "Gaining access", text.Number(o.Gaining)),
+		tab(comingup.Changed, "Changed since yesterday", ""),
 	}
 }
 
-func turns(o *outlook.Outlook) templ.Component {
+func turns(o *comingup.Outlook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -261,7 +261,7 @@ func turns(o *outlook.Outlook) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if o.List == outlook.Gaining {
+		} else if o.List == comingup.Gaining {
 			templ_7745c5c3_Err = ui.Empty(ui.IconUnlock, "Nobody is about to gain access", "A lease that is about to begin, or a lockout that is about to end, is listed here.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -280,7 +280,7 @@ func turns(o *outlook.Outlook) templ.Component {
 	})
 }
 
-func turnRow(t *outlook.Turn, spansLocations bool) templ.Component {
+func turnRow(t *comingup.Turn, spansLocations bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -526,7 +526,7 @@ func turnRow(t *outlook.Turn, spansLocations bool) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if len(t.Payments) > 0 && t.Payments[0].Unit.Source.Type == store.Standalone && ui.Can(ctx, auth.Manage) {
+			if len(t.Payments) > 0 && t.Payments[0].Unit.Source.Type == store.Standalone && ui.Can(ctx, permission.Manage) {
 				owing := &t.Payments[0].Unit
 				templ_7745c5c3_Err = ui.DialogButton(unit.URL(owing.ULID)+"/payment", ui.Button{Label: "Record a payment on " + owing.Name, Icon: ui.IconMoney, Style: ui.Quiet, Small: true, IconOnly: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
@@ -547,7 +547,7 @@ func turnRow(t *outlook.Turn, spansLocations bool) templ.Component {
 	})
 }
 
-func details(t *outlook.Turn, spansLocations bool) string {
+func details(t *comingup.Turn, spansLocations bool) string {
 	voice := explain.At(t.Unit.Place)
 	s := voice.Date(t.Day) + " · " + explain.Label(t.Outcome)
 	if len(t.Payments) == 1 && !t.Payments[0].Owed.Equal(t.Payments[0].Amount) {
@@ -559,7 +559,7 @@ func details(t *outlook.Turn, spansLocations bool) string {
 	return s
 }
 
-func changes(o *outlook.Outlook) templ.Component {
+func changes(o *comingup.Outlook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

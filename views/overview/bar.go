@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"strings"
 
-	"hasp/internal/access"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/unit"
 )
 

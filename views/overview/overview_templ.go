@@ -10,13 +10,13 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/access"
-	"hasp/internal/attention"
-	"hasp/internal/auth"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
+	"hasp/internal/report/attention"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 	attentionview "hasp/views/attention"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -282,7 +282,7 @@ func location(l units.LocationCounts) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if l.Counts.Total() == 0 {
-			templ_7745c5c3_Err = unit.NoUnitsYet(l.Location, ui.Can(ctx, auth.Manage)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = unit.NoUnitsYet(l.Location, ui.Can(ctx, permission.Manage)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -15,12 +15,12 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/facility"
-	"hasp/internal/text"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )
@@ -32,7 +32,7 @@ const (
 )
 
 // Page shows the policy: as a form to those who may change it, and switched off for the rest.
-func Page(f *ui.Form, r facility.PolicyRecord, typed access.Policy) templ.Component {
+func Page(f *ui.Form, r location.PolicyRecord, typed access.Policy) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -69,7 +69,7 @@ func Page(f *ui.Form, r facility.PolicyRecord, typed access.Policy) templ.Compon
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if ui.Can(ctx, auth.Manage) {
+			if ui.Can(ctx, permission.Manage) {
 				templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -144,7 +144,7 @@ func Page(f *ui.Form, r facility.PolicyRecord, typed access.Policy) templ.Compon
 	})
 }
 
-func settings(f *ui.Form, r facility.PolicyRecord, typed access.Policy) templ.Component {
+func settings(f *ui.Form, r location.PolicyRecord, typed access.Policy) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -346,7 +346,7 @@ func workedDate(p access.Policy) templ.Component {
 
 const mostVersionsShown = 20
 
-func history(r facility.PolicyRecord) templ.Component {
+func history(r location.PolicyRecord) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -412,7 +412,7 @@ func history(r facility.PolicyRecord) templ.Component {
 									return templ_7745c5c3_Err
 								}
 								var templ_7745c5c3_Var16 string
-								templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(facility.PolicyDifferences(r.Versions[i-1].Policy, version.Policy).String()))
+								templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(location.PolicyDifferences(r.Versions[i-1].Policy, version.Policy).String()))
 								if templ_7745c5c3_Err != nil {
 									return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 95, Col: 99}
 								}
@@ -450,7 +450,7 @@ func history(r facility.PolicyRecord) templ.Component {
 }
 
 // Preview shows exactly who a change affects today, and asks for it to be confirmed.
-func Preview(f *ui.Form, r facility.PolicyRecord, plan *apply.Plan) templ.Component {
+func Preview(f *ui.Form, r location.PolicyRecord, plan *apply.Plan) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -482,7 +482,7 @@ func Preview(f *ui.Form, r facility.PolicyRecord, plan *apply.Plan) templ.Compon
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = ui.Header(ui.Heading{
 				Title: "Confirm the policy", Crumbs: []ui.Link{{Label: "Policy", Href: ui.FrameOf(ctx).URL.Path}},
-				Subtitle: ui.Capital(facility.PolicyDifferences(r.Location.Policy, plan.Location.Policy).String()),
+				Subtitle: ui.Capital(location.PolicyDifferences(r.Location.Policy, plan.Location.Policy).String()),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -558,7 +558,7 @@ func Preview(f *ui.Form, r facility.PolicyRecord, plan *apply.Plan) templ.Compon
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				for name, value := range facility.FormatPolicy(plan.Location.Policy) {
+				for name, value := range location.FormatPolicy(plan.Location.Policy) {
 					templ_7745c5c3_Err = ui.Hidden(name, value).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
-	"hasp/internal/importer"
-	"hasp/internal/rentroll"
-	"hasp/internal/sheet"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/rentroll"
+	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/views/ui"
 )
 

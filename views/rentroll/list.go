@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"hasp/internal/importer"
-	"hasp/internal/rentroll"
+	"hasp/internal/base/text"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

@@ -3,8 +3,8 @@ package rentroll
 import (
 	"slices"
 
-	"hasp/internal/rentroll"
-	"hasp/internal/text"
+	"hasp/internal/base/text"
+	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/views/ui"
 )
 

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/importer"
+	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/store"
 	"hasp/views/ui"
 )

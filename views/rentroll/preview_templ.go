@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/importer"
-	"hasp/internal/rentroll"
+	"hasp/internal/base/text"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
-	"hasp/internal/importer"
-	"hasp/internal/sheet"
+	"hasp/internal/base/text"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

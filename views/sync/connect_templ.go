@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"hasp/internal/pms"
-	"hasp/internal/pmssync"
+	"hasp/internal/source/pms"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
 	"hasp/views/ui"
 )

@@ -10,10 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/auth"
-	"hasp/internal/pmssync"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 
@@ -195,13 +195,13 @@ func actions(r pmssync.Report) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		at, state := r.Location, r.Connection.State
-		if ui.Can(ctx, auth.Administer) && (connected(r) || r.Sources.Push > 0) {
+		if ui.Can(ctx, permission.Administer) && (connected(r) || r.Sources.Push > 0) {
 			templ_7745c5c3_Err = ui.LinkButton(Path(at, "switch"), ui.Button{Label: "Switch source", Icon: ui.IconSwap}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			switch state {
 			case store.ConnectionActive:
 				templ_7745c5c3_Err = ui.PostButton(Path(at, "pause"), ui.Button{Label: "Pause", Icon: ui.IconPause}).Render(ctx, templ_7745c5c3_Buffer)
@@ -265,7 +265,7 @@ func notices(r pmssync.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ui.Can(ctx, auth.Administer) {
+				if ui.Can(ctx, permission.Administer) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -324,7 +324,7 @@ func notices(r pmssync.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ui.Can(ctx, auth.Administer) {
+				if ui.Can(ctx, permission.Administer) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -460,7 +460,7 @@ func notices(r pmssync.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ui.Can(ctx, auth.Manage) {
+				if ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 19, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -550,7 +550,7 @@ func editSettings(r pmssync.Report) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, auth.Administer) {
+		if ui.Can(ctx, permission.Administer) {
 			templ_7745c5c3_Err = ui.LinkButton(settingsPath(r), ui.Button{Label: "Edit settings", Icon: ui.IconEdit, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -949,7 +949,7 @@ func withoutPMS(r pmssync.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if ui.Can(ctx, auth.Administer) {
+			if ui.Can(ctx, permission.Administer) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 37, "<div class=\"row\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -12,12 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"time"
 
-	"hasp/internal/auth"
-	"hasp/internal/fact"
-	"hasp/internal/pms"
-	"hasp/internal/pmssync"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 
@@ -385,7 +385,7 @@ func FetchButton(path string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, auth.FetchFacts) {
+		if ui.Can(ctx, permission.FetchFacts) {
 			templ_7745c5c3_Err = ui.PostButton(path+"/fetch", ui.Button{Label: "Fetch latest from the PMS", Icon: ui.IconDownload, Attrs: templ.Attributes{
 				"title": "Asks the PMS for new facts. Re-evaluate only checks the facts that Hasp already has.",
 			}}).Render(ctx, templ_7745c5c3_Buffer)

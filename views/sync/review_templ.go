@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strings"
 
-	"hasp/internal/access"
-	"hasp/internal/pms"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/source/pms"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

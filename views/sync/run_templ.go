@@ -13,10 +13,10 @@ import (
 	"strconv"
 	"time"
 
-	"hasp/internal/auth"
-	"hasp/internal/pmssync"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 
@@ -379,7 +379,7 @@ func Run(d pmssync.RunDetail, page store.Page) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if d.Status == store.RunHeld && ui.Can(ctx, auth.Manage) {
+				if d.Status == store.RunHeld && ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = ui.LinkButton(Path(d.Location, "review"), ui.Button{Label: "Review", Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -1169,7 +1169,7 @@ func webhookRow(at store.Location, webhook store.Webhook) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if ui.Can(ctx, auth.Manage) {
+			if ui.Can(ctx, permission.Manage) {
 				retry := ui.Button{Label: "Retry", Small: true}
 				if webhook.Event == "" {
 					retry.Label = "Sync instead"

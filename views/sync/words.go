@@ -6,10 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"hasp/internal/fact"
-	"hasp/internal/pms"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/pms"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

@@ -10,17 +10,17 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/account"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 var roleOptions = []ui.Option{
-	{Value: string(auth.Staff), Label: "Staff", Hint: "Sees units and tenants, and re-evaluates."},
-	{Value: string(auth.Manager), Label: "Manager", Hint: "Also edits facts, overrides, policy and hardware."},
-	{Value: string(auth.Support), Label: "Support", Hint: "Sees every location, and asks for fresh facts."},
-	{Value: string(auth.Admin), Label: "Admin", Hint: "Everything, including the team and connections."},
+	{Value: string(permission.Staff), Label: "Staff", Hint: "Sees units and tenants, and re-evaluates."},
+	{Value: string(permission.Manager), Label: "Manager", Hint: "Also edits facts, overrides, policy and hardware."},
+	{Value: string(permission.Support), Label: "Support", Hint: "Sees every location, and asks for fresh facts."},
+	{Value: string(permission.Admin), Label: "Admin", Hint: "Everything, including the team and connections."},
 }
 
 // Invite is the form for a new person.

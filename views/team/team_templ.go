@@ -14,9 +14,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/account"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/account"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

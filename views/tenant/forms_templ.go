@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
+	"hasp/internal/manage/tenants"
 	"hasp/internal/store"
-	"hasp/internal/tenants"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"

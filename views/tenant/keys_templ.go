@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/deliver/keys"
 	"hasp/internal/explain"
-	"hasp/internal/keys"
-	"hasp/internal/tenants"
+	"hasp/internal/manage/tenants"
 	"hasp/views/ui"
 )
 

@@ -2,7 +2,7 @@
 package tenant
 
 import (
-	"hasp/internal/tenants"
+	"hasp/internal/manage/tenants"
 	"hasp/views/ui"
 )
 

@@ -12,12 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"hasp/internal/accesslog"
-	"hasp/internal/auth"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/tenants"
+	"hasp/internal/source/openings"
 	"hasp/internal/store"
-	"hasp/internal/tenants"
-	"hasp/internal/text"
 	"hasp/views/opening"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -28,7 +28,7 @@ import (
 type PageData struct {
 	*tenants.Detail
 	History      tenants.History // the latest few
-	Openings     accesslog.Listing
+	Openings     openings.Listing
 	SyncTroubles templ.Component
 }
 
@@ -88,7 +88,7 @@ func Page(p PageData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if p.Editable() && ui.Can(ctx, auth.Manage) {
+				if p.Editable() && ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = ui.DialogButton(URL(p.ULID)+"/merge", ui.Button{Label: "Merge", Icon: ui.IconMerge}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -253,7 +253,7 @@ func alike(d *tenants.Detail) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if d.Editable() && ui.Can(ctx, auth.Manage) {
+					if d.Editable() && ui.Can(ctx, permission.Manage) {
 						templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/merge?into="+other.ULID, ui.Button{Label: "Preview a merge", Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err

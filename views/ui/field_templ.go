@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/money"
+	"hasp/internal/base/money"
 )
 
 // TextField is one line of text.

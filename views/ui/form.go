@@ -8,7 +8,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 	"hasp/internal/store"
 )
 

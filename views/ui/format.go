@@ -6,12 +6,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hasp/internal/civil"
-	"hasp/internal/contact"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/contact"
+	"hasp/internal/base/money"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
-	"hasp/internal/money"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // None stands in for a value that is not set.

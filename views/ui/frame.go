@@ -10,13 +10,13 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
 // Frame is what the layout and components know of the request. It travels in the context.
 type Frame struct {
-	Actor        auth.Actor // zero when signed out
+	Actor        permission.Actor // zero when signed out
 	CompanyName  string
 	Location     store.Location // zero when the page spans locations
 	SoleLocation bool           // there is no other to switch to
@@ -42,7 +42,7 @@ func WithFrame(ctx context.Context, f *Frame) context.Context {
 func FrameOf(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame) }
 
 // Can reports whether the reader has a permission. Leave out the controls that they may not use.
-func Can(ctx context.Context, p auth.Permission) bool { return FrameOf(ctx).Actor.Can(p) }
+func Can(ctx context.Context, p permission.Permission) bool { return FrameOf(ctx).Actor.Can(p) }
 
 // Zone returns the timezone for times that belong to no one facility: the current location's, or else UTC.
 func Zone(ctx context.Context) *time.Location {

@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 
+	"hasp/internal/base/text"
 	"hasp/internal/store"
-	"hasp/internal/text"
 )
 
 // Tab is one view of a list.

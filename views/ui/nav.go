@@ -3,7 +3,7 @@ package ui
 import (
 	"strings"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
@@ -22,12 +22,12 @@ var navigation = []navGroup{
 		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},
 		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
-		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: auth.Manage, Also: []string{"/imports"}},
+		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: permission.Manage, Also: []string{"/imports"}},
 	}},
 	{"Company", []NavItem{
-		{Label: "Locations", Icon: IconBuilding, Path: "/locations", Needs: auth.Administer, Also: []string{"/company"}},
-		{Label: "Team", Icon: IconUsers, Path: "/team", Needs: auth.Administer, Also: []string{"/staff-roles"}},
-		{Label: "API tokens", Icon: IconCode, Path: "/tokens", Needs: auth.Administer},
+		{Label: "Locations", Icon: IconBuilding, Path: "/locations", Needs: permission.Administer, Also: []string{"/company"}},
+		{Label: "Team", Icon: IconUsers, Path: "/team", Needs: permission.Administer, Also: []string{"/staff-roles"}},
+		{Label: "API tokens", Icon: IconCode, Path: "/tokens", Needs: permission.Administer},
 	}},
 	{"Help", []NavItem{
 		{Label: "Reason guide", Icon: IconBook, Path: "/guide"},
@@ -45,7 +45,7 @@ type NavItem struct {
 	Icon     Icon
 	Path     string // may hold {location}
 	Filtered bool   // it spans locations, and ?location= narrows it to one
-	Needs    auth.Permission
+	Needs    permission.Permission
 	DemoOnly bool
 	Also     []string // other route prefixes on which it is current
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 )
 
 // Standing is StateChip and then Reason. Lists draw it on every row, so each outcome's is rendered only once.

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 )
 

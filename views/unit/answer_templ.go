@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 

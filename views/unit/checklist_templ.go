@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
-	"hasp/internal/units"
+	"hasp/internal/manage/units"
 	"hasp/views/ui"
 )
 

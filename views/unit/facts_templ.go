@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/auth"
+	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
-	"hasp/internal/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 
@@ -333,7 +333,7 @@ func factsActions(d *units.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, auth.Manage) && !d.Archived() && d.Occupied && d.KeptByHand&editedTogether != 0 {
+		if ui.Can(ctx, permission.Manage) && !d.Archived() && d.Occupied && d.KeptByHand&editedTogether != 0 {
 			templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/facts", ui.Button{Label: "Edit facts", Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

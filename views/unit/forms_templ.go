@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/access"
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )

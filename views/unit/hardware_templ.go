@@ -12,8 +12,8 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/auth"
-	"hasp/internal/units"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/views/ui"
 )
 
@@ -178,7 +178,7 @@ func hardwareActions(d *units.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/zone", ui.Button{Label: "Zone", Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

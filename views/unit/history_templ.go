@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 

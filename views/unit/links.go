@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
 	"hasp/views/ui"
 )

@@ -12,12 +12,12 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 
@@ -71,7 +71,7 @@ func List(l units.List, page store.Page, syncTroubles templ.Component) templ.Com
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if l.Location.ID != 0 && ui.Can(ctx, auth.Manage) {
+				if l.Location.ID != 0 && ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = addButton(l.Location, ui.Primary).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -763,7 +763,7 @@ func nothingListed(l units.List) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = NoUnitsYet(l.Location, ui.Can(ctx, auth.Manage)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = NoUnitsYet(l.Location, ui.Can(ctx, permission.Manage)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

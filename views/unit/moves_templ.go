@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/auth"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 
@@ -320,7 +320,7 @@ func undoButton(d *units.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/move-out/undo", ui.Button{Label: "Undo move-out", Icon: ui.IconUndo, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

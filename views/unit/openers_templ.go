@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/account"
-	"hasp/internal/text"
-	"hasp/internal/units"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/account"
+	"hasp/internal/manage/units"
 	"hasp/views/ui"
 )
 

@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/access"
-	"hasp/internal/accesslog"
-	"hasp/internal/account"
-	"hasp/internal/auth"
-	"hasp/internal/billing"
-	"hasp/internal/fact"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/billing"
+	"hasp/internal/manage/units"
+	"hasp/internal/source/openings"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/opening"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -29,7 +29,7 @@ type PageData struct {
 	History      []store.HistoryEntry // the latest few
 	Openers      []account.Openers
 	SyncTroubles templ.Component
-	Openings     accesslog.Listing
+	Openings     openings.Listing
 	Statement    billing.Statement
 }
 
@@ -93,7 +93,7 @@ func Page(p PageData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ui.Can(ctx, auth.Manage) {
+				if ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = actions(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

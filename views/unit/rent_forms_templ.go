@@ -11,13 +11,13 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/apply"
-	"hasp/internal/billing"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
-	"hasp/internal/outlook"
-	"hasp/internal/rent"
+	"hasp/internal/manage/billing"
+	"hasp/internal/manage/units"
+	"hasp/internal/report/comingup"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )
@@ -376,9 +376,9 @@ func accessEffect(f Form, st billing.Statement) templ.Component {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var17 string
-					templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(outlook.Paid(f.Unit.ListedUnit, st.Payments))
+					templ_7745c5c3_Var17, templ_7745c5c3_Err = templ.JoinStringErrs(comingup.Paid(f.Unit.ListedUnit, st.Payments))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/rent_forms.templ`, Line: 78, Col: 73}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/rent_forms.templ`, Line: 78, Col: 74}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var17))
 					if templ_7745c5c3_Err != nil {

@@ -13,13 +13,13 @@ import (
 	"context"
 	"strconv"
 
-	"hasp/internal/auth"
-	"hasp/internal/billing"
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
-	"hasp/internal/outlook"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/billing"
+	"hasp/internal/manage/units"
+	"hasp/internal/report/comingup"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 
@@ -29,7 +29,7 @@ func keepsBooks(d *units.Detail) bool {
 }
 
 func mayRecord(ctx context.Context, d *units.Detail) bool {
-	return keepsBooks(d) && ui.Can(ctx, auth.Manage)
+	return keepsBooks(d) && ui.Can(ctx, permission.Manage)
 }
 
 func rentCard(d *units.Detail, st billing.Statement) templ.Component {
@@ -198,7 +198,7 @@ func rentTerms(d *units.Detail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if ui.Can(ctx, auth.Manage) && !d.Archived() {
+			if ui.Can(ctx, permission.Manage) && !d.Archived() {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"row\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -286,9 +286,9 @@ func moneyAdvice(d *units.Detail, st billing.Statement) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var11 string
-			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(outlook.Say(d.ListedUnit, st.Forecast.Loss, st.Payments, d.Now))
+			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(comingup.Say(d.ListedUnit, st.Forecast.Loss, st.Payments, d.Now))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/rent.templ`, Line: 77, Col: 70}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/rent.templ`, Line: 77, Col: 71}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -304,9 +304,9 @@ func moneyAdvice(d *units.Detail, st billing.Statement) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var12 string
-			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(outlook.Paid(d.ListedUnit, st.Payments))
+			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(comingup.Paid(d.ListedUnit, st.Payments))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/rent.templ`, Line: 79, Col: 69}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/rent.templ`, Line: 79, Col: 70}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {

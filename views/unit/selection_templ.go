@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/apply"
-	"hasp/internal/text"
-	"hasp/internal/units"
+	"hasp/internal/base/text"
+	"hasp/internal/manage/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
-	"hasp/internal/auth"
-	"hasp/internal/sheet"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
+	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 
@@ -64,7 +64,7 @@ func spreadsheetButtons(l units.List) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = importButton(l.Location, "Import", ui.Plain).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -14,9 +14,9 @@ import (
 	"context"
 	"slices"
 
+	"hasp/internal/base/text"
 	"hasp/internal/explain"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	"hasp/views/ui"
 )
 

@@ -12,11 +12,11 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
+	"hasp/internal/domain/access"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/ui"
 )
 
@@ -193,7 +193,7 @@ func verdict(d *units.Detail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if fix, ok := fixFor(d); ok && ui.Can(ctx, auth.Manage) {
+			if fix, ok := fixFor(d); ok && ui.Can(ctx, permission.Manage) {
 				templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+fix.Href, ui.Button{Label: fix.Label}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -338,7 +338,7 @@ func ruling(d *units.Detail) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/override/remove", ui.Button{Label: "Remove override"}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -15,16 +15,16 @@ import (
 	"cmp"
 	"slices"
 
-	"hasp/internal/auth"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/overlock"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/walk"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
 
 // Page lists the doors that need a visit or, with wholeSite, every door.
-func Page(at store.Location, stops []walk.Stop, wholeSite bool, page store.Page) templ.Component {
+func Page(at store.Location, stops []overlock.Stop, wholeSite bool, page store.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -41,7 +41,7 @@ func Page(at store.Location, stops []walk.Stop, wholeSite bool, page store.Page)
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		due := slices.DeleteFunc(slices.Clone(stops), func(s walk.Stop) bool { return s.Task() == walk.Nothing })
+		due := slices.DeleteFunc(slices.Clone(stops), func(s overlock.Stop) bool { return s.Task() == overlock.Nothing })
 		listed := due
 		if wholeSite {
 			listed = stops
@@ -116,7 +116,7 @@ func Page(at store.Location, stops []walk.Stop, wholeSite bool, page store.Page)
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, zone := range ui.Runs(listed[first:min(first+page.Size, len(listed))], func(s *walk.Stop) store.ZoneID { return s.ZoneID }) {
+			for _, zone := range ui.Runs(listed[first:min(first+page.Size, len(listed))], func(s *overlock.Stop) store.ZoneID { return s.ZoneID }) {
 				templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -168,7 +168,7 @@ func Page(at store.Location, stops []walk.Stop, wholeSite bool, page store.Page)
 	})
 }
 
-func stop(s *walk.Stop) templ.Component {
+func stop(s *overlock.Stop) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -265,12 +265,12 @@ func stop(s *walk.Stop) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		switch s.Task() {
-		case walk.PutOn:
+		case overlock.PutOn:
 			templ_7745c5c3_Err = task(s, ui.Danger, "Put an overlock on", "/overlock", "It is on").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case walk.TakeOff:
+		case overlock.TakeOff:
 			templ_7745c5c3_Err = task(s, ui.Good, "Take the overlock off", "/overlock/remove", "It is off").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -285,7 +285,7 @@ func stop(s *walk.Stop) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if ui.Can(ctx, auth.Manage) {
+				if ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = ui.PostButton(unit.URL(s.ULID)+"/overlock/remove", ui.Button{Label: "It is off", Style: ui.Quiet, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -305,7 +305,7 @@ func stop(s *walk.Stop) templ.Component {
 	})
 }
 
-func task(s *walk.Stop, tone ui.Tone, instruction, action, done string) templ.Component {
+func task(s *overlock.Stop, tone ui.Tone, instruction, action, done string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -375,7 +375,7 @@ func task(s *walk.Stop, tone ui.Tone, instruction, action, done string) templ.Co
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if ui.Can(ctx, auth.Manage) {
+		if ui.Can(ctx, permission.Manage) {
 			templ_7745c5c3_Err = ui.PostButton(unit.URL(s.ULID)+action, ui.Button{Label: done, Icon: ui.IconCheck}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -4,11 +4,11 @@ import (
 	"encoding/base64"
 	"encoding/json"
 
-	"hasp/internal/fault"
-	"hasp/internal/keys"
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/deliver/keys"
+	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
-	"hasp/internal/token"
 )
 
 const (
@@ -71,7 +71,7 @@ type zoneData struct {
 
 func (a *api) fetchKeys(c *call) (reply, error) {
 	rings, err := store.Reading(c.Context(), a.DB, func(tx *store.Tx) ([]keys.Ring, error) {
-		if c.bearer.Kind == token.Staff {
+		if c.bearer.Kind == apitoken.Staff {
 			return staffRings(c, tx)
 		}
 		return shapeAll(c.bearer.Records, func(t *store.Tenant) (keys.Ring, error) { return keys.OfTenant(tx, *t, c.bearer.IssuedAt) })
@@ -92,7 +92,7 @@ func (a *api) fetchKeys(c *call) (reply, error) {
 	content, err := json.Marshal(data)
 	r := ok("Access listed.", data)
 	r.etag = etagOf(c.token + string(content))
-	box := secret.TokenBox(c.token, envelopePurpose)
+	box := crypt.TokenBox(c.token, envelopePurpose)
 	for _, slot := range slots {
 		*slot.key = base64.StdEncoding.EncodeToString(box.Seal([]byte(*slot.key)))
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"hasp/internal/accesslog"
-	"hasp/internal/civil"
+	"hasp/internal/base/civil"
+	"hasp/internal/source/openings"
 	"hasp/internal/store"
 )
 
@@ -37,14 +37,14 @@ func accessLogDataOf(log *store.AccessLog) accessLogData {
 	}
 }
 
-func logAttempt(hardware accesslog.Hardware) writer {
+func logAttempt(hardware openings.Hardware) writer {
 	return func(c *call, body *object) work {
-		report := accesslog.Report{
-			Hardware: hardware, HardwareULID: c.id("id"), Key: accesslog.Key(body.required("Say what was tried and how it went.", "key")),
+		report := openings.Report{
+			Hardware: hardware, HardwareULID: c.id("id"), Key: openings.Key(body.required("Say what was tried and how it went.", "key")),
 			Reason: body.text("reason").Or(""), HappenedAt: body.date("happened_at").Or(civil.Stamp{}),
 		}
 		return func(tx *store.Tx) (reply, error) {
-			log, err := accesslog.Record(tx, c.bearer, report)
+			log, err := openings.Record(tx, c.bearer, report)
 			r := ok("Attempt logged.", accessLogDataOf(&log))
 			r.status, r.locations = http.StatusCreated, []store.LocationID{log.LocationID}
 			return r, err
@@ -73,7 +73,7 @@ func listAccessLogs(c *call, tx *store.Tx) (reply, error) {
 
 // accessLogFilter reads bare dates on the facility's calendar when a location or unit says which that is.
 func accessLogFilter(q *query, tx *store.Tx, reach store.Scope) (filter store.AccessLogFilter, err error) {
-	if key, name := q.filter("key"); accesslog.Key(key).Valid() {
+	if key, name := q.filter("key"); openings.Key(key).Valid() {
 		filter.Keys = []string{key}
 	} else if key != "" {
 		q.problems.Add(name, "This is not a log key, such as lock.open_successful.")

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 )
 
 func attempt(key, when string) string {
@@ -24,7 +24,7 @@ func TestAccessLogs(t *testing.T) {
 	app.Send(onLock, attempt("lock.open_successful", "2026-06-13 09:00")).Is(201, "data.happened_at", "2026-06-13T14:00:00Z")
 	app.Send(onLock, attempt("lock.open_failure", "2026-06-15T16:00:00Z")).Is(201, "data.reason", "Flat battery")
 	app.Send(onGate, `{"key": "entry_point.open_successful"}`).Is(201, "data.unit_id", "null", "data.hardware_name", "Front gate")
-	w.staff(w.User(w.company, auth.Staff)).Send(onLock, attempt("lock.close_successful_confirmed", "2026-06-15T17:00:00Z"), key, "k").Is(201)
+	w.staff(w.User(w.company, permission.Staff)).Send(onLock, attempt("lock.close_successful_confirmed", "2026-06-15T17:00:00Z"), key, "k").Is(201)
 	w.Get(unit).Is(200, "data.last_accessed_at", "2026-06-15T02:00:00Z")
 
 	app.Send(onLock, `{"key": "lock.open_failure"}`).Names("reason")
@@ -60,8 +60,8 @@ func TestOnlyHardwareThatWasTheirs(t *testing.T) {
 	app.Send("POST /locks/"+neighbours.ULID+"/logs", blocked).Is(403, "code", "hardware_not_yours")
 	app.Send("POST /entry-points/"+farGate+"/logs", `{"key": "entry_point.open_blocked"}`).Is(403)
 	app.Send("POST /locks/"+farGate+"/logs", blocked).Is(404)
-	w.staff(w.User(w.company, auth.Staff, south)).Send("POST /locks/"+theirs.ULID+"/logs", blocked).Is(404)
-	w.staff(w.User(w.company, auth.Support)).Send("POST /locks/"+theirs.ULID+"/logs", blocked).Is(403)
+	w.staff(w.User(w.company, permission.Staff, south)).Send("POST /locks/"+theirs.ULID+"/logs", blocked).Is(404)
+	w.staff(w.User(w.company, permission.Support)).Send("POST /locks/"+theirs.ULID+"/logs", blocked).Is(403)
 
 	w.Send("DELETE "+unit+"/tenancy", "").Is(200)
 	replacement, _ := w.fitLock(unit, "L3")

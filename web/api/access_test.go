@@ -7,14 +7,14 @@ import (
 
 	"github.com/pquerna/otp/totp"
 
-	"hasp/internal/access"
-	"hasp/internal/account"
 	"hasp/internal/app/apptest"
-	"hasp/internal/auth"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pmssync/pmssynctest"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
-	"hasp/internal/token"
 	"hasp/web/api/apitest"
 )
 
@@ -79,7 +79,7 @@ func TestWhomATenantTokenCovers(t *testing.T) {
 	south := w.site("south", "timezone=UTC")
 	w.push("S1", rentedBy("T1"), at("south"))
 	app.Get("/access").Is(200, "data.units.#.timezone", `["America/Chicago","UTC"]`, "data.entry_points.#", "2")
-	w.partner(token.Scopes, south).SignIn("T1").Get("/access").Is(200, "data.units.#.unit_name", `["S1"]`, "data.timezone", "UTC")
+	w.partner(apitoken.Scopes, south).SignIn("T1").Get("/access").Is(200, "data.units.#.unit_name", `["S1"]`, "data.timezone", "UTC")
 
 	_, northern := w.seed(store.Pull, w.north, "P1")
 	w.seed(store.Pull, south, "P2")
@@ -98,7 +98,7 @@ func TestStaffKeys(t *testing.T) {
 	w.fitLock(w.push("unmatched", `"occupied": true`), "L2")
 	w.fitLock(w.push("rented", rentedBy("T1")), "L3")
 	south := w.site("south")
-	user := w.User(w.company, auth.Staff, w.north)
+	user := w.User(w.company, permission.Staff, w.north)
 	app := w.staff(user)
 	app.Get("/access").Is(200, "data.units", "[]", "data.entry_points.#", "1")
 
@@ -110,9 +110,9 @@ func TestStaffKeys(t *testing.T) {
 	})
 	app.Get("/access").Is(200, "data.units.#.unit_name", `["empty"]`, "data.units.0.bundles.0.lock.serial_number", "L1")
 	app.Get("/access?filter[location]=" + south.ULID).Is(404)
-	w.staff(w.User(store.Company{}, auth.Support)).Get("/access").Is(200, "data.units", "[]", "data.entry_points", "[]")
+	w.staff(w.User(store.Company{}, permission.Support)).Get("/access").Is(200, "data.units", "[]", "data.entry_points", "[]")
 
-	admin := w.staff(w.User(w.company, auth.Admin))
+	admin := w.staff(w.User(w.company, permission.Admin))
 	for n := range 19 {
 		w.site(fmt.Sprint("site ", n))
 	}
@@ -129,7 +129,7 @@ func TestStaffKeys(t *testing.T) {
 
 func TestStaffSignInIsAsStrictAsThePage(t *testing.T) {
 	w := newWorld(t)
-	user := w.User(w.company, auth.Manager)
+	user := w.User(w.company, permission.Manager)
 	w.With("").Send("POST /auth/tokens", `{"grant": "otp", "email": "a@example.test", "password": "x"}`).Names("grant")
 
 	session := account.Session{SignedIn: store.SignedIn{User: user}}

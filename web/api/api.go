@@ -10,10 +10,10 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/httprate"
 
-	"hasp/internal/accesslog"
 	"hasp/internal/app"
-	"hasp/internal/fault"
-	"hasp/internal/token"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/source/openings"
 	"hasp/web/request"
 )
 
@@ -33,7 +33,7 @@ type api struct {
 // New returns the API's routes, to be mounted at Prefix.
 func New(install *app.App) chi.Router {
 	a := &api{App: install, limiter: httprate.NewRateLimiter(install.Config.APIRate, time.Minute)}
-	person, tenant := token.Bearer.RequirePerson, token.Bearer.RequireTenant
+	person, tenant := apitoken.Bearer.RequirePerson, apitoken.Bearer.RequireTenant
 
 	r := chi.NewRouter()
 	r.Use(request.Recover(a.Log, a.open(refuse(errInternal))))
@@ -42,33 +42,33 @@ func New(install *app.App) chi.Router {
 	r.Get("/health", a.open(health))
 	r.Get("/openapi.json", serveDocument)
 
-	r.Get("/units", a.guard(scope(token.ReadUnits), a.read(listUnits)))
-	r.Post("/units", a.guard(scope(token.WriteUnits), a.write(createUnit)))
-	r.Patch("/units", a.guard(scope(token.WriteUnits), a.writeBulk(pushUnits)))
-	r.Get("/units/{unit_id}", a.guard(scope(token.ReadUnits), a.read(showUnit)))
-	r.Patch("/units/{unit_id}", a.guard(scope(token.WriteUnits), a.write(updateUnit)))
-	r.Get("/units/{unit_id}/explanation", a.guard(scope(token.ReadUnits), a.read(explainUnit)))
-	r.Put("/units/{unit_id}/tenancy", a.guard(scope(token.WriteUnits), a.write(moveIn)))
-	r.Delete("/units/{unit_id}/tenancy", a.guard(scope(token.WriteUnits), a.write(moveOut)))
+	r.Get("/units", a.guard(scope(apitoken.ReadUnits), a.read(listUnits)))
+	r.Post("/units", a.guard(scope(apitoken.WriteUnits), a.write(createUnit)))
+	r.Patch("/units", a.guard(scope(apitoken.WriteUnits), a.writeBulk(pushUnits)))
+	r.Get("/units/{unit_id}", a.guard(scope(apitoken.ReadUnits), a.read(showUnit)))
+	r.Patch("/units/{unit_id}", a.guard(scope(apitoken.WriteUnits), a.write(updateUnit)))
+	r.Get("/units/{unit_id}/explanation", a.guard(scope(apitoken.ReadUnits), a.read(explainUnit)))
+	r.Put("/units/{unit_id}/tenancy", a.guard(scope(apitoken.WriteUnits), a.write(moveIn)))
+	r.Delete("/units/{unit_id}/tenancy", a.guard(scope(apitoken.WriteUnits), a.write(moveOut)))
 
-	r.Get("/tenants", a.guard(scope(token.ReadTenants), a.read(listTenants)))
-	r.Get("/tenants/{tenant_id}", a.guard(scope(token.ReadTenants), a.read(showTenant)))
-	r.Patch("/tenants/{tenant_id}", a.guard(scope(token.WriteTenants), a.write(updateTenant)))
+	r.Get("/tenants", a.guard(scope(apitoken.ReadTenants), a.read(listTenants)))
+	r.Get("/tenants/{tenant_id}", a.guard(scope(apitoken.ReadTenants), a.read(showTenant)))
+	r.Patch("/tenants/{tenant_id}", a.guard(scope(apitoken.WriteTenants), a.write(updateTenant)))
 
-	r.Post("/auth/tenant-tokens", a.guard(scope(token.SignInTenants), a.signInTenant))
+	r.Post("/auth/tenant-tokens", a.guard(scope(apitoken.SignInTenants), a.signInTenant))
 	r.Post("/auth/tokens", a.open(a.signInStaff))
 	r.Get("/access", a.guard(person, a.fetchKeys))
 	r.Post("/sync", a.guard(tenant, a.requestSync))
-	r.Post("/locks/{id}/logs", a.guard(person, a.write(logAttempt(accesslog.Lock))))
-	r.Post("/entry-points/{id}/logs", a.guard(person, a.write(logAttempt(accesslog.EntryPoint))))
+	r.Post("/locks/{id}/logs", a.guard(person, a.write(logAttempt(openings.Lock))))
+	r.Post("/entry-points/{id}/logs", a.guard(person, a.write(logAttempt(openings.EntryPoint))))
 
-	r.Get("/access-logs", a.guard(scope(token.ReadLogs), a.read(listAccessLogs)))
-	r.Get("/events", a.guard(scope(token.ReadEvents), a.listEvents))
+	r.Get("/access-logs", a.guard(scope(apitoken.ReadLogs), a.read(listAccessLogs)))
+	r.Get("/events", a.guard(scope(apitoken.ReadEvents), a.listEvents))
 	return r
 }
 
-func scope(needed token.Scope) func(token.Bearer) error {
-	return func(b token.Bearer) error { return b.Require(needed) }
+func scope(needed apitoken.Scope) func(apitoken.Bearer) error {
+	return func(b apitoken.Bearer) error { return b.Require(needed) }
 }
 
 func health(*call) (reply, error) {

@@ -3,10 +3,10 @@ package api
 import (
 	"strings"
 
-	"hasp/internal/account"
-	"hasp/internal/push"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/source/partner"
 	"hasp/internal/store"
-	"hasp/internal/token"
 	"hasp/web/request"
 )
 
@@ -34,14 +34,14 @@ func (a *api) signInTenant(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	ref, place := token.TenantRef{ULID: body.ulid("tenant_id"), ExternalID: body.text(tenantIDField...).Or("")}, body.place()
-	body.need(ref != token.TenantRef{}, "external_tenant_id", "Name the tenant with external_tenant_id or tenant_id.")
+	ref, place := apitoken.TenantRef{ULID: body.ulid("tenant_id"), ExternalID: body.text(tenantIDField...).Or("")}, body.place()
+	body.need(ref != apitoken.TenantRef{}, "external_tenant_id", "Name the tenant with external_tenant_id or tenant_id.")
 	if err := body.finish(); err != nil {
 		return reply{}, err
 	}
 	if place.Named() {
 		at, err := store.Reading(c.Context(), a.DB, func(tx *store.Tx) (store.Location, error) {
-			return push.NewLocations(tx, c.bearer.Reach).Find(place)
+			return partner.NewLocations(tx, c.bearer.Reach).Find(place)
 		})
 		if err != nil {
 			return reply{}, err
@@ -72,7 +72,7 @@ func (a *api) signInStaff(c *call) (reply, error) {
 	return tokenReply(body, issued, userData{issued.User.ULID, staffType, orNull(first), orNull(last)}), err
 }
 
-func tokenReply(body *object, issued token.Issued, user userData) reply {
+func tokenReply(body *object, issued apitoken.Issued, user userData) reply {
 	r := ok("Token issued.", tokenData{issued.Token, instant(issued.ExpiresAt), user})
 	r.Meta.Warnings = body.warnings
 	return r

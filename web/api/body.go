@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"unicode/utf8"
 
-	"hasp/internal/fact"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
 )
 
 const (

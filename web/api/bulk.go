@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"strconv"
 
-	"hasp/internal/fault"
-	"hasp/internal/push"
+	"hasp/internal/base/fault"
+	"hasp/internal/source/partner"
 	"hasp/internal/store"
 )
 
@@ -36,22 +36,22 @@ type bulkError struct {
 func pushUnits(c *call, body *object) work {
 	items := readItems(body)
 	return func(tx *store.Tx) (reply, error) {
-		partner := push.As(tx, c.bearer)
-		outcomes, err := partner.Bulk(items)
+		pusher := partner.As(tx, c.bearer)
+		outcomes, err := pusher.Bulk(items)
 		if err != nil {
 			return reply{}, err
 		}
 		r := bulkReply(tx, items, outcomes)
-		r.locations = partner.Touched()
+		r.locations = pusher.Touched()
 		return r, nil
 	}
 }
 
-func readItems(body *object) (items []push.Item) {
+func readItems(body *object) (items []partner.Item) {
 	usual := body.place() // for the items that name no location
 	seen := map[string]string{}
 	for o := range body.list("units", maxBulkUnits) {
-		item := push.Item{ExternalID: o.required("Every unit needs your id for it.", unitIDField...), Name: o.text("unit_name")}
+		item := partner.Item{ExternalID: o.required("Every unit needs your id for it.", unitIDField...), Name: o.text("unit_name")}
 		if first, repeated := seen[item.ExternalID]; repeated && item.ExternalID != "" {
 			o.problem(unitIDField[0], "This repeats %s%s.", first, unitIDField[0])
 		} else {
@@ -68,7 +68,7 @@ func readItems(body *object) (items []push.Item) {
 	return items
 }
 
-func bulkReply(tx *store.Tx, items []push.Item, outcomes []push.Outcome) reply {
+func bulkReply(tx *store.Tx, items []partner.Item, outcomes []partner.Outcome) reply {
 	data := bulkData{SyncedAt: instant(tx.Now), Total: len(items), Results: make([]bulkResult, 0, len(items)), Errors: []bulkError{}}
 	var problems fault.Fields
 	for i, outcome := range outcomes {

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"testing"
 
+	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
-	"hasp/internal/token"
 )
 
 func TestEachItemStandsAlone(t *testing.T) {
@@ -67,7 +67,7 @@ func TestAnIDBelongsToOneUnitInTheCompany(t *testing.T) {
 	south := w.site("south")
 	w.Send("PATCH /units", bulk(`"crm_unit_id": "U1", `+at("south"))).Is(422,
 		"code", "no_units_applied", "data.failed", "1", "data.errors.0.code", "external_unit_id_conflict")
-	w.partner(token.Scopes, south).Send("PATCH /units", bulk(`"crm_unit_id": "U1"`)).Is(422, "data.errors.0.unit_id", "null")
+	w.partner(apitoken.Scopes, south).Send("PATCH /units", bulk(`"crm_unit_id": "U1"`)).Is(422, "data.errors.0.unit_id", "null")
 
 	var both sync.WaitGroup
 	for _, code := range []string{"north", "south", "north", "south"} {

@@ -9,12 +9,12 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/oklog/ulid/v2"
 
-	"hasp/internal/fault"
-	"hasp/internal/idempotent"
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/ops/idempotency"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/token"
 )
 
 // call is one request, with whoever made it.
@@ -22,7 +22,7 @@ type call struct {
 	*http.Request
 	w      http.ResponseWriter
 	token  string
-	bearer token.Bearer
+	bearer apitoken.Bearer
 }
 
 type (
@@ -50,16 +50,16 @@ func (a *api) open(handle handler) http.HandlerFunc {
 }
 
 // guard serves a route to the tokens that it allows, at no more than their rate.
-func (a *api) guard(allow func(token.Bearer) error, handle handler) http.HandlerFunc {
+func (a *api) guard(allow func(apitoken.Bearer) error, handle handler) http.HandlerFunc {
 	return a.open(func(c *call) (_ reply, err error) {
 		scheme, plain, _ := strings.Cut(c.Header.Get("Authorization"), " ")
 		if c.token = strings.TrimSpace(plain); !strings.EqualFold(scheme, "Bearer") {
-			return reply{}, token.ErrUnknown
+			return reply{}, apitoken.ErrUnknown
 		}
 		if c.bearer, err = a.Tokens.Authenticate(c.Context(), c.token); err != nil {
 			return reply{}, err
 		}
-		if a.limiter.OnLimit(c.w, c.Request, secret.Hash(c.token)) {
+		if a.limiter.OnLimit(c.w, c.Request, crypt.Hash(c.token)) {
 			return reply{}, fault.New(fault.Throttled, "This token has made too many requests. Wait as long as Retry-After says.")
 		}
 		if err := allow(c.bearer); err != nil {
@@ -93,19 +93,19 @@ func once(transact func(context.Context, func(*store.Tx) error) error, decode wr
 		if err := body.finish(); err != nil {
 			return reply{}, err
 		}
-		request := idempotent.Request{
+		request := idempotency.Request{
 			Owner: c.bearer.Owner(), Key: key, Reach: c.bearer.Reach,
-			Hash: secret.Hash(c.Method + " " + c.URL.EscapedPath() + " " + body.canonical()),
+			Hash: crypt.Hash(c.Method + " " + c.URL.EscapedPath() + " " + body.canonical()),
 		}
 
-		var done idempotent.Reply
+		var done idempotency.Reply
 		err = transact(c.Context(), func(tx *store.Tx) (err error) {
-			done, err = idempotent.Do(tx, request, func() (idempotent.Reply, error) {
+			done, err = idempotency.Do(tx, request, func() (idempotency.Reply, error) {
 				answer, err := do(tx)
 				if answer.Meta.Warnings = body.warnings; err == nil {
 					err = answer.encode()
 				}
-				return idempotent.Reply{Status: answer.status, Body: answer.body, Locations: answer.locations, Failed: answer.Code != ""}, err
+				return idempotency.Reply{Status: answer.status, Body: answer.body, Locations: answer.locations, Failed: answer.Code != ""}, err
 			})
 			return err
 		})

@@ -5,8 +5,8 @@ import (
 	"math"
 	"strconv"
 
-	"hasp/internal/access"
-	"hasp/internal/feed"
+	"hasp/internal/deliver/events"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
 
@@ -29,7 +29,7 @@ func (a *api) listEvents(c *call) (reply, error) {
 	if err := q.problems.Err(); err != nil {
 		return reply{}, err
 	}
-	page, err := feed.After(c.Context(), a.DB, c.bearer.Reach, after, limit)
+	page, err := events.After(c.Context(), a.DB, c.bearer.Reach, after, limit)
 	list := make([]eventData, len(page.Events))
 	for i, e := range page.Events {
 		list[i] = eventData{

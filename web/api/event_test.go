@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/token"
+	"hasp/internal/identity/apitoken"
 )
 
 func TestEventFeed(t *testing.T) {
@@ -24,7 +24,7 @@ func TestEventFeed(t *testing.T) {
 		"data.#.via", `["api","clock"]`, "meta", `{"next_cursor":"2","has_more":true}`)
 	w.Get("/events?after=2&per_page=2").Is(200, "data.#.[crm_unit_id,access_state,pms_tenant_id]", `[["A1","vacant","T1"],["S1","vacant",null]]`,
 		"meta", `{"next_cursor":"4","has_more":false}`)
-	w.partner(token.Scopes, w.north).Get("/events?after=1").Is(200, "data.#.cursor", `["2","3"]`, "meta.next_cursor", "4")
+	w.partner(apitoken.Scopes, w.north).Get("/events?after=1").Is(200, "data.#.cursor", `["2","3"]`, "meta.next_cursor", "4")
 	w.Get("/events?after=5").Names("after")
 	w.Get("/events?after=x").Names("after")
 }

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/money"
-	"hasp/internal/push"
-	"hasp/internal/text"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/partner"
 )
 
 // The fields that have two spellings.
@@ -42,20 +42,20 @@ func (o *object) flag(name string) fact.Value[bool] { return take(o, asBool, "pm
 func (o *object) status() fact.Value[string] { return o.text("pms_status_raw", "status_raw") }
 
 // money reads the balance and the paid-through date.
-func (o *object) money(into *push.Facts) {
+func (o *object) money(into *partner.Facts) {
 	into.Balance, into.PaidThroughAt = take(o, asMoney, "balance_due"), o.date("paid_through_date")
 }
 
 // standing reads the facts that change during a tenancy: money, flags and raw status.
-func (o *object) standing() (f push.Facts) {
+func (o *object) standing() (f partner.Facts) {
 	o.money(&f)
 	f.Lockout, f.LockExempt, f.Auction, f.Unrentable = o.flag("lockout"), o.flag("lock_exempt"), o.flag("auction"), o.flag("unrentable")
 	f.Status = o.status()
 	return f
 }
 
-func (o *object) place() push.Place {
-	place := push.Place{ULID: o.ulid("location_id"), Field: "location_id"}
+func (o *object) place() partner.Place {
+	place := partner.Place{ULID: o.ulid("location_id"), Field: "location_id"}
 	if place.ULID == "" {
 		place.Field = locationCodeField[0]
 		if _, usual := o.fields[place.Field]; !usual {
@@ -68,12 +68,12 @@ func (o *object) place() push.Place {
 	return place
 }
 
-func (o *object) person() push.Person {
-	return push.Person{FirstName: o.text("first_name"), LastName: o.text("last_name"), Phone: o.text("phone", "phone_number"), Email: o.text("email")}
+func (o *object) person() partner.Person {
+	return partner.Person{FirstName: o.text("first_name"), LastName: o.text("last_name"), Phone: o.text("phone", "phone_number"), Email: o.text("email")}
 }
 
 // tenant reads the tenant's details, and the partner's id for them, which may be beside or inside those.
-func (o *object) tenant() (fact.Value[string], push.Person) {
+func (o *object) tenant() (fact.Value[string], partner.Person) {
 	id, inner := o.text(tenantIDField...), o.child("tenant")
 	if within := inner.text(tenantIDField...); !id.Mentioned() {
 		id = within

@@ -7,11 +7,11 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/fault"
-	"hasp/internal/idempotent"
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/ops/idempotency"
 	"hasp/internal/store"
-	"hasp/internal/token"
 	"hasp/web/api/apitest"
 )
 
@@ -58,7 +58,7 @@ func TestAKeyIsForOneRequestForADay(t *testing.T) {
 
 	w.Send("PATCH "+unit, `{"lockout": false}`).Is(200)
 	w.Clock.Advance(24*time.Hour - time.Second)
-	w.partner(token.Scopes).Send("PATCH "+unit, `{"balance_due":5,"lockout":true}`, key, "k").Is(200, "data.lockout", "true")
+	w.partner(apitoken.Scopes).Send("PATCH "+unit, `{"balance_due":5,"lockout":true}`, key, "k").Is(200, "data.lockout", "true")
 	w.Get(unit).Is(200, "data.lockout", "false")
 	w.Clock.Advance(time.Second)
 	w.Send("PATCH "+unit, `{"auction": true}`, key, "k").Is(200, "data.access_state", "auction")
@@ -69,9 +69,9 @@ func TestTheCallerIsAuthorisedBeforeAReplay(t *testing.T) {
 	unit := w.push("U1")
 	w.Send("PATCH "+unit, `{"auction": true}`, key, "k").Is(200)
 	w.Send("POST /units", `{"name": "A1"}`, key, "c").Is(201)
-	elsewhere := w.partner(token.Scopes, w.site("south"))
+	elsewhere := w.partner(apitoken.Scopes, w.site("south"))
 
-	w.partner([]token.Scope{token.ReadUnits}).Send("PATCH "+unit, `{"auction": true}`, key, "k").Is(403)
+	w.partner([]apitoken.Scope{apitoken.ReadUnits}).Send("PATCH "+unit, `{"auction": true}`, key, "k").Is(403)
 	elsewhere.Send("PATCH "+unit, `{"auction": true}`, key, "k").Is(404)
 	elsewhere.Send("POST /units", `{"name": "A1"}`, key, "c").Is(409, "code", "idempotency_key_reused")
 	elsewhere.Get("/units").Is(200, "data", "[]")
@@ -82,10 +82,10 @@ func TestExpiredRepliesAndTokensAreDeleted(t *testing.T) {
 	start := w.Clock.Now()
 	w.Send("PATCH /units", roster(1, 1), key, "old").Is(200)
 	old := w.SignIn("T1")
-	w.Clock.Advance(idempotent.KeptFor)
+	w.Clock.Advance(idempotency.KeptFor)
 	w.Send("PATCH /units", roster(1, 1), key, "new").Is(200)
 	fresh := w.SignIn("T1")
-	w.Must(idempotent.ForgetExpired(t.Context(), w.DB))
+	w.Must(idempotency.ForgetExpired(t.Context(), w.DB))
 	w.Must(w.Tokens.ForgetExpired(t.Context()))
 
 	w.Clock.Set(start) // when both would still count, if they were there
@@ -93,7 +93,7 @@ func TestExpiredRepliesAndTokensAreDeleted(t *testing.T) {
 		w.Must(w.DB.Read(t.Context(), func(tx *store.Tx) error {
 			_, err := tx.IdempotentReply(fmt.Sprint("company ", w.company.ID), name)
 			equal(t, name+" reply is gone", fault.Is(err, fault.NotFound), name == "old")
-			_, err = tx.AppToken(secret.Hash(client.Token))
+			_, err = tx.AppToken(crypt.Hash(client.Token))
 			equal(t, name+" token is gone", fault.Is(err, fault.NotFound), name == "old")
 			return nil
 		}))

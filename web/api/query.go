@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 	"hasp/internal/store"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"hasp/internal/account"
-	"hasp/internal/fault"
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/account"
 	"hasp/internal/store"
 	"hasp/web/request"
 )
@@ -146,7 +146,7 @@ func (c *call) send(r reply) {
 	_, _ = c.w.Write(r.body) // the client has gone if this fails
 }
 
-func etagOf(content string) string { return `"` + secret.Hash(content)[:32] + `"` }
+func etagOf(content string) string { return `"` + crypt.Hash(content)[:32] + `"` }
 
 // has reports whether the client already holds the reply with that tag.
 func (c *call) has(etag string) bool {

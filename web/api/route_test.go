@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"hasp/internal/app"
-	"hasp/internal/auth"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
-	"hasp/internal/token"
 	"hasp/web/api"
 	"hasp/web/api/apitest"
 )
@@ -55,9 +55,9 @@ func TestEveryRouteIsDocumentedAndGuarded(t *testing.T) {
 	}
 
 	w.push("U1", rentedBy("T1"))
-	callers := map[string]apitest.Client{"tenant": w.SignIn("T1"), "staff": w.staff(w.User(w.company, auth.Admin))}
-	for _, scope := range token.Scopes {
-		callers[string(scope)] = w.partner([]token.Scope{scope})
+	callers := map[string]apitest.Client{"tenant": w.SignIn("T1"), "staff": w.staff(w.User(w.company, permission.Admin))}
+	for _, scope := range apitoken.Scopes {
+		callers[string(scope)] = w.partner([]apitoken.Scope{scope})
 	}
 	for route, allowed := range mayCall {
 		request := parameter.ReplaceAllString(route, store.NewULID(w.Clock.Now()))
@@ -85,7 +85,7 @@ func TestWhatATokenCannotReachDoesNotExist(t *testing.T) {
 	unit := w.push("U1", rentedBy("T1"))
 	tenant := "/tenants/" + w.Get(unit).At("data.tenant_id")
 	version := w.unit(unit).Version
-	for _, c := range []apitest.Client{w.rival(), w.partner(token.Scopes, w.site("south"))} {
+	for _, c := range []apitest.Client{w.rival(), w.partner(apitoken.Scopes, w.site("south"))} {
 		for _, request := range []string{
 			"GET " + unit, "GET " + unit + "/explanation", "PATCH " + unit, "PUT " + unit + "/tenancy", "DELETE " + unit + "/tenancy",
 			"GET " + tenant, "PATCH " + tenant, "GET /units?filter[location]=" + w.north.ULID, "GET /access-logs?unit=" + idOf(unit),
@@ -114,7 +114,7 @@ func TestEachTokenIsThrottledAlone(t *testing.T) {
 	w.Get("/units").Is(200)
 	w.Get("/units").Is(200)
 	equal(t, "Retry-After", w.Get("/units").Is(429, "code", "too_many_requests").Header.Get("Retry-After"), "60")
-	w.partner(token.Scopes).Get("/units").Is(200)
+	w.partner(apitoken.Scopes).Get("/units").Is(200)
 }
 
 func TestRevokingEndsATokenAndThoseItIssued(t *testing.T) {

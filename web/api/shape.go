@@ -1,7 +1,7 @@
 package api
 
 import (
-	"hasp/internal/access"
+	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
 

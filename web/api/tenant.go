@@ -1,8 +1,8 @@
 package api
 
 import (
-	"hasp/internal/fault"
-	"hasp/internal/push"
+	"hasp/internal/base/fault"
+	"hasp/internal/source/partner"
 	"hasp/internal/store"
 )
 
@@ -16,7 +16,7 @@ type tenantData struct {
 	Type string `json:"type"`
 }
 
-func tenantDataOf(t *store.Tenant, locations *push.Locations) (tenantData, error) {
+func tenantDataOf(t *store.Tenant, locations *partner.Locations) (tenantData, error) {
 	at, err := locations.ByID(t.LocationID)
 	return tenantData{
 		tenantIDsOf(t.ULID, t.ExternalID), orNull(t.FirstName), orNull(t.LastName), orNull(t.Phone), orNull(t.Email), locationIDsOf(at), "primary",
@@ -35,7 +35,7 @@ func listTenants(c *call, tx *store.Tx) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	locations := push.NewLocations(tx, c.bearer.Reach)
+	locations := partner.NewLocations(tx, c.bearer.Reach)
 	list, err := shapeAll(rows, func(t *store.Tenant) (tenantData, error) { return tenantDataOf(t, locations) })
 	return paged("Tenants listed.", list, page, total), err
 }
@@ -43,9 +43,9 @@ func listTenants(c *call, tx *store.Tx) (reply, error) {
 func showTenant(c *call, tx *store.Tx) (reply, error) { return tenantReply(c, tx, "Tenant found.") }
 
 func updateTenant(c *call, body *object) work {
-	correction := push.Correction{Person: body.person(), ExternalID: body.text(tenantIDField...)}
+	correction := partner.Correction{Person: body.person(), ExternalID: body.text(tenantIDField...)}
 	return func(tx *store.Tx) (reply, error) {
-		if err := push.As(tx, c.bearer).Correct(c.id("tenant_id"), correction); err != nil {
+		if err := partner.As(tx, c.bearer).Correct(c.id("tenant_id"), correction); err != nil {
 			return reply{}, err
 		}
 		return tenantReply(c, tx, "Tenant updated.")
@@ -60,7 +60,7 @@ func tenantReply(c *call, tx *store.Tx, message string) (reply, error) {
 	if tenant.MergedInto != 0 {
 		return reply{}, fault.Missing("tenant")
 	}
-	data, err := tenantDataOf(&tenant, push.NewLocations(tx, c.bearer.Reach))
+	data, err := tenantDataOf(&tenant, partner.NewLocations(tx, c.bearer.Reach))
 	r := ok(message, data)
 	r.locations = []store.LocationID{tenant.LocationID}
 	return r, err

@@ -3,14 +3,14 @@ package api
 import (
 	"slices"
 
-	"hasp/internal/access"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
-	"hasp/internal/money"
-	"hasp/internal/push"
+	"hasp/internal/manage/units"
+	"hasp/internal/source/partner"
 	"hasp/internal/store"
-	"hasp/internal/units"
 )
 
 type unitData struct {
@@ -44,7 +44,7 @@ type unitData struct {
 	NextChangeAt *string `json:"next_change_at"`
 }
 
-func unitDataOf(u *store.ListedUnit, locations *push.Locations) (unitData, error) {
+func unitDataOf(u *store.ListedUnit, locations *partner.Locations) (unitData, error) {
 	at, err := locations.ByID(u.LocationID)
 	return unitData{
 		unitIDs: unitIDsOf(u.ULID, u.ExternalID), UnitName: u.Name, locationIDs: locationIDsOf(at),
@@ -70,7 +70,7 @@ func listUnits(c *call, tx *store.Tx) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	locations := push.NewLocations(tx, c.bearer.Reach)
+	locations := partner.NewLocations(tx, c.bearer.Reach)
 	list, err := shapeAll(rows, func(u *store.ListedUnit) (unitData, error) { return unitDataOf(u, locations) })
 	return paged("Units listed.", list, page, total), err
 }
@@ -104,7 +104,7 @@ func unitReply(c *call, tx *store.Tx, ulid, message string) (reply, error) {
 	if unit.Archived() {
 		return reply{}, fault.Missing("unit")
 	}
-	data, err := unitDataOf(&unit, push.NewLocations(tx, c.bearer.Reach))
+	data, err := unitDataOf(&unit, partner.NewLocations(tx, c.bearer.Reach))
 	return ok(message, data), err
 }
 

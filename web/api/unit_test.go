@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 

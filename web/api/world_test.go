@@ -9,11 +9,11 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/facility"
-	"hasp/internal/fact"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
 	"hasp/internal/store"
-	"hasp/internal/token"
 	"hasp/web"
 	"hasp/web/api/apitest"
 )
@@ -37,21 +37,21 @@ func newWorld(t testing.TB, options ...func(*app.Config)) *world {
 	w.Client = apitest.Client{T: t, URL: server.URL}
 	w.company = w.Company("Harbor Storage")
 	w.north = w.site("north")
-	w.Client = w.partner(token.Scopes)
+	w.Client = w.partner(apitoken.Scopes)
 	return w
 }
 
 // site adds a location whose code is its name.
 func (w *world) site(code string, policy ...string) store.Location {
 	at := w.Location(w.company, code, policy...)
-	w.Must(w.Facilities.EditLocation(w.Client.T.Context(), w.operator(), at.ULID, facility.Details{Name: code, Code: code}, ""))
+	w.Must(w.Facilities.EditLocation(w.Client.T.Context(), w.operator(), at.ULID, location.Details{Name: code, Code: code}, ""))
 	return at
 }
 
-func (w *world) operator() auth.Actor { return auth.CommandLine(w.company.ID) }
+func (w *world) operator() permission.Actor { return permission.CommandLine(w.company.ID) }
 
-func (w *world) partner(scopes []token.Scope, limitedTo ...store.Location) apitest.Client {
-	spec := token.Spec{Name: "Keystone", Limited: len(limitedTo) > 0}
+func (w *world) partner(scopes []apitoken.Scope, limitedTo ...store.Location) apitest.Client {
+	spec := apitoken.Spec{Name: "Keystone", Limited: len(limitedTo) > 0}
 	for _, scope := range scopes {
 		spec.Scopes = append(spec.Scopes, string(scope))
 	}
@@ -68,7 +68,7 @@ func (w *world) rival() apitest.Client {
 	other := *w
 	other.company = w.Company("Rival Storage")
 	other.site("north")
-	return other.partner(token.Scopes)
+	return other.partner(apitoken.Scopes)
 }
 
 func bulk(items ...string) string { return `{"units": [{` + strings.Join(items, "}, {") + `}]}` }

@@ -4,7 +4,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	accountview "hasp/views/account"
 	"hasp/views/ui"
 )
@@ -12,13 +12,13 @@ import (
 const twoStepPath = "/account/two-step"
 
 func (d *Dashboard) accountRoutes(r chi.Router) {
-	r.Get("/account", d.allow(auth.Read, d.showAccount))
-	d.allowForm(r, "/account/password", auth.Read, d.changePassword)
+	r.Get("/account", d.allow(permission.Read, d.showAccount))
+	d.allowForm(r, "/account/password", permission.Read, d.changePassword)
 	getAndPost(r, twoStepPath, d.enrolling(d.enableTwoStep))
-	d.allowForm(r, twoStepPath+"/off", auth.Read, d.disableTwoStep)
-	d.allowForm(r, "/account/recovery-codes", auth.Read, d.replaceRecoveryCodes)
-	r.Post("/account/sessions/{session}/end", d.allow(auth.Read, d.endSession))
-	r.Post("/account/sessions/end-others", d.allow(auth.Read, d.endOtherSessions))
+	d.allowForm(r, twoStepPath+"/off", permission.Read, d.disableTwoStep)
+	d.allowForm(r, "/account/recovery-codes", permission.Read, d.replaceRecoveryCodes)
+	r.Post("/account/sessions/{session}/end", d.allow(permission.Read, d.endSession))
+	r.Post("/account/sessions/end-others", d.allow(permission.Read, d.endOtherSessions))
 }
 
 func (d *Dashboard) showAccount(v *visit) error {

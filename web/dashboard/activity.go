@@ -5,15 +5,15 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/activity"
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/activity"
 	"hasp/internal/store"
 	activityview "hasp/views/activity"
 )
 
 func (d *Dashboard) activityRoutes(r chi.Router) {
-	r.Get("/activity", d.allow(auth.Read, d.listActivity))
-	r.Get("/activity/{activity}", d.allow(auth.Read, d.showActivity))
+	r.Get("/activity", d.allow(permission.Read, d.listActivity))
+	r.Get("/activity/{activity}", d.allow(permission.Read, d.showActivity))
 }
 
 func (d *Dashboard) listActivity(v *visit) error {

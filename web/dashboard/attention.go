@@ -6,16 +6,16 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/attention"
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/attention"
 	"hasp/internal/store"
 	attentionview "hasp/views/attention"
 )
 
 func (d *Dashboard) attentionRoutes(r chi.Router) {
 	r.Get("/attention", d.watched(d.listAttention))
-	r.Post("/locations/{location}/attention/snooze", d.allow(auth.Manage, d.snooze(attention.SnoozeLength, "Snoozed for a week.")))
-	r.Post("/locations/{location}/attention/wake", d.allow(auth.Manage, d.snooze(0, "It is back on the list.")))
+	r.Post("/locations/{location}/attention/snooze", d.allow(permission.Manage, d.snooze(attention.SnoozeLength, "Snoozed for a week.")))
+	r.Post("/locations/{location}/attention/wake", d.allow(permission.Manage, d.snooze(0, "It is back on the list.")))
 }
 
 func (d *Dashboard) listAttention(v *visit) (err error) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"hasp/internal/auth"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
 )
 
 const (
@@ -36,7 +36,7 @@ func (v *visit) run(h handler) error {
 func (v *visit) readBody() (err error) {
 	multipart := strings.HasPrefix(v.r.Header.Get("Content-Type"), "multipart/form-data")
 	stated, slack := int64(maxFormBytes), int64(0)
-	if multipart && v.actor.Can(auth.Manage) {
+	if multipart && v.actor.Can(permission.Manage) {
 		stated, slack = maxUploadBytes, maxFormBytes // a file at the limit still has a form around it
 	}
 	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, stated+slack)

@@ -3,15 +3,15 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fault"
-	"hasp/internal/outlook"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/comingup"
 	outlookview "hasp/views/outlook"
 )
 
 func (d *Dashboard) comingUpRoutes(r chi.Router) {
-	r.Get("/coming-up", d.allow(auth.Read, d.showComingUp))
+	r.Get("/coming-up", d.allow(permission.Read, d.showComingUp))
 }
 
 func (d *Dashboard) showComingUp(v *visit) error {
@@ -19,7 +19,7 @@ func (d *Dashboard) showComingUp(v *visit) error {
 	if err != nil {
 		return fault.Field("day", "%v", err)
 	}
-	query := outlook.Query{Location: v.location, List: outlook.List(v.query("list")), Day: day, Page: v.page()}
+	query := comingup.Query{Location: v.location, List: comingup.List(v.query("list")), Day: day, Page: v.page()}
 	if v.query("rows") == "print" {
 		query.Page.Size = outlookview.PrintRows
 	}

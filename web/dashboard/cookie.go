@@ -8,8 +8,8 @@ import (
 	"github.com/gorilla/securecookie"
 	"github.com/gorilla/sessions"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
+	"hasp/internal/identity/account"
 )
 
 type cookies struct{ session, flash cookie }

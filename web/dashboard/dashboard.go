@@ -8,7 +8,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/app"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 	"hasp/web/request"
 )
 

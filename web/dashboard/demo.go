@@ -3,14 +3,14 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
 	"hasp/internal/demo/demopms"
+	"hasp/internal/identity/permission"
 	demoview "hasp/views/demo"
 )
 
 func (d *Dashboard) demoRoutes(r chi.Router) {
 	if d.Config.DemoPMS != nil {
-		d.allowForm(r, demoview.PMSPath, auth.Read, d.pretendPMS)
+		d.allowForm(r, demoview.PMSPath, permission.Read, d.pretendPMS)
 	}
 }
 

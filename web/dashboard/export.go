@@ -8,14 +8,14 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/exporter"
-	"hasp/internal/sheet"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/spreadsheet/exporter"
+	"hasp/internal/source/spreadsheet/sheet"
 )
 
 func (d *Dashboard) exportRoutes(r chi.Router) {
-	r.Get("/units/export", d.allow(auth.Read, d.exportUnits))
-	r.Get("/locations/{location}/import/template", d.allow(auth.Manage, d.downloadTemplate))
+	r.Get("/units/export", d.allow(permission.Read, d.exportUnits))
+	r.Get("/locations/{location}/import/template", d.allow(permission.Manage, d.downloadTemplate))
 }
 
 func (d *Dashboard) exportUnits(v *visit) error {

@@ -6,7 +6,7 @@ import (
 	"net/http"
 	"net/url"
 
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
 	"hasp/views/ui"
 	"hasp/web/request"
 )

@@ -8,10 +8,10 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/civil"
-	"hasp/internal/fault"
-	"hasp/internal/money"
-	"hasp/internal/text"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/base/text"
 	"hasp/views/ui"
 	"hasp/web/request"
 )

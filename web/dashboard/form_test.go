@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"hasp/internal/civil"
+	"hasp/internal/base/civil"
 )
 
 func TestDateTimeIsReadOnTheFacilitysClocks(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 )
 
 // handler answers a request, or returns the error to be shown instead.
@@ -14,7 +14,7 @@ type handler func(*visit) error
 
 // allow serves a route to people with a permission.
 // If the URL has a {location} or ?location=, it must be one that they may see, and is in v.location.
-func (d *Dashboard) allow(p auth.Permission, h handler) http.HandlerFunc {
+func (d *Dashboard) allow(p permission.Permission, h handler) http.HandlerFunc {
 	return d.handle(func(v *visit) (err error) {
 		if err := v.identify(); err != nil {
 			return err
@@ -35,7 +35,7 @@ func (d *Dashboard) allow(p auth.Permission, h handler) http.HandlerFunc {
 }
 
 // allowForm serves a form's handler for both showing and sending it.
-func (d *Dashboard) allowForm(r chi.Router, pattern string, p auth.Permission, h handler) {
+func (d *Dashboard) allowForm(r chi.Router, pattern string, p permission.Permission, h handler) {
 	getAndPost(r, pattern, d.allow(p, h))
 }
 

@@ -3,10 +3,10 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	guideview "hasp/views/guide"
 )
 
 func (d *Dashboard) guideRoutes(r chi.Router) {
-	r.Get("/guide", d.allow(auth.Read, func(v *visit) error { return v.render(guideview.Page()) }))
+	r.Get("/guide", d.allow(permission.Read, func(v *visit) error { return v.render(guideview.Page()) }))
 }

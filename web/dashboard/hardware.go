@@ -7,11 +7,11 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/fault"
-	"hasp/internal/hardware"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	hardwareview "hasp/views/hardware"
 	"hasp/views/impact"
 	"hasp/views/ui"
@@ -22,9 +22,9 @@ type siteHandler func(*visit, hardware.Site) error
 
 func (d *Dashboard) hardwareRoutes(r chi.Router) {
 	const base = "/locations/{location}/hardware"
-	manage := func(path string, h siteHandler) { d.allowForm(r, base+path, auth.Manage, d.withSite(h)) }
-	r.Get(base, d.allow(auth.Read, d.withSite(showSite)))
-	r.Get(base+"/locks", d.allow(auth.Read, d.withSite(d.listLocks)))
+	manage := func(path string, h siteHandler) { d.allowForm(r, base+path, permission.Manage, d.withSite(h)) }
+	r.Get(base, d.allow(permission.Read, d.withSite(showSite)))
+	r.Get(base+"/locks", d.allow(permission.Read, d.withSite(d.listLocks)))
 	manage("/zones/new", d.saveZone)
 	manage("/zones/{zone}", d.saveZone)
 	manage("/zones/{zone}/units", d.moveUnitsToZone)

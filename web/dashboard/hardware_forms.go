@@ -7,7 +7,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/hardware"
+	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
 	hardwareview "hasp/views/hardware"
 )

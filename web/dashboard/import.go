@@ -8,10 +8,10 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/fault"
-	"hasp/internal/importer"
-	"hasp/internal/sheet"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/sheet"
 	rentrollview "hasp/views/rentroll"
 	"hasp/views/ui"
 	"hasp/web/request"
@@ -21,11 +21,11 @@ import (
 const importPatience = 1500 * time.Millisecond
 
 func (d *Dashboard) importRoutes(r chi.Router) {
-	d.allowForm(r, "/locations/{location}/import", auth.Manage, d.uploadRoll)
-	d.allowForm(r, "/imports/{upload}/columns", auth.Manage, d.mapColumns)
-	r.Get("/imports/{upload}", d.allow(auth.Manage, d.showImport))
-	r.Post("/imports/{upload}", d.allow(auth.Manage, d.confirmImport))
-	r.Post("/imports/{upload}/discard", d.allow(auth.Manage, d.discardUpload))
+	d.allowForm(r, "/locations/{location}/import", permission.Manage, d.uploadRoll)
+	d.allowForm(r, "/imports/{upload}/columns", permission.Manage, d.mapColumns)
+	r.Get("/imports/{upload}", d.allow(permission.Manage, d.showImport))
+	r.Post("/imports/{upload}", d.allow(permission.Manage, d.confirmImport))
+	r.Post("/imports/{upload}/discard", d.allow(permission.Manage, d.discardUpload))
 }
 
 func (d *Dashboard) uploadRoll(v *visit) error {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/importer"
-	"hasp/internal/rentroll"
+	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/rentroll"
 	rentrollview "hasp/views/rentroll"
 	"hasp/views/ui"
 )

@@ -9,7 +9,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	"hasp/web/request"
 )
@@ -21,13 +21,13 @@ const (
 )
 
 func (d *Dashboard) liveRoutes(r chi.Router) {
-	r.Get("/live", d.allow(auth.Read, d.streamChanges))
+	r.Get("/live", d.allow(permission.Read, d.streamChanges))
 }
 
 // watched serves a live page that may span locations. Their revision is read first, so that
 // a change which the page just misses is still news to its stream. A single location brings its own.
 func (d *Dashboard) watched(h handler) http.HandlerFunc {
-	return d.allow(auth.Read, func(v *visit) (err error) {
+	return d.allow(permission.Read, func(v *visit) (err error) {
 		if v.location.ID == 0 {
 			if v.spanned, err = d.revision(v, v.location); err != nil {
 				return err

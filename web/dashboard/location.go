@@ -5,18 +5,18 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/facility"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
 	locationview "hasp/views/location"
 	"hasp/views/ui"
 )
 
 func (d *Dashboard) locationRoutes(r chi.Router) {
-	r.Get("/locations/choose", d.allow(auth.Read, d.chooseLocation))
-	r.Get("/locations", d.allow(auth.Administer, d.listLocations))
-	d.allowForm(r, "/locations/new", auth.Administer, d.addLocation)
-	d.allowForm(r, "/locations/{location}/edit", auth.Administer, d.editLocation)
-	d.allowForm(r, "/company/rename", auth.Administer, d.renameCompany)
+	r.Get("/locations/choose", d.allow(permission.Read, d.chooseLocation))
+	r.Get("/locations", d.allow(permission.Administer, d.listLocations))
+	d.allowForm(r, "/locations/new", permission.Administer, d.addLocation)
+	d.allowForm(r, "/locations/{location}/edit", permission.Administer, d.editLocation)
+	d.allowForm(r, "/company/rename", permission.Administer, d.renameCompany)
 }
 
 func (d *Dashboard) listLocations(v *visit) error {
@@ -42,7 +42,7 @@ func (d *Dashboard) addLocation(v *visit) error {
 func (d *Dashboard) editLocation(v *visit) error {
 	at := v.location
 	initial := url.Values{"name": {at.Name}, "country": {at.Country}, "pms_location_code": {at.Code}}
-	return v.serveEdit(facility.DescribeLocation(at), initial, locationview.Edit, func(f *form) error {
+	return v.serveEdit(location.DescribeLocation(at), initial, locationview.Edit, func(f *form) error {
 		if err := d.Facilities.EditLocation(v.ctx, v.actor, at.ULID, readLocationDetails(f), f.seen()); err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (d *Dashboard) editLocation(v *visit) error {
 
 func (d *Dashboard) renameCompany(v *visit) error {
 	name := v.session.CompanyName
-	return v.serveEdit(facility.DescribeCompany(name), url.Values{"company": {name}}, locationview.RenameCompany, func(f *form) error {
+	return v.serveEdit(location.DescribeCompany(name), url.Values{"company": {name}}, locationview.RenameCompany, func(f *form) error {
 		if err := d.Facilities.RenameCompany(v.ctx, v.actor, f.text("company"), f.seen()); err != nil {
 			return err
 		}
@@ -76,14 +76,14 @@ func newLocationDefaults() url.Values {
 	return url.Values{"country": {"US"}, "grace_period_days": {"0"}, "has_gate": {"true"}}
 }
 
-func readLocationDetails(f *form) facility.Details {
-	return facility.Details{Name: f.text("name"), Country: f.text("country"), Code: f.text("pms_location_code")}
+func readLocationDetails(f *form) location.Details {
+	return location.Details{Name: f.text("name"), Country: f.text("country"), Code: f.text("pms_location_code")}
 }
 
-func readNewLocation(f *form) facility.NewLocation {
-	in := facility.NewLocation{
+func readNewLocation(f *form) location.NewLocation {
+	in := location.NewLocation{
 		Details: readLocationDetails(f),
-		Policy:  facility.PolicyText{"timezone": f.text("timezone"), "grace_period_days": f.text("grace_period_days")},
+		Policy:  location.PolicyText{"timezone": f.text("timezone"), "grace_period_days": f.text("grace_period_days")},
 	}
 	if f.checked("has_gate") {
 		in.Gate = "Main gate"

@@ -8,13 +8,13 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fault"
-	"hasp/internal/lookback"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/tenants"
+	"hasp/internal/manage/units"
+	"hasp/internal/report/lookback"
 	"hasp/internal/store"
-	"hasp/internal/tenants"
-	"hasp/internal/units"
 	lookbackview "hasp/views/lookback"
 	tenantview "hasp/views/tenant"
 	"hasp/views/ui"
@@ -25,10 +25,10 @@ const usualTimelineDays = 90
 
 func (d *Dashboard) lookbackRoutes(r chi.Router) {
 	for path, h := range map[string]func(*visit, lookbackview.About) error{"/past": d.showPast, "/timeline": d.showTimeline} {
-		r.Get("/units/{unit}"+path, d.allow(auth.Read, d.withUnit(func(v *visit, unit *units.Detail) error {
+		r.Get("/units/{unit}"+path, d.allow(permission.Read, d.withUnit(func(v *visit, unit *units.Detail) error {
 			return h(v, about(v, store.HistoryOwner{Unit: unit.ID}, unitview.Back(&unit.Unit)))
 		})))
-		r.Get("/tenants/{tenant}"+path, d.allow(auth.Read, d.withTenant(func(v *visit, tenant *tenants.Detail) error {
+		r.Get("/tenants/{tenant}"+path, d.allow(permission.Read, d.withTenant(func(v *visit, tenant *tenants.Detail) error {
 			return h(v, about(v, store.HistoryOwner{Records: tenant.Records}, tenantview.Back(tenant)))
 		})))
 	}

@@ -8,12 +8,12 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
-	"hasp/internal/text"
-	"hasp/internal/units"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
@@ -23,12 +23,12 @@ import (
 const usualOverlap = 2
 
 func (d *Dashboard) moveRoutes(r chi.Router) {
-	d.allowForm(r, "/units/{unit}/transfer", auth.Manage, d.withUnit(d.transfer))
-	d.allowForm(r, "/units/{unit}/move-out/undo", auth.Manage, d.withUnit(d.undoMoveOut))
-	d.allowForm(r, "/units/{unit}/stay", auth.Manage, d.confirm(units.Stay(), unitview.Confirmation{
+	d.allowForm(r, "/units/{unit}/transfer", permission.Manage, d.withUnit(d.transfer))
+	d.allowForm(r, "/units/{unit}/move-out/undo", permission.Manage, d.withUnit(d.undoMoveOut))
+	d.allowForm(r, "/units/{unit}/stay", permission.Manage, d.confirm(units.Stay(), unitview.Confirmation{
 		Title: "Keep the tenant in %s?", Submit: "Keep this unit", Text: "They keep their new unit too. This one has no rent until you start it.",
 	}, "The tenant stays."))
-	d.allowForm(r, unitview.SelectionPath, auth.Read, d.actOnSelection)
+	d.allowForm(r, unitview.SelectionPath, permission.Read, d.actOnSelection)
 }
 
 func (d *Dashboard) transfer(v *visit, unit *units.Detail) error {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"hasp/internal/app"
-	"hasp/internal/notice"
+	"hasp/internal/ops/lease"
 	"hasp/views/ui"
 )
 
@@ -19,10 +19,10 @@ const repeatWindow = 10 * time.Second
 
 // submissions remembers the forms lately sent to any server, so that a second copy
 // gets the first one's answer and does not act again. The answer is nil until there is one.
-type submissions struct{ answers notice.Board[*recording] }
+type submissions struct{ answers lease.Board[*recording] }
 
 func newSubmissions(a *app.App) submissions {
-	return submissions{notice.NewBoard[*recording](a.DB, a.Key, "forms")}
+	return submissions{lease.NewBoard[*recording](a.DB, a.Key, "forms")}
 }
 
 func (s submissions) once(v *visit, h handler) error {
@@ -48,14 +48,14 @@ func (s submissions) once(v *visit, h handler) error {
 			return nil
 		}
 		select {
-		case <-time.After(notice.Poll):
+		case <-time.After(lease.Poll):
 		case <-v.ctx.Done():
 			return v.ctx.Err()
 		}
 	}
 }
 
-func answerFirst(v *visit, h handler, claim *notice.Claim[*recording]) error {
+func answerFirst(v *visit, h handler, claim *lease.Claim[*recording]) error {
 	defer claim.Release()
 	// A browser abandons its first request on the second click, and that must not undo the work.
 	answer, first := &recording{Headers: http.Header{}}, *v

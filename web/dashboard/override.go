@@ -6,17 +6,17 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/text"
-	"hasp/internal/units"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	unitview "hasp/views/unit"
 )
 
 func (d *Dashboard) overrideRoutes(r chi.Router) {
-	d.allowForm(r, "/units/{unit}/override", auth.Manage, d.withUnit(d.setOverride))
-	d.allowForm(r, "/units/{unit}/override/remove", auth.Manage, d.confirm(units.RemoveOverride(), unitview.Confirmation{
+	d.allowForm(r, "/units/{unit}/override", permission.Manage, d.withUnit(d.setOverride))
+	d.allowForm(r, "/units/{unit}/override/remove", permission.Manage, d.confirm(units.RemoveOverride(), unitview.Confirmation{
 		Title: "Remove the override on %s?", Submit: "Remove override", Text: "The checklist decides again, from the facts.",
 	}, "The override is removed."))
 }

@@ -6,16 +6,16 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/facility"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
 	"hasp/views/impact"
 	policyview "hasp/views/policy"
 	"hasp/views/ui"
 )
 
 func (d *Dashboard) policyRoutes(r chi.Router) {
-	r.Get("/locations/{location}/policy", d.allow(auth.Read, d.policy))
-	r.Post("/locations/{location}/policy", d.allow(auth.Manage, d.policy))
+	r.Get("/locations/{location}/policy", d.allow(permission.Read, d.policy))
+	r.Post("/locations/{location}/policy", d.allow(permission.Manage, d.policy))
 }
 
 func (d *Dashboard) policy(v *visit) error {
@@ -23,9 +23,9 @@ func (d *Dashboard) policy(v *visit) error {
 	if err != nil {
 		return err
 	}
-	current := facility.FormatPolicy(record.Location.Policy)
-	typedIn := func(values url.Values) facility.PolicyText {
-		typed := facility.PolicyText{}
+	current := location.FormatPolicy(record.Location.Policy)
+	typedIn := func(values url.Values) location.PolicyText {
+		typed := location.PolicyText{}
 		for name := range current {
 			typed[name] = values.Get(name)
 		}
@@ -40,14 +40,14 @@ func (d *Dashboard) policy(v *visit) error {
 	}
 
 	view := func(f *ui.Form) templ.Component {
-		typed, _ := facility.ParsePolicy(record.Location.Policy, typedIn(f.Values)) // problems are reported on sending
+		typed, _ := location.ParsePolicy(record.Location.Policy, typedIn(f.Values)) // problems are reported on sending
 		return policyview.Page(f, record, typed)
 	}
-	return v.serveEdit(facility.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
+	return v.serveEdit(location.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
 		if f.Has(policyview.EditField) {
 			return v.render(view(&ui.Form{Values: f.Values}))
 		}
-		change := facility.PolicyChange{Settings: typedIn(f.Values), Seen: f.seen(), Digest: f.Get(policyview.DigestField)}
+		change := location.PolicyChange{Settings: typedIn(f.Values), Seen: f.seen(), Digest: f.Get(policyview.DigestField)}
 		plan, saved, err := d.Facilities.ChangePolicy(v.ctx, v.actor, v.location.ULID, change)
 		switch {
 		case err != nil:

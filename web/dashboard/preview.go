@@ -6,8 +6,8 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/apply"
-	"hasp/internal/fault"
-	"hasp/internal/units"
+	"hasp/internal/base/fault"
+	"hasp/internal/manage/units"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )

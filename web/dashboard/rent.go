@@ -8,13 +8,13 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/billing"
-	"hasp/internal/civil"
+	"hasp/internal/base/civil"
+	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
-	"hasp/internal/rent"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/billing"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )
@@ -22,8 +22,8 @@ import (
 var recentEntries = store.Page{Number: 1, Size: 4}
 
 func (d *Dashboard) rentRoutes(r chi.Router) {
-	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, auth.Manage, h) }
-	r.Get("/units/{unit}/ledger", d.allow(auth.Read, d.withUnit(d.showLedger)))
+	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, permission.Manage, h) }
+	r.Get("/units/{unit}/ledger", d.allow(permission.Read, d.withUnit(d.showLedger)))
 	for _, kind := range []rent.Kind{rent.Payment, rent.Charge, rent.Credit} {
 		manage(string(kind), d.withUnit(func(v *visit, unit *units.Detail) error { return d.recordEntry(v, unit, kind) }))
 	}

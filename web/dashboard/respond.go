@@ -9,7 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
 	"hasp/views/ui"
 	"hasp/web/request"
 )
@@ -22,7 +22,7 @@ func (v *visit) renderStatus(status int, view templ.Component) error {
 	frame := &ui.Frame{
 		Actor: v.actor, CompanyName: v.session.CompanyName, Location: v.location, SoleLocation: v.session.SoleLocation.ID != 0,
 		URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
-		Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: secret.NewToken(),
+		Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: crypt.NewToken(),
 		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.Config.DemoPMS != nil,
 	}
 	if !v.htmx() {

@@ -3,13 +3,13 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/search"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/search"
 	searchview "hasp/views/search"
 )
 
 func (d *Dashboard) searchRoutes(r chi.Router) {
-	r.Get("/search", d.allow(auth.Read, d.search))
+	r.Get("/search", d.allow(permission.Read, d.search))
 }
 
 func (d *Dashboard) search(v *visit) error {

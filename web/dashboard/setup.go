@@ -4,7 +4,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/account"
+	"hasp/internal/identity/account"
 	accountview "hasp/views/account"
 	"hasp/views/ui"
 )

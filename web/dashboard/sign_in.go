@@ -7,8 +7,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/account"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/account"
 	accountview "hasp/views/account"
 	"hasp/views/ui"
 )

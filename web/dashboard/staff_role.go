@@ -8,18 +8,18 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/access"
-	"hasp/internal/account"
-	"hasp/internal/auth"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	teamview "hasp/views/team"
 	"hasp/views/ui"
 )
 
 func (d *Dashboard) staffRoleRoutes(r chi.Router) {
-	d.allowForm(r, "/staff-roles/new", auth.Administer, d.addStaffRole)
-	d.allowForm(r, "/staff-roles/{staff_role}/edit", auth.Administer, d.editStaffRole)
-	d.allowForm(r, "/staff-roles/{staff_role}/delete", auth.Administer, d.deleteStaffRole)
+	d.allowForm(r, "/staff-roles/new", permission.Administer, d.addStaffRole)
+	d.allowForm(r, "/staff-roles/{staff_role}/edit", permission.Administer, d.editStaffRole)
+	d.allowForm(r, "/staff-roles/{staff_role}/delete", permission.Administer, d.deleteStaffRole)
 }
 
 func (d *Dashboard) addStaffRole(v *visit) error {

@@ -7,33 +7,33 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/pmssync"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
 	syncview "hasp/views/sync"
 )
 
 func (d *Dashboard) syncRoutes(r chi.Router) {
-	r.Get("/sync", d.allow(auth.Read, d.syncHealth))
-	r.Get("/sync/runs/{run}", d.allow(auth.Read, d.showRun))
-	r.Get("/sync/runs/{run}/progress", d.allow(auth.Read, d.followFetch))
-	r.Post("/units/{unit}/fetch", d.allow(auth.FetchFacts, d.fetchLatest("unit", d.Sync.FetchUnit)))
-	r.Post("/tenants/{tenant}/fetch", d.allow(auth.FetchFacts, d.fetchLatest("tenant", d.Sync.FetchTenant)))
+	r.Get("/sync", d.allow(permission.Read, d.syncHealth))
+	r.Get("/sync/runs/{run}", d.allow(permission.Read, d.showRun))
+	r.Get("/sync/runs/{run}/progress", d.allow(permission.Read, d.followFetch))
+	r.Post("/units/{unit}/fetch", d.allow(permission.FetchFacts, d.fetchLatest("unit", d.Sync.FetchUnit)))
+	r.Post("/tenants/{tenant}/fetch", d.allow(permission.FetchFacts, d.fetchLatest("tenant", d.Sync.FetchTenant)))
 
 	const at = "/locations/{location}/sync/"
-	r.Post(at+"now", d.allow(auth.Manage, d.syncNow))
-	r.Post(at+"pause", d.allow(auth.Manage, actOnSync(d.Sync.Pause, "Syncing is paused.")))
-	r.Post(at+"resume", d.allow(auth.Manage, actOnSync(d.Sync.Resume, "Syncing has resumed.")))
-	r.Get(at+"webhooks", d.allow(auth.Read, d.failedWebhooks))
-	r.Post(at+"webhooks/{webhook}/retry", d.allow(auth.Manage, d.retryWebhook))
-	d.allowForm(r, at+"review", auth.Manage, d.reviewSync)
-	r.Post(at+"dismiss", d.allow(auth.Manage, d.dismissSync))
+	r.Post(at+"now", d.allow(permission.Manage, d.syncNow))
+	r.Post(at+"pause", d.allow(permission.Manage, actOnSync(d.Sync.Pause, "Syncing is paused.")))
+	r.Post(at+"resume", d.allow(permission.Manage, actOnSync(d.Sync.Resume, "Syncing has resumed.")))
+	r.Get(at+"webhooks", d.allow(permission.Read, d.failedWebhooks))
+	r.Post(at+"webhooks/{webhook}/retry", d.allow(permission.Manage, d.retryWebhook))
+	d.allowForm(r, at+"review", permission.Manage, d.reviewSync)
+	r.Post(at+"dismiss", d.allow(permission.Manage, d.dismissSync))
 
-	d.allowForm(r, at+"connect", auth.Administer, d.connectPMS)
-	r.Post(at+"abandon", d.allow(auth.Administer, d.abandonPMS))
-	d.allowForm(r, at+"switch", auth.Administer, d.switchSource)
-	r.Get(at+"partner", d.allow(auth.Administer, d.usePartner))
-	r.Post(at+"partner", d.allow(auth.Administer, actOnSync(d.Sync.AllowPush, "Partners may push to this location.")))
+	d.allowForm(r, at+"connect", permission.Administer, d.connectPMS)
+	r.Post(at+"abandon", d.allow(permission.Administer, d.abandonPMS))
+	d.allowForm(r, at+"switch", permission.Administer, d.switchSource)
+	r.Get(at+"partner", d.allow(permission.Administer, d.usePartner))
+	r.Post(at+"partner", d.allow(permission.Administer, actOnSync(d.Sync.AllowPush, "Partners may push to this location.")))
 }
 
 func (d *Dashboard) syncHealth(v *visit) error {
@@ -56,7 +56,7 @@ func (d *Dashboard) locationSync(v *visit) error {
 		return err
 	}
 	var webhook syncview.Webhook
-	if report.Connector != nil && report.Connector.Webhook != nil && v.actor.Can(auth.Administer) {
+	if report.Connector != nil && report.Connector.Webhook != nil && v.actor.Can(permission.Administer) {
 		setup, err := d.Sync.SetupOf(v.ctx, v.actor, v.location.ULID)
 		if err != nil {
 			return err
@@ -78,7 +78,7 @@ func (d *Dashboard) syncNow(v *visit) error {
 	return v.finish(syncview.Home(v.location), "A full sync has started.")
 }
 
-func actOnSync(act func(ctx context.Context, actor auth.Actor, location string) error, done string) handler {
+func actOnSync(act func(ctx context.Context, actor permission.Actor, location string) error, done string) handler {
 	return func(v *visit) error {
 		if err := act(v.ctx, v.actor, v.location.ULID); err != nil {
 			return err
@@ -103,7 +103,7 @@ func (d *Dashboard) showRun(v *visit) error {
 	return v.render(syncview.Run(run, v.page()))
 }
 
-func (d *Dashboard) fetchLatest(param string, fetch func(context.Context, auth.Actor, string) (store.SyncRun, error)) handler {
+func (d *Dashboard) fetchLatest(param string, fetch func(context.Context, permission.Actor, string) (store.SyncRun, error)) handler {
 	return func(v *visit) error {
 		run, err := fetch(v.ctx, v.actor, v.param(param))
 		if err != nil {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/fault"
-	"hasp/internal/pms"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/source/pms"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
 )

@@ -7,11 +7,11 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/apply"
-	"hasp/internal/auth"
-	"hasp/internal/fact"
-	"hasp/internal/pmssync"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
-	"hasp/internal/text"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
 )
@@ -23,7 +23,7 @@ func (d *Dashboard) reviewSync(v *visit) error {
 		return err
 	}
 	if report.Connection.State == store.ConnectionDraft && (!report.Held || report.Sweeping.ID != 0) {
-		if err := v.actor.Require(auth.Administer); err != nil {
+		if err := v.actor.Require(permission.Administer); err != nil {
 			return err
 		}
 		return v.render(syncview.FirstRead(report))

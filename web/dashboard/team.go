@@ -7,23 +7,23 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/account"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	teamview "hasp/views/team"
 	"hasp/views/ui"
 )
 
 func (d *Dashboard) teamRoutes(r chi.Router) {
-	r.Get("/team", d.allow(auth.Administer, d.showTeam))
-	d.allowForm(r, "/team/invite", auth.Administer, d.invite)
-	d.allowForm(r, "/team/two-step/require", auth.Administer, d.requireTwoStep)
-	r.Post("/team/two-step/optional", d.allow(auth.Administer, d.makeTwoStepOptional))
-	d.allowForm(r, "/team/{person}/edit", auth.Administer, d.withPerson(d.editPerson))
-	d.allowForm(r, "/team/{person}/deactivate", auth.Administer, d.withPerson(d.deactivate))
-	d.allowForm(r, "/team/{person}/two-step/reset", auth.Administer, d.withPerson(d.resetTwoStep))
-	r.Post("/team/{person}/reactivate", d.allow(auth.Administer, d.withPerson(d.reactivate)))
-	r.Post("/team/{person}/link", d.allow(auth.Administer, d.issueLink))
+	r.Get("/team", d.allow(permission.Administer, d.showTeam))
+	d.allowForm(r, "/team/invite", permission.Administer, d.invite)
+	d.allowForm(r, "/team/two-step/require", permission.Administer, d.requireTwoStep)
+	r.Post("/team/two-step/optional", d.allow(permission.Administer, d.makeTwoStepOptional))
+	d.allowForm(r, "/team/{person}/edit", permission.Administer, d.withPerson(d.editPerson))
+	d.allowForm(r, "/team/{person}/deactivate", permission.Administer, d.withPerson(d.deactivate))
+	d.allowForm(r, "/team/{person}/two-step/reset", permission.Administer, d.withPerson(d.resetTwoStep))
+	r.Post("/team/{person}/reactivate", d.allow(permission.Administer, d.withPerson(d.reactivate)))
+	r.Post("/team/{person}/link", d.allow(permission.Administer, d.issueLink))
 }
 
 func (d *Dashboard) withPerson(h func(*visit, store.User) error) handler {
@@ -50,7 +50,7 @@ func (d *Dashboard) invite(v *visit) error {
 		return err
 	}
 	view := func(f *ui.Form) templ.Component { return teamview.Invite(f, choices) }
-	return v.serveForm(url.Values{"role": {string(auth.Staff)}}, view, func(f *form) error {
+	return v.serveForm(url.Values{"role": {string(permission.Staff)}}, view, func(f *form) error {
 		link, err := d.Accounts.Invite(v.ctx, v.actor, account.NewUser{Email: f.text("email"), Profile: readProfile(f)})
 		if err != nil {
 			return err
@@ -97,7 +97,7 @@ func (d *Dashboard) editPerson(v *visit, person store.User) error {
 
 // readProfile ignores limits on a role that cannot have them, since the form hides those fields.
 func readProfile(f *form) account.Profile {
-	role := auth.Role(f.text("role"))
+	role := permission.Role(f.text("role"))
 	return account.Profile{
 		Name: f.text("user_name"), Role: role, StaffRole: f.text("staff_role"),
 		Limited: f.checked("limited") && role.Limitable(), Locations: f.Values["locations"],

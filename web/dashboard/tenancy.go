@@ -7,18 +7,18 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/civil"
-	"hasp/internal/contact"
-	"hasp/internal/fact"
-	"hasp/internal/units"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/contact"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	unitview "hasp/views/unit"
 )
 
 func (d *Dashboard) tenancyRoutes(r chi.Router) {
-	d.allowForm(r, "/units/{unit}/facts", auth.Manage, d.withUnit(d.editFacts))
-	d.allowForm(r, "/units/{unit}/move-in", auth.Manage, d.withUnit(d.moveIn))
-	d.allowForm(r, "/units/{unit}/move-out", auth.Manage, d.confirm(units.MoveOut(), unitview.Confirmation{
+	d.allowForm(r, "/units/{unit}/facts", permission.Manage, d.withUnit(d.editFacts))
+	d.allowForm(r, "/units/{unit}/move-in", permission.Manage, d.withUnit(d.moveIn))
+	d.allowForm(r, "/units/{unit}/move-out", permission.Manage, d.confirm(units.MoveOut(), unitview.Confirmation{
 		Title: "Move the tenant out of %s?", Submit: "Move out",
 		Text: "The tenancy ends, and its balance, dates, flags and override end with it. The history keeps them all.",
 	}, "Moved out."))

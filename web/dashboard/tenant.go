@@ -7,21 +7,21 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/accesslog"
-	"hasp/internal/auth"
-	"hasp/internal/contact"
-	"hasp/internal/fault"
-	"hasp/internal/tenants"
+	"hasp/internal/base/contact"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/tenants"
+	"hasp/internal/source/openings"
 	"hasp/views/impact"
 	tenantview "hasp/views/tenant"
 	"hasp/views/ui"
 )
 
 func (d *Dashboard) tenantRoutes(r chi.Router) {
-	r.Get("/tenants/{tenant}", d.allow(auth.Read, d.withTenant(d.showTenant)))
-	r.Get("/tenants/{tenant}/history", d.allow(auth.Read, d.withTenant(d.showTenantHistory)))
-	d.allowForm(r, "/tenants/{tenant}/edit", auth.Manage, d.withTenant(d.editTenant))
-	d.allowForm(r, "/tenants/{tenant}/merge", auth.Manage, d.withTenant(d.mergeTenant))
+	r.Get("/tenants/{tenant}", d.allow(permission.Read, d.withTenant(d.showTenant)))
+	r.Get("/tenants/{tenant}/history", d.allow(permission.Read, d.withTenant(d.showTenantHistory)))
+	d.allowForm(r, "/tenants/{tenant}/edit", permission.Manage, d.withTenant(d.editTenant))
+	d.allowForm(r, "/tenants/{tenant}/merge", permission.Manage, d.withTenant(d.mergeTenant))
 }
 
 // withTenant loads the {tenant} of the path for a handler. A merged record leads to the one that was kept.
@@ -47,7 +47,7 @@ func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	if page.History, err = d.Tenants.History(v.ctx, tenant, 0, recentHistory); err != nil {
 		return err
 	}
-	if page.Openings, err = v.latestOpenings(accesslog.Query{TenantULID: tenant.ULID}); err != nil {
+	if page.Openings, err = v.latestOpenings(openings.Query{TenantULID: tenant.ULID}); err != nil {
 		return err
 	}
 	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {

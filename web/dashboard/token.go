@@ -7,22 +7,22 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
-	"hasp/internal/token"
-	"hasp/views/apitoken"
+	tokenview "hasp/views/apitoken"
 	"hasp/views/ui"
 	"hasp/web/api"
 )
 
 func (d *Dashboard) tokenRoutes(r chi.Router) {
-	r.Get(apitoken.Path, d.allow(auth.Administer, d.listTokens))
-	d.allowForm(r, apitoken.Path+"/new", auth.Administer, d.addToken)
-	d.allowForm(r, apitoken.Path+"/{api_token}/revoke", auth.Administer, d.revokeToken)
+	r.Get(tokenview.Path, d.allow(permission.Administer, d.listTokens))
+	d.allowForm(r, tokenview.Path+"/new", permission.Administer, d.addToken)
+	d.allowForm(r, tokenview.Path+"/{api_token}/revoke", permission.Administer, d.revokeToken)
 }
 
 func (d *Dashboard) listTokens(v *visit) (err error) {
-	list := apitoken.List{Page: v.page(), BaseURL: v.absolute(api.Prefix), Rate: d.Config.APIRate}
+	list := tokenview.List{Page: v.page(), BaseURL: v.absolute(api.Prefix), Rate: d.Config.APIRate}
 	if list.Tokens, list.Total, err = d.Tokens.List(v.ctx, v.actor, list.Page); err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (d *Dashboard) listTokens(v *visit) (err error) {
 			return err
 		}
 	}
-	return v.render(apitoken.Page(list))
+	return v.render(tokenview.Page(list))
 }
 
 func (d *Dashboard) addToken(v *visit) error {
@@ -39,14 +39,14 @@ func (d *Dashboard) addToken(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := func(f *ui.Form) templ.Component { return apitoken.New(f, locations) }
+	view := func(f *ui.Form) templ.Component { return tokenview.New(f, locations) }
 	return v.serveForm(url.Values{}, view, func(f *form) error {
-		spec := token.Spec{Name: f.text("name"), Scopes: f.Values["scopes"], Limited: f.checked("limited"), Locations: f.Values["locations"]}
+		spec := apitoken.Spec{Name: f.text("name"), Scopes: f.Values["scopes"], Limited: f.checked("limited"), Locations: f.Values["locations"]}
 		made, secret, err := d.Tokens.Add(v.ctx, v.actor, spec)
 		if err != nil {
 			return err
 		}
-		return v.renderChanged(apitoken.Made(made, secret))
+		return v.renderChanged(tokenview.Made(made, secret))
 	})
 }
 
@@ -55,11 +55,11 @@ func (d *Dashboard) revokeToken(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := func(f *ui.Form) templ.Component { return apitoken.Revoke(f, t) }
+	view := func(f *ui.Form) templ.Component { return tokenview.Revoke(f, t) }
 	return v.serveForm(url.Values{}, view, func(*form) error {
 		if _, err := d.Tokens.Revoke(v.ctx, v.actor, t.ULID); err != nil {
 			return err
 		}
-		return v.finish(apitoken.Path, "Revoked %s.", t.Name)
+		return v.finish(tokenview.Path, "Revoked %s.", t.Name)
 	})
 }

@@ -3,11 +3,11 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/accesslog"
-	"hasp/internal/auth"
 	"hasp/internal/explain"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
+	"hasp/internal/source/openings"
 	"hasp/internal/store"
-	"hasp/internal/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
@@ -16,9 +16,9 @@ import (
 const recentHistory = 8
 
 func (d *Dashboard) unitRoutes(r chi.Router) {
-	r.Get("/units/{unit}", d.allow(auth.Read, d.withUnit(d.showUnit)))
-	r.Get("/units/{unit}/history", d.allow(auth.Read, d.withUnit(d.showUnitHistory)))
-	r.Post("/units/{unit}/re-evaluate", d.allow(auth.Read, d.withUnit(d.reEvaluate)))
+	r.Get("/units/{unit}", d.allow(permission.Read, d.withUnit(d.showUnit)))
+	r.Get("/units/{unit}/history", d.allow(permission.Read, d.withUnit(d.showUnitHistory)))
+	r.Post("/units/{unit}/re-evaluate", d.allow(permission.Read, d.withUnit(d.reEvaluate)))
 }
 
 // withUnit loads the {unit} of the path for a handler.
@@ -44,7 +44,7 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
 		return err
 	}
-	if page.Openings, err = v.latestOpenings(accesslog.Query{UnitULID: unit.ULID}); err != nil {
+	if page.Openings, err = v.latestOpenings(openings.Query{UnitULID: unit.ULID}); err != nil {
 		return err
 	}
 	if page.Statement, err = d.Billing.Statement(v.ctx, v.actor, unit.ULID, recentEntries); err != nil {

@@ -5,13 +5,13 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/units"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	unitview "hasp/views/unit"
 )
 
 func (d *Dashboard) unitEditRoutes(r chi.Router) {
-	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, auth.Manage, h) }
+	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, permission.Manage, h) }
 	manage("rename", d.withUnit(d.renameUnit))
 	manage("zone", d.withUnit(d.setUnitZone))
 	manage("lock", d.withUnit(d.pairUnitLock))

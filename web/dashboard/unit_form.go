@@ -10,8 +10,8 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/apply"
-	"hasp/internal/fault"
-	"hasp/internal/units"
+	"hasp/internal/base/fault"
+	"hasp/internal/manage/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"

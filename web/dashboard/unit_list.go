@@ -7,20 +7,20 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
-	"hasp/internal/fact"
-	"hasp/internal/fault"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	"hasp/internal/store"
-	"hasp/internal/text"
-	"hasp/internal/units"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )
 
 func (d *Dashboard) unitListRoutes(r chi.Router) {
 	r.Get("/units", d.watched(d.listUnits))
-	d.allowForm(r, "/locations/{location}/units/new", auth.Manage, d.addUnits)
+	d.allowForm(r, "/locations/{location}/units/new", permission.Manage, d.addUnits)
 }
 
 func (d *Dashboard) listUnits(v *visit) error {

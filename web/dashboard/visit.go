@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/account"
-	"hasp/internal/auth"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 	"hasp/web/request"
 )
@@ -24,7 +24,7 @@ const (
 // visit is one request to the dashboard.
 type visit struct {
 	ctx     context.Context
-	actor   auth.Actor
+	actor   permission.Actor
 	session account.Session
 	// location is the one in the URL, else the person's only one, else zero.
 	// A page about something at one location sets it, for the side bar.

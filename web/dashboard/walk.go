@@ -3,8 +3,8 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/auth"
-	"hasp/internal/units"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/units"
 	walkview "hasp/views/walk"
 )
 
@@ -12,9 +12,9 @@ import (
 const doorsPerPage = 1000
 
 func (d *Dashboard) walkRoutes(r chi.Router) {
-	r.Get("/locations/{location}/walk", d.allow(auth.Read, d.walk))
-	r.Post("/units/{unit}/overlock", d.allow(auth.Manage, d.setOverlock(true, "%s has its overlock on.")))
-	r.Post("/units/{unit}/overlock/remove", d.allow(auth.Manage, d.setOverlock(false, "%s has its overlock off.")))
+	r.Get("/locations/{location}/walk", d.allow(permission.Read, d.walk))
+	r.Post("/units/{unit}/overlock", d.allow(permission.Manage, d.setOverlock(true, "%s has its overlock on.")))
+	r.Post("/units/{unit}/overlock/remove", d.allow(permission.Manage, d.setOverlock(false, "%s has its overlock off.")))
 }
 
 func (d *Dashboard) walk(v *visit) error {

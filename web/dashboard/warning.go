@@ -7,7 +7,7 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/apply"
-	"hasp/internal/fact"
+	"hasp/internal/domain/fact"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )

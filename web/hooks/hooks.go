@@ -10,9 +10,9 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/oklog/ulid/v2"
 
-	"hasp/internal/fault"
-	"hasp/internal/pms"
-	"hasp/internal/pmssync"
+	"hasp/internal/base/fault"
+	"hasp/internal/source/pms"
+	"hasp/internal/source/pmssync"
 	"hasp/web/request"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
 
-	"hasp/internal/fault"
-	"hasp/internal/secret"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
 )
 
 type idKey struct{}
@@ -31,7 +31,7 @@ func Route(r *http.Request) string { return chi.RouteContext(r.Context()).RouteP
 func Log(log *slog.Logger, record func(method, route string, status int, took time.Duration)) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			id, began := secret.NewToken()[:12], time.Now()
+			id, began := crypt.NewToken()[:12], time.Now()
 			w.Header().Set("X-Request-Id", id)
 			answer := middleware.NewWrapResponseWriter(w, r.ProtoMajor)
 			next.ServeHTTP(answer, r.WithContext(context.WithValue(r.Context(), idKey{}, id)))

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"hasp/internal/account"
 	"hasp/internal/app"
-	"hasp/internal/auth"
-	"hasp/internal/facility"
+	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -74,20 +74,20 @@ func (i *Install) Company(name string) store.Company {
 // Location adds a location with a gate, in Chicago's time unless a setting such as "timezone=UTC" says otherwise.
 func (i *Install) Location(company store.Company, name string, policy ...string) store.Location {
 	i.T.Helper()
-	in := facility.NewLocation{Details: facility.Details{Name: name}, Gate: "Front gate", Policy: facility.PolicyText{"timezone": "America/Chicago"}}
+	in := location.NewLocation{Details: location.Details{Name: name}, Gate: "Front gate", Policy: location.PolicyText{"timezone": "America/Chicago"}}
 	for _, setting := range policy {
 		key, value, _ := strings.Cut(setting, "=")
 		in.Policy[key] = value
 	}
-	location, err := i.Facilities.AddLocation(i.T.Context(), auth.CommandLine(company.ID), in)
+	at, err := i.Facilities.AddLocation(i.T.Context(), permission.CommandLine(company.ID), in)
 	i.Must(err)
-	return location
+	return at
 }
 
-var names = map[auth.Role]string{auth.Admin: "Ada Okafor", auth.Manager: "Marta Lindqvist", auth.Staff: "Sam Whitlock", auth.Support: "Suki Brandt"}
+var names = map[permission.Role]string{permission.Admin: "Ada Okafor", permission.Manager: "Marta Lindqvist", permission.Staff: "Sam Whitlock", permission.Support: "Suki Brandt"}
 
 // User adds a person, limited to the locations if any are given. Support in the zero Company reads every company.
-func (i *Install) User(company store.Company, role auth.Role, limitedTo ...store.Location) store.User {
+func (i *Install) User(company store.Company, role permission.Role, limitedTo ...store.Location) store.User {
 	i.T.Helper()
 	in := account.NewUser{
 		Email:   string(role) + "." + rand.Text()[:6] + "@example.test",
@@ -96,13 +96,13 @@ func (i *Install) User(company store.Company, role auth.Role, limitedTo ...store
 	for _, location := range limitedTo {
 		in.Locations = append(in.Locations, location.ULID)
 	}
-	user, err := i.Accounts.AddUser(i.T.Context(), auth.CommandLine(company.ID), in, Password)
+	user, err := i.Accounts.AddUser(i.T.Context(), permission.CommandLine(company.ID), in, Password)
 	i.Must(err)
 	return user
 }
 
 // Actor adds a person as User does, and returns them as services know them.
-func (i *Install) Actor(company store.Company, role auth.Role, limitedTo ...store.Location) auth.Actor {
+func (i *Install) Actor(company store.Company, role permission.Role, limitedTo ...store.Location) permission.Actor {
 	i.T.Helper()
 	return account.ActorOf(i.User(company, role, limitedTo...), store.ViaDashboard)
 }

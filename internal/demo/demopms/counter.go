@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"hasp/internal/civil"
-	"hasp/internal/fault"
-	"hasp/internal/money"
-	"hasp/internal/pms/fake"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/source/pms/fake"
 	"hasp/internal/store"
 )
 

@@ -9,12 +9,12 @@ import (
 	"net/http/httptest"
 	"slices"
 
-	"hasp/internal/access"
-	"hasp/internal/auth"
-	"hasp/internal/pms/fake"
-	"hasp/internal/pms/sitelink"
-	"hasp/internal/pms/sitelink/sitelinkfake"
-	"hasp/internal/pmssync"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/sitelink"
+	"hasp/internal/source/pms/sitelink/sitelinkfake"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
 )
 
@@ -111,7 +111,7 @@ func (p *PMS) tenantOf(tx *store.Tx, u store.Unit, added map[store.TenantID]int)
 }
 
 // Connect does what an admin would: enters the credentials, waits for the preview and confirms it.
-func (p *PMS) Connect(ctx context.Context, sync *pmssync.Service, admin auth.Actor) error {
+func (p *PMS) Connect(ctx context.Context, sync *pmssync.Service, admin permission.Actor) error {
 	run, err := sync.Connect(ctx, admin, p.Location.ULID, sitelink.Connector().Key, p.server.Settings("https://"+host))
 	if err != nil {
 		return err

@@ -1,0 +1,45 @@
+package rent
+
+import (
+	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
+)
+
+// Kind says what a line of the ledger is.
+type Kind string
+
+// The kinds of entry.
+const (
+	Opening  Kind = "opening" // restates the balance and date; nothing before it counts any more
+	Due      Kind = "rent"    // one period's rent
+	Charge   Kind = "charge"
+	Payment  Kind = "payment"
+	Credit   Kind = "credit"
+	Reversal Kind = "reversal"
+	Carried  Kind = "carried" // the balance left with the tenant, for another unit
+)
+
+// Reversible reports whether an entry of this kind can be taken back.
+func (k Kind) Reversible() bool { return k == Due || k == Charge || k == Payment || k == Credit }
+
+// Entry is one line of a tenancy's ledger.
+type Entry struct {
+	Number   int // from 1, in the order of entry
+	Kind     Kind
+	Amount   money.Amount // what it adds to the balance; an opening's is the whole balance
+	From     civil.Date   // the first day of a period
+	Through  civil.Date   // the last day of a period, or an opening's paid-through date
+	Reverses int          // the number of the entry that it takes back
+	Schedule Schedule     // as an opening left it
+}
+
+// Standing is the two facts that the checklist reads.
+type Standing struct {
+	Balance     money.Amount
+	PaidThrough civil.Date
+}
+
+// Equal reports whether both facts are the same.
+func (s Standing) Equal(other Standing) bool {
+	return s.PaidThrough == other.PaidThrough && s.Balance.Equal(other.Balance)
+}

@@ -1,0 +1,72 @@
+// Package permission says who is acting and what their role lets them do.
+// Services check it, so that pages, commands and the API share one set of permissions.
+package permission
+
+import (
+	"slices"
+
+	"hasp/internal/base/fault"
+	"hasp/internal/store"
+)
+
+// Role is a person's job. The zero Role may do nothing.
+type Role string
+
+// The four roles.
+const (
+	Admin   Role = "admin"
+	Manager Role = "manager"
+	Staff   Role = "staff"
+	Support Role = "support"
+)
+
+// Roles lists every role.
+var Roles = []Role{Admin, Manager, Staff, Support}
+
+// Limitable reports whether people in the role can be limited to some locations.
+func (r Role) Limitable() bool { return r == Manager || r == Staff }
+
+// Permission is something that only some roles may do.
+type Permission uint8
+
+// The permissions.
+const (
+	Read       Permission = iota // see units, tenants and history, and re-evaluate
+	FetchFacts                   // ask a PMS for a tenant's latest facts
+	Manage                       // facts, overrides, policy, hardware, imports and sync
+	Administer                   // locations, the team, tokens and PMS connections
+)
+
+var rolesWith = [...][]Role{
+	Read:       Roles,
+	FetchFacts: {Admin, Manager, Support},
+	Manage:     {Admin, Manager},
+	Administer: {Admin},
+}
+
+// Actor is whoever is making a request.
+type Actor struct {
+	Author store.Author
+	Role   Role
+	Scope  store.Scope
+}
+
+// CommandLine is the operator at the server's own shell, acting within one company.
+func CommandLine(company store.CompanyID) Actor {
+	return Actor{
+		Author: store.Author{Name: "Command line", Via: store.ViaCommand},
+		Role:   Admin,
+		Scope:  store.Scope{Company: company},
+	}
+}
+
+// Can reports whether the actor has a permission.
+func (a Actor) Can(p Permission) bool { return slices.Contains(rolesWith[p], a.Role) }
+
+// Require refuses an actor who lacks a permission.
+func (a Actor) Require(p Permission) error {
+	if !a.Can(p) {
+		return fault.New(fault.Forbidden, "Your role does not allow this. Ask an admin.")
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+package billing
+
+import (
+	"cmp"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/rent"
+	"hasp/internal/explain"
+	"hasp/internal/manage/units"
+	"hasp/internal/store"
+)
+
+// Entry is a payment, a charge or a credit, as it is typed.
+type Entry struct {
+	Kind   rent.Kind
+	Amount money.Amount // above zero, whatever the kind
+	Note   string
+	Token  string // the same in two copies of one form, so that only the first is recorded
+}
+
+// Record adds an entry to a tenancy's ledger.
+func Record(e Entry) units.Action {
+	return units.NewAction("Recorded a "+string(e.Kind)+" on %s", func(tx *store.Tx, unit *store.Unit, _ store.Location) (apply.Change, error) {
+		var problems fault.Fields
+		entry := apply.Entry{Kind: e.Kind, Amount: e.Amount.Neg(), Token: e.Token}
+		switch e.Kind {
+		case rent.Charge:
+			entry.Amount = e.Amount
+		case rent.Payment, rent.Credit:
+		default:
+			problems.Add("kind", "Choose a payment, a charge or a credit.")
+		}
+		if !e.Amount.IsPositive() {
+			problems.Add("amount", "Enter an amount above zero.")
+		}
+		if len(e.Token) > text.MaxLength {
+			problems.Add("once", "This form is damaged. Open it again.")
+		}
+		note := problems.Line("note", e.Note)
+		if err := cmp.Or(problems.Err(), staying(unit)); err != nil {
+			return apply.Change{}, err
+		}
+		if e.Token != "" {
+			if repeat, err := tx.HasEntry(unit, e.Token, entry.Amount); repeat || err != nil {
+				return apply.Change{}, err
+			}
+		}
+		return apply.Change{Billing: &apply.Billing{Entry: entry}, Note: note}, nil
+	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return ": " + voice.Money(e.Amount) })
+}
+
+// Reverse takes back the entry with that number, as for a mistake or a bounced cheque. Doing so again does nothing.
+func Reverse(number int, note string) units.Action {
+	return units.NewAction("Reversed a ledger entry on %s", func(tx *store.Tx, unit *store.Unit, _ store.Location) (apply.Change, error) {
+		entry, err := entryOf(tx, unit, number)
+		if err != nil || entry.Reversed {
+			return apply.Change{}, err
+		}
+		if !entry.Kind.Reversible() {
+			return apply.Change{}, fault.New(fault.Conflict, "Only rent, a charge, a payment or a credit can be reversed.")
+		}
+		var problems fault.Fields
+		change := apply.Change{
+			Billing: &apply.Billing{Entry: apply.Entry{Kind: rent.Reversal, Amount: entry.Amount.Neg(), Reverses: number}},
+			Note:    problems.Line("note", note),
+		}
+		return change, cmp.Or(problems.Err(), staying(unit))
+	}).Saying(func(voice explain.Voice, u store.Snapshot) string {
+		return ", leaving a balance of " + voice.Money(u.Balance)
+	})
+}
+
+func entryOf(tx *store.Tx, unit *store.Unit, number int) (store.LedgerEntry, error) {
+	if number < 1 || number > unit.Billing.Ledger.Entries {
+		return store.LedgerEntry{}, fault.Missing("ledger entry")
+	}
+	entries, err := tx.LedgerEntries(unit, number, number)
+	if err != nil {
+		return store.LedgerEntry{}, err
+	}
+	return entries[0], nil
+}

@@ -1,0 +1,104 @@
+package billing
+
+import (
+	"slices"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
+	"hasp/internal/explain"
+	"hasp/internal/manage/units"
+	"hasp/internal/store"
+)
+
+// MaxBackPeriods is the most periods that starting a rent charges at once. More is likelier a wrong date than a debt.
+const MaxBackPeriods = 60
+
+// Opening is what a rent starts from. The zero Opening is nothing owed, through the day before move-in.
+type Opening struct {
+	rent.Standing
+	Inclusive bool // the balance already holds the rent of the periods that have begun
+}
+
+// Start gives a tenancy a rent.
+func Start(terms rent.Terms, opening Opening) units.Action {
+	return units.NewAction("Started the rent of %s", func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error) {
+		if err := staying(unit); err != nil {
+			return apply.Change{}, err
+		}
+		if current := unit.Billing.Rent; !current.IsZero() {
+			return apply.Change{}, fault.New(fault.Conflict, "%s already has a rent. Change that instead.", unit.Name)
+		}
+		change := apply.Change{Update: fact.Update{Balance: fact.Set(opening.Balance), PaidThrough: fact.Set(opening.PaidThrough)}}
+		return change, start(&change, terms, opening.Inclusive, unit.MoveIn, civil.Of(tx.Now, at.Policy.Zone))
+	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return " at " + voice.Rent(terms) })
+}
+
+// WithRent adds a rent to a move-in, and the payment taken with it if that is not zero.
+// The move-in's balance and date are the opening, and the periods that have begun since are charged.
+func WithRent(moveIn units.Action, terms rent.Terms, paid money.Amount) units.Action {
+	return moveIn.With(func(tx *store.Tx, change *apply.Change, at store.Location) error {
+		if paid.IsNegative() {
+			return fault.Field("paid", "A payment must be more than zero.")
+		}
+		err := start(change, terms, false, change.MoveIn.Or(civil.Date{}), civil.Of(tx.Now, at.Policy.Zone))
+		if paid.IsPositive() {
+			change.Billing.Entry = apply.Entry{Kind: rent.Payment, Amount: paid.Neg()}
+		}
+		return err
+	})
+}
+
+func start(change *apply.Change, terms rent.Terms, inclusive bool, moveIn, today civil.Date) error {
+	change.Billing = &apply.Billing{Terms: fact.Set(terms), Inclusive: inclusive}
+	if err := check(terms); err != nil || inclusive {
+		return err
+	}
+	through := change.PaidThrough.Or(civil.Date{})
+	if through.IsZero() {
+		through = apply.DefaultPaidThrough(moveIn, today)
+	}
+	if n := terms.From(through.AddDays(1)).Begun(today); n > MaxBackPeriods {
+		return fault.Field("paid_through_date", "That would charge %d periods at once. Give the day that the tenant has really paid through.", n)
+	}
+	return nil
+}
+
+// Change puts a rent on other terms, from its next period on.
+func Change(terms rent.Terms) units.Action {
+	return units.NewAction("Changed the rent of %s", func(_ *store.Tx, unit *store.Unit, _ store.Location) (apply.Change, error) {
+		if unit.Billing.Rent.IsZero() {
+			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", unit.Name)
+		}
+		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms)}}, check(terms)
+	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return " to " + voice.Rent(terms) })
+}
+
+// Stop ends the charges. The balance and date stay as they are.
+func Stop() units.Action {
+	return units.NewAction("Stopped the rent of %s", func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) {
+		return apply.Change{Billing: &apply.Billing{Terms: fact.Clear[rent.Terms]()}}, nil
+	})
+}
+
+func check(terms rent.Terms) error {
+	var problems fault.Fields
+	if !terms.Rent.IsPositive() {
+		problems.Add("rent", "Enter the rent for one period, as an amount above zero.")
+	}
+	if !slices.Contains(rent.Periods, terms.Period) {
+		problems.Add("period", "Choose monthly, four-weekly or weekly.")
+	}
+	return problems.Err()
+}
+
+// staying refuses money on a unit that is being given up, where it would end with the tenancy.
+func staying(unit *store.Unit) error {
+	if !unit.Billing.LastDay.IsZero() {
+		return fault.New(fault.Conflict, "The tenant of %s has been transferred, and their balance with them. Use their new unit.", unit.Name)
+	}
+	return nil
+}

@@ -1,0 +1,131 @@
+package hardware
+
+import (
+	"context"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/store"
+)
+
+// Service reads and changes a location's hardware on behalf of an actor.
+type Service struct {
+	db    *store.DB
+	smith Locksmith
+}
+
+// New returns a service over db.
+func New(db *store.DB, smith Locksmith) *Service { return &Service{db, smith} }
+
+// Site is a location's zones and the ways into them.
+type Site struct {
+	Location    store.Location
+	Zones       []store.Zone
+	UnitsIn     map[store.ZoneID]int
+	EntryPoints []EntryPoint
+}
+
+// EntryPoint is an entry point with its lock's serial, which is "" if it has none.
+type EntryPoint struct {
+	store.EntryPoint
+	Serial string
+}
+
+// Site returns the hardware of the location with that ULID.
+func (s *Service) Site(ctx context.Context, actor permission.Actor, location string) (Site, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (Site, error) { return loadSite(tx, actor, location) })
+}
+
+func loadSite(tx *store.Tx, actor permission.Actor, location string) (site Site, err error) {
+	if site.Location, err = tx.HeldLocation(actor.Scope, location); err != nil {
+		return site, err
+	}
+	if site.Zones, err = tx.Zones(site.Location.ID); err != nil {
+		return site, err
+	}
+	if site.UnitsIn, err = tx.UnitsByZone(site.Location.ID); err != nil {
+		return site, err
+	}
+	points, err := tx.EntryPoints(site.Location.ID)
+	for _, point := range points {
+		var lock store.Lock
+		if point.LockID != 0 {
+			if lock, err = tx.LockByID(point.LockID); err != nil {
+				return site, err
+			}
+		}
+		site.EntryPoints = append(site.EntryPoints, EntryPoint{point, lock.Serial})
+	}
+	return site, err
+}
+
+// Edit is one change to a location's hardware. It writes the hardware's own records,
+// and returns what is left for the apply line, which then decides the location again.
+type Edit func(tx *store.Tx, site Site) (Effect, error)
+
+// Effect is what an edit leaves to be done.
+type Effect struct {
+	summary string // blank if nothing changed
+	changes []apply.Change
+	last    func() error // what can be done only once the units have let go
+}
+
+// edited returns the summary of an edit to a zone, gate or lock, or refuses one from a stale page.
+func edited(subject, seen string, before, after text.Description) (string, error) {
+	changes, err := fault.CheckEdit("This hardware", seen, before, after)
+	if len(changes) == 0 {
+		return "", err
+	}
+	return "Changed " + subject + ": " + changes.String(), err
+}
+
+// Preview returns what an edit would do to the location's units.
+func (s *Service) Preview(ctx context.Context, actor permission.Actor, location string, edit Edit) (plan *apply.Plan, err error) {
+	err = s.db.Rehearse(ctx, func(tx *store.Tx) (err error) {
+		plan, _, err = edit.plan(tx, actor, location)
+		return err
+	})
+	return plan, err
+}
+
+// Do makes an edit. warning is that of the plan which the form showed.
+func (s *Service) Do(ctx context.Context, actor permission.Actor, location string, edit Edit, warning fact.Value[string]) (*apply.Plan, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (*apply.Plan, error) {
+		plan, effect, err := edit.plan(tx, actor, location)
+		if err != nil {
+			return nil, err
+		}
+		if err := plan.RequireWarned(warning); err != nil {
+			return nil, err
+		}
+		if err := plan.Commit(tx); err != nil || effect.last == nil {
+			return plan, err
+		}
+		return plan, effect.last()
+	})
+}
+
+func (edit Edit) plan(tx *store.Tx, actor permission.Actor, location string) (*apply.Plan, Effect, error) {
+	if err := actor.Require(permission.Manage); err != nil {
+		return nil, Effect{}, err
+	}
+	site, err := loadSite(tx, actor, location)
+	if err != nil {
+		return nil, Effect{}, err
+	}
+	effect, err := edit(tx, site)
+	if err != nil {
+		return nil, effect, err
+	}
+	plan, err := apply.Preview(tx, apply.Batch{
+		Location: site.Location.ID, Author: actor.Author, Changes: effect.changes, DecideAll: true,
+		Topic: store.TopicHardware, Summary: effect.summary, Noteworthy: effect.summary != "",
+	})
+	if err != nil {
+		return nil, effect, err
+	}
+	return plan, effect, plan.Refusal()
+}

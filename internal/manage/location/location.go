@@ -1,0 +1,127 @@
+package location
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"hasp/internal/base/contact"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
+	"hasp/internal/store"
+)
+
+// DefaultZoneName is the name of the zone that a location starts with.
+const DefaultZoneName = "Main"
+
+// Details are what an admin says about a location, as typed.
+type Details struct {
+	Name    string
+	Country string // US if blank
+	Code    string // what a PMS or partner calls it; may be blank
+}
+
+// NewLocation is a location to add, as typed.
+type NewLocation struct {
+	Details
+	Gate   string     // the name of a gate that leads to the default zone; blank for none
+	Policy PolicyText // settings left out take their defaults
+}
+
+// AddLocation adds a location to the actor's company, with its default zone and any gate.
+func (s *Service) AddLocation(ctx context.Context, actor permission.Actor, in NewLocation) (store.Location, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.Location, error) { return s.AddLocationIn(tx, actor, in) })
+}
+
+// AddLocationIn is AddLocation inside the caller's transaction.
+func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLocation) (store.Location, error) {
+	if err := actor.Require(permission.Administer); err != nil {
+		return store.Location{}, err
+	}
+	policy, problems := ParsePolicy(access.DefaultPolicy(), in.Policy)
+	gate := problems.Line("gate", in.Gate)
+	location := store.Location{CompanyID: actor.Scope.Company, Policy: policy}
+	if err := in.applyTo(tx, &location, problems); err != nil {
+		return location, err
+	}
+	if err := tx.InsertLocation(&location, actor.Author); err != nil {
+		return location, err
+	}
+	zone := store.Zone{LocationID: location.ID, Name: DefaultZoneName, IsDefault: true}
+	if err := tx.InsertZone(&zone); err != nil {
+		return location, err
+	}
+	if gate != "" {
+		if err := s.addGate(tx, location, zone, gate); err != nil {
+			return location, err
+		}
+	}
+	return location, record(tx, actor, location.ID, "Added the location %s", location.Name)
+}
+
+func (s *Service) addGate(tx *store.Tx, at store.Location, zone store.Zone, name string) error {
+	lock, err := s.locksmith.FindOrAdd(tx, at, "gate-"+crypt.NewToken()[:8])
+	if err != nil {
+		return err
+	}
+	return tx.InsertEntryPoint(&store.EntryPoint{LocationID: at.ID, Name: name, Type: store.Gate, LockID: lock.ID, Zones: []store.ZoneID{zone.ID}})
+}
+
+// DescribeLocation words all that EditLocation can change.
+func DescribeLocation(l store.Location) text.Description {
+	return text.Description{{What: "name", Is: l.Name}, {What: "country", Is: l.Country}, {What: "PMS location code", Is: l.Code}}
+}
+
+// EditLocation changes a location's details, on which no decision depends. Seen is the token of its description, or blank.
+func (s *Service) EditLocation(ctx context.Context, actor permission.Actor, ulid string, in Details, seen string) error {
+	return permission.Write(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) error {
+		before, err := tx.HeldLocation(actor.Scope, ulid)
+		if err != nil {
+			return err
+		}
+		after := before
+		if err := in.applyTo(tx, &after, nil); err != nil {
+			return err
+		}
+		changes, err := fault.CheckEdit("This location", seen, DescribeLocation(before), DescribeLocation(after))
+		if err != nil || len(changes) == 0 {
+			return err
+		}
+		if err := tx.UpdateLocation(after); err != nil {
+			return err
+		}
+		return record(tx, actor, after.ID, "Changed the location: %s", changes)
+	})
+}
+
+// applyTo copies the details to a location, or refuses them along with the problems already found.
+func (d Details) applyTo(tx *store.Tx, l *store.Location, problems fault.Fields) (err error) {
+	l.Name = problems.Required("name", d.Name, "Enter the location's name.")
+	l.Code = problems.Line("pms_location_code", d.Code)
+	l.Country, err = contact.ParseCountry(cmp.Or(d.Country, "US"))
+	problems.Check("country", err)
+
+	if err := tx.Exclude(fmt.Sprint("locations of ", l.CompanyID)); err != nil {
+		return err
+	}
+	company := store.Scope{Company: l.CompanyID}
+	namesakes, err := tx.LocationsNamed(company, l.Name)
+	if err != nil {
+		return err
+	}
+	for _, other := range namesakes {
+		if other.ID != l.ID {
+			problems.Add("name", "There is already a location called %s.", other.Name)
+		}
+	}
+	switch other, err := tx.LocationByCode(company, l.Code); {
+	case err == nil && other.ID != l.ID:
+		problems.Add("pms_location_code", "%s already has this code.", other.Name)
+	case err != nil && !fault.Is(err, fault.NotFound):
+		return err
+	}
+	return problems.Err()
+}

@@ -1,0 +1,120 @@
+// Package idempotency runs a write once for each key, and gives a retry the first answer again.
+package idempotency
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"time"
+
+	"hasp/internal/base/fault"
+	"hasp/internal/store"
+)
+
+// KeptFor is how long a successful reply can be replayed.
+const KeptFor = 24 * time.Hour
+
+const (
+	compressFrom = 4 << 10 // a day of roster loads would otherwise outweigh the units themselves
+	pruneBatch   = 1000
+)
+
+var errReused = fault.New(fault.Conflict, "This Idempotency-Key was used for a different request. Use a new key for each new request.").
+	WithCode("idempotency_key_reused")
+
+// Request is a write, and who is asking.
+type Request struct {
+	Owner string // whose keys this one is among
+	Key   string
+	Hash  string // of everything that makes it this request
+	Reach store.Scope
+}
+
+// Reply is a write's answer. Its body is JSON.
+type Reply struct {
+	Status    int
+	Body      []byte
+	Locations []store.LocationID // those that it speaks of
+	Failed    bool               // what was written stays, but the reply is not kept
+	Replayed  bool
+}
+
+// Do runs write and keeps its reply in the same transaction, unless the request has been answered already.
+// Two requests with one key take turns, on however many servers.
+func Do(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
+	if err := tx.Exclude("idempotency " + req.Owner + "\n" + req.Key); err != nil {
+		return Reply{}, err
+	}
+	kept, err := tx.IdempotentReply(req.Owner, req.Key)
+	if fault.Is(err, fault.NotFound) {
+		return writeAndKeep(tx, req, write)
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	if kept.RequestHash != req.Hash {
+		return Reply{}, errReused
+	}
+	if slices.ContainsFunc(kept.Locations, func(id store.LocationID) bool { return req.Reach.Limited && !slices.Contains(req.Reach.Locations, id) }) {
+		// Another token was told of places that this one cannot reach. It gets its own refusal, or the write is undone.
+		if reply, err := write(); err != nil || reply.Failed {
+			return reply, err
+		}
+		return Reply{}, errReused
+	}
+	body, err := unpack(kept.Body)
+	return Reply{Status: kept.Status, Body: body, Replayed: true}, err
+}
+
+func writeAndKeep(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
+	reply, err := write()
+	if err != nil || reply.Failed {
+		return reply, err
+	}
+	body, err := pack(reply.Body)
+	if err != nil {
+		return reply, err
+	}
+	return reply, tx.KeepIdempotentReply(&store.IdempotentReply{
+		Owner: req.Owner, Key: req.Key, RequestHash: req.Hash, Locations: reply.Locations,
+		Status: reply.Status, Body: body, ExpiresAt: tx.Now.Add(KeptFor),
+	})
+}
+
+// ForgetExpired deletes the replies whose time is up, in short writes.
+func ForgetExpired(ctx context.Context, db *store.DB) error {
+	for {
+		deleted, err := store.Writing(ctx, db, func(tx *store.Tx) (int64, error) { return tx.DeleteExpiredReplies(pruneBatch) })
+		if err != nil || deleted < pruneBatch {
+			return err
+		}
+	}
+}
+
+func pack(body []byte) ([]byte, error) {
+	if len(body) < compressFrom {
+		return body, nil
+	}
+	var packed bytes.Buffer
+	w, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	_, err = w.Write(body)
+	err = errors.Join(err, w.Close())
+	return packed.Bytes(), err
+}
+
+func unpack(stored []byte) ([]byte, error) {
+	if bytes.HasPrefix(stored, []byte("{")) {
+		return stored, nil
+	}
+	r, err := gzip.NewReader(bytes.NewReader(stored))
+	if err != nil {
+		return nil, err
+	}
+	return io.ReadAll(r)
+}

@@ -1,0 +1,153 @@
+// Package jobs runs background work on River, in the server's own process and database.
+// A job is added with store.Tx.Enqueue, and may run more than once.
+package jobs
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"log/slog"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
+
+	"hasp/internal/ops/jobs/jobargs"
+	"hasp/internal/store"
+)
+
+const (
+	// Workers bound their own use of memory and of other people's servers. Were the
+	// queue to do it, jobs that wait on one slow server would keep all others out.
+	maxWorkers   = 5000
+	drainTime    = 20 * time.Second
+	reclaimEvery = 3 * time.Second
+)
+
+// Runner works the jobs that have handlers.
+type Runner struct {
+	db      *store.DB
+	log     *slog.Logger
+	workers *river.Workers
+	counter FailureCounter
+
+	client   *river.Client[*sql.Tx]
+	stopping context.Context
+	stopped  chan struct{}
+	worked   chan struct{} // a job that completes itself is done long before River says so
+}
+
+// FailureCounter returns the function to call at each failure of one kind of job.
+type FailureCounter func(kind string) func()
+
+// New returns a runner with no handlers.
+func New(db *store.DB, log *slog.Logger, counter FailureCounter) *Runner {
+	return &Runner{db: db, log: log, counter: counter, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}
+}
+
+// Handle sets the function that works one kind of job. Call it before Start.
+func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]) error) {
+	var args T
+	failed := r.counter(args.Kind())
+	river.AddWorker(r.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
+		defer func() {
+			select {
+			case r.worked <- struct{}{}:
+			default:
+			}
+		}()
+		return r.attempt(ctx, job.Kind, failed, func() error { return work(context.WithValue(ctx, stoppingKey{}, r.stopping), job) })
+	}))
+}
+
+// Start works jobs until ctx ends, beginning with any that a dead server left. Those then
+// running get some time to finish, and are otherwise put back. Call Wait before closing the database.
+func (r *Runner) Start(ctx context.Context) error {
+	id := "hasp-" + rand.Text()
+	queue, err := r.db.OpenJobQueue(ctx, id)
+	if err != nil {
+		return err
+	}
+	r.stopping = ctx
+	r.reclaim(ctx, queue)
+	r.client, err = river.NewClient(queue.Driver, &river.Config{
+		ID: id, Workers: r.workers, Logger: slog.New(warningsOnly{r.log.Handler()}),
+		Queues:        map[string]river.QueueConfig{jobargs.Urgent: {MaxWorkers: maxWorkers}, jobargs.Bulk: {MaxWorkers: maxWorkers}},
+		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: 500 * time.Millisecond,
+		JobTimeout: time.Hour, SoftStopTimeout: drainTime,
+		CompletedJobRetentionPeriod: time.Minute, ReindexerSchedule: river.NeverSchedule(),
+	})
+	if err == nil {
+		err = r.client.Start(ctx)
+	}
+	if err != nil {
+		queue.Close()
+		return err
+	}
+	go func() {
+		defer close(r.stopped)
+		defer queue.Close()
+		for {
+			select {
+			case <-r.client.Stopped():
+				return
+			case <-time.After(reclaimEvery):
+				if queue.Shared {
+					r.reclaim(ctx, queue)
+				}
+			}
+		}
+	}()
+	return nil
+}
+
+// Wait returns when a runner that started has stopped.
+func (r *Runner) Wait() { <-r.stopped }
+
+func (r *Runner) reclaim(ctx context.Context, queue *store.JobQueue) {
+	if n, err := queue.Reclaim(ctx); err != nil && ctx.Err() == nil {
+		r.log.Error("abandoned jobs were not resumed", "error", err)
+	} else if n > 0 {
+		r.log.Info("resuming the jobs of a server that died", "jobs", n)
+	}
+}
+
+// Idle returns once no job is running or ready to run. It is for tests, which need then not sleep.
+func (r *Runner) Idle(ctx context.Context) error {
+	ended, unsubscribe := r.client.Subscribe(river.EventKindJobCompleted, river.EventKindJobFailed, river.EventKindJobCancelled, river.EventKindJobSnoozed)
+	defer unsubscribe()
+	for {
+		open, err := r.client.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateAvailable, rivertype.JobStateRunning).
+			OrderBy(river.JobListOrderByScheduledAt, river.SortOrderAsc).First(1))
+		if err != nil || len(open.Jobs) == 0 || open.Jobs[0].ScheduledAt.After(time.Now().Add(time.Millisecond)) {
+			return err
+		}
+		select {
+		case <-ended:
+		case <-r.worked:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
+type stoppingKey struct{}
+
+// Stopping returns a channel that closes when the server that is running a job begins
+// to shut down. A job that is only waiting its turn should then return ErrPutBack.
+func Stopping(ctx context.Context) <-chan struct{} {
+	if stopping, ok := ctx.Value(stoppingKey{}).(context.Context); ok {
+		return stopping.Done()
+	}
+	return nil
+}
+
+// ErrPutBack returns a job to its queue without using up an attempt.
+var ErrPutBack = river.JobSnooze(0)
+
+// warningsOnly drops River's running commentary.
+type warningsOnly struct{ slog.Handler }
+
+func (h warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && h.Handler.Enabled(ctx, level)
+}

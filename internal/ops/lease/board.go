@@ -1,0 +1,59 @@
+// Package lease lets the servers on one database tell each other about work in hand:
+// who has it, how far it has come, and how it ended. Notices are encrypted, and soon expire.
+package lease
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"hasp/internal/base/crypt"
+	"hasp/internal/store"
+)
+
+// Poll is how often someone who waits on a notice should read it again.
+const Poll = 25 * time.Millisecond
+
+// Board holds one kind of notice, each under a name.
+type Board[T any] struct {
+	notices store.Notices
+	box     crypt.Box
+	prefix  string
+}
+
+// NewBoard returns the board for one subject.
+func NewBoard[T any](db *store.DB, key crypt.Key, subject string) Board[T] {
+	return Board[T]{db.Notices, key.Box(subject), subject + " "}
+}
+
+// Post sets a notice for a length of time.
+func (b Board[T]) Post(ctx context.Context, name string, value T, life time.Duration) error {
+	_, err := b.post(ctx, name, value, life, true)
+	return err
+}
+
+func (b Board[T]) post(ctx context.Context, name string, value T, life time.Duration, replace bool) (bool, error) {
+	plain, err := json.Marshal(value)
+	if err != nil {
+		return false, err
+	}
+	return b.notices.Post(ctx, b.prefix+name, b.box.Seal(plain), life, replace)
+}
+
+// Read returns a notice, or the zero T if there is none.
+func (b Board[T]) Read(ctx context.Context, name string) (value T, err error) {
+	sealed, err := b.notices.Read(ctx, b.prefix+name)
+	if sealed == nil {
+		return value, err
+	}
+	plain, err := b.box.Open(sealed)
+	if err == nil {
+		err = json.Unmarshal(plain, &value)
+	}
+	return value, err
+}
+
+// Remove takes a notice down.
+func (b Board[T]) Remove(ctx context.Context, name string) error {
+	return b.notices.Remove(ctx, b.prefix+name)
+}

@@ -1,0 +1,72 @@
+package lease
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// Lease is how long a claim outlives a server that dies.
+const Lease = 15 * time.Second
+
+// Claim is a notice that one server keeps up while it works. Its methods
+// report no errors: the work matters more, and a claim left up soon expires.
+type Claim[T any] struct {
+	board Board[T]
+	name  string
+	ctx   context.Context
+
+	mu      sync.Mutex
+	value   T
+	renewal *time.Timer // nil once the claim has ended
+}
+
+// Claim posts a notice and keeps it up. It returns nil if there already is one of that name.
+func (b Board[T]) Claim(ctx context.Context, name string, value T) (*Claim[T], error) {
+	ctx = context.WithoutCancel(ctx)
+	if won, err := b.post(ctx, name, value, Lease, false); !won {
+		return nil, err
+	}
+	c := &Claim[T]{board: b, name: name, ctx: ctx, value: value}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.renewal = time.AfterFunc(Lease/5, func() { c.renew(func() {}) })
+	return c, nil
+}
+
+// Update changes what the notice says.
+func (c *Claim[T]) Update(value T) { c.renew(func() { c.value = value }) }
+
+func (c *Claim[T]) renew(change func()) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.renewal != nil {
+		change()
+		_ = c.board.Post(c.ctx, c.name, c.value, Lease)
+		c.renewal.Reset(Lease / 5)
+	}
+}
+
+// Leave ends the claim, and leaves a last notice in its place for a length of time.
+func (c *Claim[T]) Leave(value T, life time.Duration) {
+	if c.end() {
+		_ = c.board.Post(c.ctx, c.name, value, life)
+	}
+}
+
+// Release ends the claim and takes its notice down, unless it has ended already.
+func (c *Claim[T]) Release() {
+	if c.end() {
+		_ = c.board.Remove(c.ctx, c.name)
+	}
+}
+
+func (c *Claim[T]) end() (wasHeld bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if wasHeld = c.renewal != nil; wasHeld {
+		c.renewal.Stop()
+		c.renewal = nil
+	}
+	return wasHeld
+}

@@ -1,0 +1,97 @@
+// Package activity reads the record of who changed what.
+package activity
+
+import (
+	"context"
+	"slices"
+
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/store"
+)
+
+// Service reads activity on behalf of an actor.
+type Service struct{ db *store.DB }
+
+// New returns the service.
+func New(db *store.DB) *Service { return &Service{db} }
+
+// Query picks a page of activity. Its zero fields narrow nothing.
+type Query struct {
+	Location store.LocationID
+	Topic    store.Topic
+	Person   string // a ULID
+	Before   store.ActivityID
+	Size     int
+}
+
+// Log is a page of activity.
+type Log struct {
+	Entries []store.ListedActivity
+	Older   store.ActivityID // the Before of the next page, or zero at the end
+	People  []store.UserName // by whom it can be filtered
+}
+
+// List returns a page of what the actor may see, newest first.
+func (s *Service) List(ctx context.Context, actor permission.Actor, q Query) (Log, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (log Log, err error) {
+		if log.People, err = tx.UserNames(actor.Scope); err != nil {
+			return log, err
+		}
+		filter := store.ActivityFilter{Location: q.Location, Topic: q.Topic, Before: q.Before, NotTopic: hiddenFrom(actor)}
+		if q.Person != "" {
+			at := slices.IndexFunc(log.People, func(p store.UserName) bool { return p.ULID == q.Person })
+			if at < 0 {
+				return log, fault.Missing("person")
+			}
+			filter.Author = log.People[at].ID
+		}
+		if log.Entries, err = tx.Activities(actor.Scope, filter, q.Size+1); len(log.Entries) > q.Size {
+			log.Entries, log.Older = log.Entries[:q.Size], log.Entries[q.Size-1].ID
+		}
+		return log, err
+	})
+}
+
+// Entry is one thing that somebody did, with a page of the units that it changed.
+type Entry struct {
+	store.ListedActivity
+	Location store.Location // zero if it concerns the whole company
+	Units    []store.UnitChanged
+	Total    int
+}
+
+// Entry returns one entry, if the actor may see it.
+func (s *Service) Entry(ctx context.Context, actor permission.Actor, id store.ActivityID, page store.Page) (Entry, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (e Entry, err error) {
+		found, err := tx.Activities(actor.Scope, store.ActivityFilter{ID: id, NotTopic: hiddenFrom(actor)}, 1)
+		if err != nil {
+			return e, err
+		}
+		if id == 0 || len(found) == 0 {
+			return e, fault.Missing("entry")
+		}
+		if e.ListedActivity = found[0]; e.LocationID == 0 {
+			return e, nil
+		}
+		if e.Location, err = tx.LocationByID(e.LocationID); err != nil {
+			return e, err
+		}
+		e.Units, e.Total, err = tx.UnitsChanged(id, page)
+		return e, err
+	})
+}
+
+// Topics returns the topics that the actor may read.
+func Topics(actor permission.Actor) []store.Topic {
+	all := []store.Topic{store.TopicFacts, store.TopicOverride, store.TopicPolicy, store.TopicHardware, store.TopicSource, store.TopicTeam}
+	return slices.DeleteFunc(all, func(t store.Topic) bool { return t == hiddenFrom(actor) })
+}
+
+// hiddenFrom keeps news of people's accounts to those who may see the team.
+func hiddenFrom(actor permission.Actor) store.Topic {
+	if actor.Can(permission.Administer) {
+		return ""
+	}
+	return store.TopicTeam
+}

@@ -1,0 +1,144 @@
+package attention
+
+import (
+	"slices"
+	"time"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/manage/units"
+	"hasp/internal/store"
+)
+
+const oldOverrideAge = 7 * 24 * time.Hour
+
+// MostWithoutPhone bounds that kind of item, since a source that gives no phones would list everyone.
+const MostWithoutPhone = 100
+
+type finder func(tx *store.Tx, at *store.Location) ([]Item, error)
+
+func find(tx *store.Tx, at *store.Location) ([]Item, error) {
+	snoozes, err := tx.Snoozes(at.ID)
+	if err != nil {
+		return nil, err
+	}
+	var items []Item
+	for _, f := range []finder{findSync, findUnits, findOverrides, findDuplicates, findWithoutPhone} {
+		found, err := f(tx, at)
+		if err != nil {
+			return nil, err
+		}
+		items = append(items, found...)
+	}
+	for i := range items {
+		items[i].Location, items[i].SnoozedUntil = at, snoozes[items[i].Key()]
+	}
+	return items, nil
+}
+
+func findSync(tx *store.Tx, at *store.Location) (items []Item, err error) {
+	if at.PullSource == "" {
+		return nil, nil
+	}
+	troubled, err := tx.TroubledSyncs(at.Scope(), store.Page{})
+	for _, sync := range troubled {
+		kind := SyncOverdue
+		if sync.Held {
+			kind = SyncHeld
+		} else if sync.Connection.State == store.ConnectionRejected {
+			kind = SyncStopped
+		}
+		items = append(items, Item{Kind: kind})
+	}
+	return items, err
+}
+
+func findUnits(tx *store.Tx, at *store.Location) (items []Item, err error) {
+	suspects, err := tx.UnitsThatLookWrong(at.ID)
+	for _, u := range suspects {
+		note := func(wrong bool, kind Kind, keptHere bool) {
+			if wrong {
+				items = append(items, Item{Kind: kind, Unit: u, KeptHere: keptHere})
+			}
+		}
+		byHand := apply.KeptByHand(u.Source.Type, at.Sources)
+		// Where the PMS gives no balance, a zero says nothing.
+		paidUp := !u.Balance.IsPositive() && (u.Source.Type != store.Pull || at.PullFacts.Has(fact.Balance))
+		note(paidUp && u.Auction, PaidInAuction, byHand.Has(fact.Auction))
+		note(paidUp && u.Lockout && u.Decision.Outcome == access.PMSLockout, PaidButLocked, byHand.Has(fact.Lockout))
+		note(u.TenantID == 0, Unmatched, byHand.Has(fact.Occupancy))
+		note(u.Decision.Outcome == access.NoHardware, NoHardware, true)
+		note(u.Balance.IsPositive() && u.PaidThrough.IsZero(), NoPaidThrough, byHand.Has(fact.PaidThrough))
+	}
+	return items, err
+}
+
+func findOverrides(tx *store.Tx, at *store.Location) (items []Item, err error) {
+	overrides, err := tx.OpenOverrides(at.ID)
+	for _, o := range overrides {
+		if !o.Until.IsZero() {
+			continue // it will end by itself
+		}
+		unit, err := tx.UnitByID(o.UnitID)
+		if err != nil {
+			return nil, err
+		}
+		household, err := units.HouseholdOf(tx, unit)
+		if err != nil {
+			return nil, err
+		}
+		item := Item{Unit: unit, Since: o.CreatedAt, KeptHere: true}
+		switch {
+		case unit.Archived():
+			continue
+		case household.WithoutOverride(tx.Now).State() == unit.Decision.Outcome.State():
+			item.Kind = IdleOverride
+		case tx.Now.Sub(o.CreatedAt) > oldOverrideAge:
+			item.Kind = OldOverride
+		default:
+			continue
+		}
+		items = append(items, item)
+	}
+	return items, err
+}
+
+func findWithoutPhone(tx *store.Tx, at *store.Location) (items []Item, err error) {
+	tenants, err := tx.TenantsWithoutPhone(at.ID, MostWithoutPhone)
+	for _, t := range tenants {
+		items = append(items, Item{Kind: NoPhone, Tenant: t, KeptHere: t.Source == store.Standalone})
+	}
+	return items, err
+}
+
+// findDuplicates pairs each tenant with the first older record that looks like the same person.
+func findDuplicates(tx *store.Tx, at *store.Location) (items []Item, err error) {
+	tenants, err := tx.TenantsSharingDetails(at.ID)
+	older := map[string][]store.Tenant{}
+	for _, t := range tenants {
+		var alike []store.Tenant
+		for _, key := range []string{t.Phone, t.Email, text.NameKey(t.FullName())} {
+			if key != "" {
+				alike, older[key] = append(alike, older[key][:min(len(older[key]), 5)]...), append(older[key], t)
+			}
+		}
+		if i := slices.IndexFunc(alike, func(twin store.Tenant) bool { return looksLikeOnePerson(t.Person, twin.Person) }); i >= 0 {
+			duplicate, kept := t, alike[i]
+			if duplicate.Source != store.Standalone {
+				duplicate, kept = kept, duplicate // only a standalone record can be merged away
+			}
+			items = append(items, Item{Kind: Duplicate, Tenant: duplicate, Twin: kept, KeptHere: duplicate.Source == store.Standalone})
+		}
+	}
+	return items, err
+}
+
+// looksLikeOnePerson wants a shared phone or email, or a shared name with no phones that tell them apart.
+func looksLikeOnePerson(a, b store.Person) bool {
+	if a.Phone != "" && a.Phone == b.Phone || a.Email != "" && a.Email == b.Email {
+		return true
+	}
+	return text.SameName(a.FullName(), b.FullName()) && (a.Phone == "" || b.Phone == "")
+}

@@ -1,0 +1,104 @@
+package comingup
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"hasp/internal/base/civil"
+	"hasp/internal/base/text"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/forecast"
+	"hasp/internal/explain"
+	"hasp/internal/manage/units"
+	"hasp/internal/store"
+)
+
+// Turn is one unit's coming loss or gain of access.
+type Turn struct {
+	Unit store.ListedUnit
+	Day  civil.Date
+	forecast.Turn
+	Payments []units.Payment // the least that prevent a loss; none if money cannot
+	Sentence string
+}
+
+func (o *Outlook) listTurns(tx *store.Tx, scope store.Scope) error {
+	days := store.Days{First: o.Days[0].Date, Last: o.Days[len(o.Days)-1].Date}
+	count := Day{Losing: o.Losing, Gaining: o.Gaining}
+	if !o.Day.IsZero() {
+		count = o.Days[o.Day.DaysSince(days.First)]
+		days = store.Days{First: o.Day, Last: o.Day}
+	}
+	find := tx.UnitsGaining
+	if o.Total = count.Gaining; o.List != Gaining {
+		o.List, o.Total, find = Losing, count.Losing, tx.UnitsLosing
+	}
+	listed, err := find(scope, days, o.Page)
+	if err != nil {
+		return err
+	}
+	for _, unit := range listed {
+		turn, err := turnOf(tx, unit, o.List)
+		if err != nil {
+			return err
+		}
+		if turn.Coming() { // else it came a moment ago, and the clock is about to store that
+			o.Turns = append(o.Turns, turn)
+		}
+	}
+	return nil
+}
+
+func turnOf(tx *store.Tx, unit store.ListedUnit, list List) (Turn, error) {
+	household, err := units.HouseholdOf(tx, unit.Unit)
+	if err != nil {
+		return Turn{}, err
+	}
+	ahead := household.Forecast(tx.Now)
+	t := Turn{Unit: unit, Turn: ahead.Gain}
+	if list == Losing {
+		t.Turn = ahead.Loss
+	}
+	t.Day = t.Turn.Day(unit.Place.Zone)
+	if list == Losing && t.Coming() {
+		t.Payments, err = household.PaymentsToOpen(tx, t.At)
+	}
+	t.Sentence = Say(unit, t.Turn, t.Payments, tx.Now)
+	return t, err
+}
+
+// Say words a loss or gain: "B204 loses access on Saturday unless $84.00 is paid".
+func Say(unit store.ListedUnit, turn forecast.Turn, payments []units.Payment, now time.Time) string {
+	zone := unit.Place.Zone
+	day := turn.Day(zone)
+	when := explain.Day(day, civil.Of(now, zone))
+	if !turn.At.Equal(day.Start(zone)) {
+		when += turn.At.In(zone).Format(" at 3:04 pm MST")
+	}
+	switch {
+	case turn.Outcome.Permitted():
+		return fmt.Sprintf("%s gains access %s", unit.Name, when)
+	case len(payments) > 0:
+		return fmt.Sprintf("%s loses access %s unless %s", unit.Name, when, Paid(unit, payments))
+	case turn.Outcome == access.Vacant:
+		return fmt.Sprintf("%s loses access %s, as the tenant has moved to another unit", unit.Name, when)
+	}
+	return fmt.Sprintf("%s loses access %s, and a payment will not prevent it", unit.Name, when)
+}
+
+// Paid words the payments that open a unit: "$84.00 is paid", or "$84.00 is paid on A1".
+func Paid(unit store.ListedUnit, payments []units.Payment) string {
+	parts := make([]string, len(payments))
+	for i, p := range payments {
+		words := []string{explain.At(unit.Place).Money(p.Amount)}
+		if i == 0 {
+			words = append(words, "is paid")
+		}
+		if len(payments) > 1 || p.Unit.ID != unit.ID {
+			words = append(words, "on", p.Unit.Name)
+		}
+		parts[i] = strings.Join(words, " ")
+	}
+	return text.List(parts)
+}

@@ -1,0 +1,93 @@
+package lookback
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/manage/location"
+	"hasp/internal/store"
+)
+
+// MostChanges bounds a timeline, which is printed and so has no pages.
+const MostChanges = 1000
+
+// Timeline is everything that bore on a subject's access in a period.
+type Timeline struct {
+	Opening *Past   // just before the period began
+	Events  []Event // oldest first
+	// CutAt is when the changes become too many to list, or zero if all are there.
+	CutAt time.Time
+}
+
+// Event is a change to a unit or, with no Entry, to the policy.
+type Event struct {
+	At    time.Time
+	Entry *store.HistoryEntry
+
+	Policy        store.PolicyVersion
+	PolicyChanges []string // none for the location's first policy
+}
+
+// Timeline covers whole days at the facility, both ends included.
+func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civil.Date) (*Timeline, error) {
+	if last.Before(first) {
+		return nil, fault.Field("to", "The last day cannot come before the first.")
+	}
+	zone := subject.Location.Policy.Zone
+	from, until := first.Start(zone), last.AddDays(1).Start(zone)
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Timeline, error) {
+		if from.After(tx.Now) {
+			return nil, fault.Field("from", "That day has not come yet. Choose one in the past.")
+		}
+		if !last.Before(civil.Of(tx.Now, zone)) {
+			until = tx.Now.Add(time.Microsecond)
+		}
+		policies, err := tx.PolicyHistory(subject.Location.ID)
+		if err != nil {
+			return nil, err
+		}
+		t := &Timeline{}
+		if t.Opening, err = rebuild(tx, subject, policies, from.Add(-time.Microsecond)); err != nil {
+			return nil, err
+		}
+		entries, err := tx.HistoryBetween(subject.HistoryOwner, from, until, MostChanges+1)
+		if len(entries) > MostChanges {
+			t.CutAt, entries = entries[MostChanges].At, entries[:MostChanges]
+			until = t.CutAt
+		}
+		t.Events = policyEvents(policies, from, until)
+		for i := range entries {
+			hideOtherTenant(&entries[i], subject.Records)
+			t.Events = append(t.Events, Event{At: entries[i].At, Entry: &entries[i]})
+		}
+		// Being stable keeps a policy ahead of the decisions that it changed at the same instant.
+		slices.SortStableFunc(t.Events, func(a, b Event) int { return a.At.Compare(b.At) })
+		return t, err
+	})
+}
+
+// hideOtherTenant keeps the last or next tenant's name out of a record that may be handed to this one.
+func hideOtherTenant(h *store.HistoryEntry, records []store.TenantID) {
+	for _, side := range []*store.Snapshot{&h.Before, &h.After} {
+		if len(records) > 0 && side.TenantID != 0 && !slices.Contains(records, side.TenantID) {
+			side.Tenant = store.Person{FirstName: "another tenant"}
+		}
+	}
+}
+
+func policyEvents(policies []store.PolicyVersion, from, until time.Time) (events []Event) {
+	for i, version := range policies {
+		if version.At.Before(from) || !version.At.Before(until) {
+			continue
+		}
+		event := Event{At: version.At, Policy: version}
+		if i > 0 {
+			event.PolicyChanges = location.PolicyDifferences(policies[i-1].Policy, version.Policy)
+		}
+		events = append(events, event)
+	}
+	return events
+}

@@ -1,0 +1,91 @@
+package search
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"hasp/internal/base/contact"
+	"hasp/internal/base/text"
+	"hasp/internal/store"
+)
+
+// MostMatches bounds a search. Past it, the person is asked to type more.
+const MostMatches = 250
+
+const (
+	shortestPrefix = 2
+	mostWords      = 6
+
+	fewestPhoneDigits = 4
+	localPhoneDigits  = 7  // a number any longer may begin with a zero that is only dialled
+	mostPhoneDigits   = 10 // any before these are the country's code, or a prefix for dialling it
+)
+
+// matches is what a search has found so far, the likeliest first.
+type matches struct {
+	hits []store.Hit
+	cut  bool // there may be more
+	err  error
+}
+
+func (m *matches) add(hits []store.Hit, err error) {
+	if err != nil {
+		m.err = err
+	}
+	m.cut = m.cut || len(hits) > MostMatches
+	for _, hit := range hits {
+		switch {
+		case slices.Contains(m.hits, hit):
+		case len(m.hits) == MostMatches:
+			m.cut = true
+		default:
+			m.hits = append(m.hits, hit)
+		}
+	}
+}
+
+// match tries what was typed as each thing that it could be.
+func match(s store.Searcher, typed string) (m matches) {
+	const limit = MostMatches + 1
+	term, words := text.Term(typed), text.Words(typed)
+	if term == "" {
+		return m
+	}
+	m.add(s.Exactly(term, limit))
+	if ending := phoneEnding(typed); ending != "" {
+		m.add(s.Beginning(text.PhoneTerm(ending), limit))
+	}
+	if utf8.RuneCountInString(term) >= shortestPrefix {
+		m.add(s.Beginning(term, limit))
+	}
+	if len(words) > 1 && len(words) <= mostWords && !m.cut && !strings.ContainsAny(typed, "@0123456789") {
+		hits, cut, err := s.Named(words)
+		m.add(hits, err)
+		m.cut = m.cut || cut
+	}
+	if len(m.hits) == 0 && m.err == nil && words[0] == "unit" {
+		return match(s, strings.Join(words[1:], " "))
+	}
+	return m
+}
+
+// phoneEnding returns the digits that a stored phone must end with, or "" if this is not a phone.
+// It needs no country, because one search spans locations in several.
+func phoneEnding(typed string) string {
+	if strings.HasPrefix(typed, "+") {
+		if whole, err := contact.ParsePhone(typed, ""); err == nil {
+			return whole
+		}
+	}
+	number, extension, _ := strings.Cut(strings.Replace(text.Fold(typed), "ext", "x", 1), "x")
+	if len(number) < fewestPhoneDigits || strings.ContainsFunc(number+extension, unicode.IsLetter) {
+		return ""
+	}
+	if len(number) <= localPhoneDigits {
+		return number
+	}
+	number = number[max(len(number)-mostPhoneDigits, 0):]
+	return strings.TrimPrefix(number, "0")
+}

@@ -1,0 +1,109 @@
+// Package partner turns what a partner says about units and tenants into batches for the apply line.
+// A partner's ids are company-wide and a batch is for one location, so it also works out where each belongs.
+package partner
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/store"
+)
+
+// Partner is a company token at work inside one transaction.
+type Partner struct {
+	tx        *store.Tx
+	bearer    apitoken.Bearer
+	locations *Locations
+	touched   map[store.LocationID]bool
+}
+
+// As starts a partner's write.
+func As(tx *store.Tx, bearer apitoken.Bearer) *Partner {
+	return &Partner{tx: tx, bearer: bearer, locations: NewLocations(tx, bearer.Reach), touched: map[store.LocationID]bool{}}
+}
+
+// Touched returns the locations that the write has concerned so far.
+func (p *Partner) Touched() []store.LocationID { return slices.Sorted(maps.Keys(p.touched)) }
+
+// Outcome is what became of one unit. A refusal is not an error, so that the record of the push can be committed.
+type Outcome struct {
+	UnitULID string // empty if no unit was found or made
+	Created  bool
+	Refusal  *fault.Error
+}
+
+// holdIDs keeps the company's other writes from giving out an id. Take it before any location.
+func (p *Partner) holdIDs() error {
+	return p.tx.Exclude("partner ids " + strconv.FormatInt(int64(p.bearer.Reach.Company), 10))
+}
+
+func (p *Partner) batchAt(location store.LocationID) apply.Batch {
+	p.touched[location] = true
+	name := p.bearer.Token.Name
+	return apply.Batch{
+		Location: location,
+		Author:   store.Author{Name: name, Via: store.ViaAPI},
+		Source:   store.Source{Type: store.Push, Identifier: name},
+	}
+}
+
+// push applies changes at one location, and records them as a sync run, which also counts the items that were refused unread.
+func (p *Partner) push(location store.LocationID, summary string, changes []apply.Change, unread []apply.Result) ([]Outcome, error) {
+	if err := p.bearer.Require(apitoken.WriteUnits); err != nil {
+		return nil, err
+	}
+	started := p.tx.Now
+	batch := p.batchAt(location)
+	batch.Changes, batch.Summary = changes, summary
+	plan, err := p.run(batch)
+	if err != nil {
+		return nil, err
+	}
+	outcomes := make([]Outcome, len(changes))
+	for i, result := range plan.Results {
+		if outcomes[i].Refusal = result.Refusal; result.Unit != nil {
+			outcomes[i].UnitULID, outcomes[i].Created = result.Unit.After.ULID, result.Unit.Created
+		}
+	}
+	plan.Results = append(plan.Results, unread...)
+	return outcomes, p.recordRun(location, started, plan)
+}
+
+// run turns a location's refusal of the partner into a refusal of each change, since other locations may still take theirs.
+func (p *Partner) run(batch apply.Batch) (*apply.Plan, error) {
+	if len(batch.Changes) == 0 {
+		return &apply.Plan{}, nil
+	}
+	plan, err := apply.Run(p.tx, batch)
+	if refusal, ok := fault.As(err); ok && refusal.Code == apply.CodeDisconnected {
+		return &apply.Plan{Results: slices.Repeat([]apply.Result{{Refusal: refusal}}, len(batch.Changes))}, nil
+	}
+	return plan, err
+}
+
+func (p *Partner) recordRun(location store.LocationID, started time.Time, plan *apply.Plan) error {
+	run := store.SyncRun{
+		LocationID: location, Mechanism: store.MechanismPush, Trigger: p.bearer.Token.Name, Status: store.RunSucceeded,
+		StartedAt: started, FinishedAt: p.tx.Now, RunCounts: plan.Counts(),
+	}
+	if refusal := plan.Refusal(); refusal != nil {
+		run.Error = refusal.Error()
+	}
+	if run.Refused == run.Total {
+		run.Status = store.RunFailed
+	}
+	return p.tx.InsertSyncRun(&run)
+}
+
+func (p *Partner) pushOne(location store.LocationID, summary string, change apply.Change) (Outcome, error) {
+	outcomes, err := p.push(location, summary, []apply.Change{change}, nil)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return outcomes[0], nil
+}

@@ -1,0 +1,127 @@
+package partner
+
+import (
+	"hasp/internal/apply"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/store"
+)
+
+// Create adds a vacant unit, or adopts the standalone unit of that name.
+func (p *Partner) Create(name, externalID string, place Place) (Outcome, error) {
+	at, err := p.locations.Find(place)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := p.claimID(externalID, store.Unit{LocationID: at.ID}); err != nil {
+		return Outcome{}, err
+	}
+	return p.pushOne(at.ID, "Added "+name, apply.Change{ExternalID: externalID, Name: fact.Set(name), Listed: fact.Set(true), OnlyNew: true})
+}
+
+// Update writes a unit's money, flags and raw status.
+func (p *Partner) Update(unitULID string, facts Facts) (Outcome, error) {
+	unit, at, err := p.unit(unitULID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return p.pushOne(at.ID, "", apply.Change{Unit: unit.ID, Update: facts.in(at.Policy.Zone)})
+}
+
+// MoveIn is a whole tenancy. It names the tenant by the partner's id, by ours, or by both.
+type MoveIn struct {
+	TenantID   string
+	TenantULID string
+	Tenant     Person
+	ExternalID string
+	Name       fact.Value[string]
+	Facts
+}
+
+// MoveIn gives a unit to a tenant, in place of any earlier one.
+func (p *Partner) MoveIn(unitULID string, in MoveIn) (Outcome, error) {
+	unit, at, err := p.unit(unitULID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if err := p.claimID(in.ExternalID, unit); err != nil {
+		return Outcome{}, err
+	}
+	tenant, err := p.newcomer(in, at)
+	if err != nil {
+		return Outcome{}, err
+	}
+	update := in.in(at.Policy.Zone)
+	update.Occupied, update.Auction, update.Unrentable = fact.Set(true), fact.Set(false), fact.Set(false)
+	update.MoveIn, update.LockExempt = fact.Set(update.MoveIn.Or(civil.Date{})), fact.Set(update.LockExempt.Or(false))
+	return p.pushOne(at.ID, "Moved a tenant into "+unit.Name,
+		apply.Change{Unit: unit.ID, ExternalID: in.ExternalID, Name: in.Name, Update: update, Tenant: fact.Set(tenant)})
+}
+
+// MoveOut leaves a unit vacant, with nothing of its last tenancy and no flags.
+func (p *Partner) MoveOut(unitULID string) (Outcome, error) {
+	unit, at, err := p.unit(unitULID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	off, blank, undated := fact.Clear[bool](), fact.Clear[string](), fact.Clear[civil.Date]()
+	return p.pushOne(at.ID, "Moved the tenant out of "+unit.Name, apply.Change{Unit: unit.ID, Update: fact.Update{
+		Occupied: off, LedgerID: blank, MoveIn: undated, Balance: fact.Clear[money.Amount](), PaidThrough: undated,
+		Lockout: off, LockExempt: off, Auction: off, Unrentable: off, Status: blank,
+	}})
+}
+
+func (p *Partner) unit(ulid string) (unit store.Unit, at store.Location, err error) {
+	if unit, err = p.tx.Unit(p.bearer.Reach, ulid); err != nil {
+		return unit, at, err
+	}
+	if unit.Archived() {
+		return unit, at, fault.Missing("unit")
+	}
+	at, err = p.locations.ByID(unit.LocationID)
+	return unit, at, err
+}
+
+// claimID refuses an id that is another unit's: a partner's anywhere in the company, or a PMS's at the same location.
+func (p *Partner) claimID(id string, unit store.Unit) error {
+	if id == "" || id == unit.ExternalID || unit.Source.Type == store.Pull { // the apply line refuses the last
+		return nil
+	}
+	if err := p.holdIDs(); err != nil {
+		return err
+	}
+	known, err := p.tx.UnitsKnownAs(p.bearer.Reach.Company, []string{id})
+	for _, other := range known {
+		if other.ID != unit.ID && (isPushed(other) || other.LocationID == unit.LocationID) {
+			return idTaken(id)
+		}
+	}
+	return err
+}
+
+func (p *Partner) newcomer(in MoveIn, at store.Location) (none apply.Tenant, err error) {
+	details, refusal := in.Tenant.in(at.Country, "tenant.")
+	if refusal != nil {
+		return none, refusal
+	}
+	if in.TenantULID != "" {
+		record, err := p.tx.Tenant(p.bearer.Reach, in.TenantULID)
+		switch {
+		case fault.Is(err, fault.NotFound) || record.MergedInto != 0:
+			return none, fault.Field("tenant_id", "This token reaches no such tenant.")
+		case err != nil:
+			return none, err
+		case in.TenantID != "" && in.TenantID != record.ExternalID:
+			return none, fault.Field("tenant_id", "This tenant does not have the id %s. Send one id or the other.", in.TenantID)
+		case record.LocationID == at.ID:
+			return apply.Tenant{ID: record.ID, Details: details}, nil
+		case !record.HasCompanyWideID():
+			return none, fault.Field("tenant_id", "This tenant is at another location.")
+		}
+		in.TenantID = record.ExternalID
+	}
+	people, err := p.knownPeople(in.TenantID)
+	return people.named(in.TenantID, at.ID, details), err
+}

@@ -1,0 +1,132 @@
+// Package hummingbirdfake serves a fake facility as Hummingbird's Nectar API is thought to.
+// Its contact id, and its status words other than Available, Current and Delinquent, are invented.
+package hummingbirdfake
+
+import (
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"hasp/internal/source/pms/fake"
+)
+
+const (
+	appID      = "appDEMO"
+	companyID  = "C0mpDemo01"
+	propertyID = "Pr0pDemo01"
+	// Smaller than callers ask for, as a real limit may be.
+	maxPage = 60
+)
+
+func unitID(u fake.Unit) string    { return fmt.Sprintf("Un1t%06d", u.ID) }
+func leaseID(u fake.Unit) string   { return fmt.Sprintf("Leas%06d", u.LedgerID) }
+func contactID(u fake.Unit) string { return fmt.Sprintf("C0nt%06d", u.TenantID) }
+
+// Server is a fake Hummingbird.
+type Server struct{ http.Handler }
+
+// New returns a server for the facility.
+func New(facility *fake.Facility) *Server {
+	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail})}
+}
+
+// Settings implements fake.Server.
+func (*Server) Settings(address string) map[string]string {
+	return map[string]string{
+		"base_url": address + "/api/v3", "app_id": appID, "company_id": companyID, "property_id": propertyID, "api_key": fake.APIKey,
+		"lockout_words": "Overlocked", "auction_words": "Auction", "unrentable_words": "Offline",
+		"ordinary_words": "Available\nLeased\nCurrent\nDelinquent",
+	}
+}
+
+// UnitID implements fake.Server.
+func (*Server) UnitID(u fake.Unit) string { return unitID(u) }
+
+// TenantID implements fake.Server.
+func (*Server) TenantID(u fake.Unit) string { return contactID(u) }
+
+// Webhook implements fake.Notifier. No real body is known, so it sends an empty object.
+func (*Server) Webhook(address, _ string, _ fake.Event) (*http.Request, error) {
+	r, _, err := fake.Post(address, fake.Object{})
+	return r, err
+}
+
+func answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
+	if _, err := strconv.ParseInt(r.Header.Get("X-storageapi-date"), 10, 64); err != nil || r.Header.Get("X-storageapi-key") != fake.APIKey {
+		return fail(http.StatusUnauthorized, state)
+	}
+	path, ours := strings.CutPrefix(r.URL.Path, "/api/v3/applications/"+appID+"/v2/companies/"+companyID)
+	list := func(key string, items []fake.Object) fake.Reply {
+		rows := fake.Page(items, fake.Number(r, "offset", 0), min(fake.Number(r, "limit", maxPage), maxPage))
+		return wrap(fake.Object{"status": http.StatusOK, "data": fake.Object{key: rows, "paging": fake.Object{"total": len(items)}}})
+	}
+	switch {
+	case !ours:
+		return innerError(http.StatusUnauthorized)
+	case path == "/properties/"+propertyID+"/units":
+		return list("units", fake.Each(state.Units, unit))
+	case path == "/tenants":
+		elsewhere := fake.Object{"lease_id": "LeasOther1", "Contact": fake.Object{"first": "Of", "last": "Another-Property"}}
+		return list("tenant", append(fake.Each(state.Where(fake.Unit.Rented), func(u fake.Unit) fake.Object { return tenant(u, state) }), elsewhere))
+	}
+	for _, u := range state.Units {
+		if u.Rented() && path == "/leases/"+leaseID(u) {
+			return wrap(fake.Object{"status": http.StatusOK, "data": fake.Object{"lease": lease(u)}})
+		}
+	}
+	return innerError(http.StatusNotFound)
+}
+
+func wrap(item fake.Object) fake.Reply {
+	return fake.JSON(http.StatusOK, fake.Object{"message": "success", "applicationData": fake.Object{appID: []fake.Object{item}}})
+}
+
+func innerError(status int) fake.Reply {
+	return wrap(fake.Object{"status": status, "msg": fake.ErrorText})
+}
+
+func fail(status int, _ *fake.State) fake.Reply {
+	switch status {
+	case http.StatusOK:
+		return innerError(http.StatusInternalServerError)
+	case http.StatusUnauthorized:
+		return fake.JSON(http.StatusBadRequest, fake.Object{"message": fake.ErrorText, "data": fake.Object{"errors": fake.Object{"code": "APIKeyInvalid"}}})
+	}
+	return fake.JSON(status, fake.Object{"message": fake.ErrorText})
+}
+
+func unit(u fake.Unit) fake.Object {
+	row := fake.Object{"id": unitID(u), "property_id": propertyID, "number": u.Name, "state": "Available", "Lease": nil}
+	if u.Rented() {
+		row["state"], row["Lease"] = "Leased", fake.Object{"id": leaseID(u), "start_date": u.MoveIn}
+	}
+	if u.Unrentable {
+		row["state"] = "Offline"
+	} else if u.Overlocked {
+		row["state"] = "Overlocked"
+	}
+	return row
+}
+
+func tenant(u fake.Unit, state *fake.State) fake.Object {
+	contact := fake.Object{"id": contactID(u)}
+	if t, ok := state.Listed(u.TenantID); ok {
+		contact["first"], contact["last"], contact["email"] = t.First, t.Last, t.Email
+		contact["Phones"], contact["ssn"], contact["driver_license"] = []fake.Object{{"phone": t.Phone}}, fake.SSN, fake.Licence
+	}
+	return fake.Object{"lease_id": leaseID(u), "Contact": contact, "pin": fake.GateCode, "Lease": fake.Object{"id": leaseID(u), "unit_id": unitID(u)}}
+}
+
+func lease(u fake.Unit) fake.Object {
+	standing := "Current"
+	if u.Auction {
+		standing = "Auction"
+	} else if u.Balance.IsPositive() {
+		standing = "Delinquent"
+	}
+	return fake.Object{
+		"unit_id": unitID(u), "balance": u.Balance, "open_balance": u.Balance, "rent_paid_through": u.PaidThrough,
+		"Standing": fake.Object{"name": standing}, "code": fake.GateCode,
+	}
+}

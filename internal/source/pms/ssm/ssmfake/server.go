@@ -1,0 +1,71 @@
+// Package ssmfake serves a fake facility as Self Storage Manager is thought to.
+// Its sign-in and its UnitNumber field are guesses, and prove nothing about the real service.
+package ssmfake
+
+import (
+	"encoding/json"
+	"net/http"
+	"strconv"
+
+	"hasp/internal/source/pms/fake"
+)
+
+const (
+	user       = "apiuser"
+	facilityID = 100417
+)
+
+// Server is a fake Self Storage Manager.
+type Server struct{ http.Handler }
+
+// New returns a server for the facility.
+func New(facility *fake.Facility) *Server {
+	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail})}
+}
+
+// Settings implements fake.Server.
+func (*Server) Settings(address string) map[string]string {
+	return map[string]string{"base_url": address, "user": user, "password": fake.Password, "facility_code": "012", "unit_name_field": "UnitNumber"}
+}
+
+// UnitID implements fake.Server.
+func (*Server) UnitID(u fake.Unit) string { return strconv.Itoa(u.ID) }
+
+// TenantID implements fake.Server. The lease number stands in for it.
+func (*Server) TenantID(u fake.Unit) string { return strconv.Itoa(u.LedgerID) }
+
+func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
+	var login struct{ UserName, Password string }
+	switch {
+	case r.URL.Path == "/api/Auth" && json.Unmarshal(body, &login) == nil && login.UserName == user && login.Password == fake.Password:
+		return fake.JSON(http.StatusOK, fake.Object{"token": fake.Token})
+	case r.Header.Get("Authorization") != "Bearer "+fake.Token:
+		return fail(http.StatusUnauthorized, state)
+	case r.URL.Path == "/api/OnlineReservation/GetLocationList":
+		return fake.JSON(http.StatusOK, fake.Object{"Locations": []fake.Object{{"Id": facilityID, "Code": "012"}, {"Id": 100418, "Code": "12"}}})
+	case r.URL.Path == "/api/OnlineRental/GetUnitsList" && fake.Number(r, "facilityId", 0) == facilityID:
+		return fake.JSON(http.StatusOK, fake.Object{"UnitDetailLists": fake.Each(state.Units, func(u fake.Unit) fake.Object { return unit(u, state) })})
+	}
+	return fail(http.StatusNotFound, state)
+}
+
+func unit(u fake.Unit, state *fake.State) fake.Object {
+	row := fake.Object{"UnitId": u.ID, "UnitNumber": u.Name + " ", "UnitStatus": "Vacant", "LeaseNumber": nil, "TenantName": nil}
+	switch {
+	case u.Rented():
+		row["UnitStatus"], row["LeaseNumber"], row["LeaseStatus"], row["Balance"] = "Rented", u.LedgerID, nil, u.Balance
+		row["GateStatus"], row["GateAccessCode"] = fake.OrNull(u.Overlocked, "Delinquent"), fake.GateCode
+	case u.Unrentable:
+		row["UnitStatus"] = "Unavailable"
+	}
+	if t, ok := state.Listed(u.TenantID); ok {
+		row["TenantName"], row["TenantFirstName"], row["TenantLastName"] = t.First+" "+t.Last, t.First, t.Last
+		row["TenantEmail"], row["TenantCellPhone"], row["TenantHomePhone"] = t.Email, t.Phone, nil
+		row["TenantSSN"], row["TenantLicense"] = fake.SSN, fake.Licence
+	}
+	return row
+}
+
+func fail(status int, _ *fake.State) fake.Reply {
+	return fake.JSON(status, fake.Object{"Message": fake.ErrorText})
+}

@@ -1,0 +1,98 @@
+// Package storafake serves a fake facility as Stora's Public API does.
+package storafake
+
+import (
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"hasp/internal/source/pms/fake"
+)
+
+const (
+	siteID   = "site_demo1"
+	clientID = "demo-client"
+)
+
+// Server is a fake Stora. It takes OAuth client credentials, or fake.Token as a static token.
+type Server struct {
+	http.Handler
+	facility *fake.Facility
+}
+
+// New returns a server for the facility.
+func New(facility *fake.Facility) *Server {
+	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail}), facility}
+}
+
+// Settings implements fake.Server.
+func (*Server) Settings(address string) map[string]string {
+	return map[string]string{
+		"base_url": address + "/2025-09", "site_id": siteID,
+		"client_id": clientID, "client_secret": fake.APIKey, "webhook_secret": fake.Password,
+	}
+}
+
+// UnitID implements fake.Server.
+func (*Server) UnitID(u fake.Unit) string { return id("unit", u.ID) }
+
+// TenantID implements fake.Server.
+func (*Server) TenantID(u fake.Unit) string { return id("con", u.TenantID) }
+
+// Webhook implements fake.Notifier. It is signed, at the facility's time, with the secret in Settings.
+func (s *Server) Webhook(address, _ string, event fake.Event) (*http.Request, error) {
+	r, body, err := fake.Post(address, fake.Object{"event": fake.Object{
+		"id": event.ID, "type": "unit.updated", "api_version": "2025-09",
+		"created_at": event.At.UTC().Format(time.RFC3339), "data": fake.Object{"unit": unit(event.Unit)},
+	}})
+	if err != nil {
+		return nil, err
+	}
+	now := s.facility.Now().Unix()
+	mac := hmac.New(sha256.New, []byte(fake.Password))
+	fmt.Fprintf(mac, "%d.%s", now, body)
+	r.Header.Set("X-Stora-Signature", fmt.Sprintf("t=%d,v1=%x", now, mac.Sum(nil)))
+	r.Header.Set("User-Agent", "Stora-Webhooks/1.0")
+	return r, nil
+}
+
+func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
+	var grant map[string]string
+	if r.URL.Path == "/oauth2/token" && json.Unmarshal(body, &grant) == nil && grant["grant_type"] == "client_credentials" &&
+		grant["client_id"] == clientID && grant["client_secret"] == fake.APIKey && grant["scope"] != "" {
+		return fake.JSON(http.StatusOK, fake.Object{"access_token": fake.Token, "token_type": "Bearer", "expires_in": 7200})
+	}
+	if r.Header.Get("Authorization") != "Bearer "+fake.Token {
+		return fail(http.StatusUnauthorized, state)
+	}
+	plural, wanted, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/2025-09/"), "/")
+	singular, items := records(plural, r.URL.Query(), state)
+	if singular != "" && wanted == "" {
+		page, limit := fake.Number(r, "page", 1), min(fake.Number(r, "limit", 50), 100)
+		return fake.JSON(http.StatusOK, fake.Object{
+			plural: fake.Page(items, (page-1)*limit, limit),
+			"meta": fake.Object{"pagination": fake.Object{
+				"page": page, "pages": (len(items) + limit - 1) / limit, "next": fake.OrNull(page*limit < len(items), page+1),
+			}},
+		})
+	}
+	for _, item := range items {
+		if item["id"] == wanted {
+			return fake.JSON(http.StatusOK, fake.Object{singular: item})
+		}
+	}
+	return fail(http.StatusNotFound, state)
+}
+
+func fail(status int, state *fake.State) fake.Reply {
+	reply := fake.JSON(status, fake.Object{"error": fake.Object{"type": "invalid_request_error", "message": fake.ErrorText}})
+	if status == http.StatusTooManyRequests {
+		reply.Header.Set("RateLimit-Reset", strconv.FormatInt(state.Now.Add(fake.ThrottleWait).Unix(), 10))
+	}
+	return reply
+}

@@ -1,0 +1,132 @@
+// Package storedgefake serves a fake facility as storEDGE's v1 API does.
+package storedgefake
+
+import (
+	"crypto/hmac"
+	"crypto/sha1"
+	"encoding/base64"
+	"fmt"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"hasp/internal/source/pms/fake"
+)
+
+const facilityID = "aaaaaaaa-0000-4000-8000-000000000001"
+
+func uuid(id int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", id) }
+
+// Server is a fake storEDGE.
+type Server struct {
+	http.Handler
+	lastNonce string // guarded by the facility, which answers one call at a time
+}
+
+// New returns a server for the facility.
+func New(facility *fake.Facility) *Server {
+	s := &Server{}
+	s.Handler = facility.Handler(fake.Protocol{Answer: s.answer, Fail: fail})
+	return s
+}
+
+// Settings implements fake.Server.
+func (*Server) Settings(address string) map[string]string {
+	return map[string]string{"base_url": address + "/v1", "facility_id": facilityID, "access_id": fake.APIKey, "secret": fake.Password}
+}
+
+// UnitID implements fake.Server.
+func (*Server) UnitID(u fake.Unit) string { return uuid(u.ID) }
+
+// TenantID implements fake.Server.
+func (*Server) TenantID(u fake.Unit) string { return uuid(u.TenantID) }
+
+var eventNames = map[fake.EventKind]string{
+	fake.OverlockApplied: "unit.overlock-applied", fake.OverlockRemoved: "unit.overlock-removed",
+	fake.MovedIn: "ledger.moved-in", fake.MovedOut: "ledger.moved-out",
+}
+
+// Webhook implements fake.Notifier.
+func (*Server) Webhook(address, secret string, event fake.Event) (*http.Request, error) {
+	body := fake.Object{"facility_id": facilityID, "unit_id": uuid(event.Unit.ID)}
+	if event.Kind == fake.MovedIn || event.Kind == fake.MovedOut {
+		body["tenant_id"], body["ledger_id"] = uuid(event.Unit.TenantID), uuid(event.Unit.LedgerID)
+	}
+	r, _, err := fake.Post(address, fake.Object{
+		"id": event.ID, "type": "com.storedge." + eventNames[event.Kind] + ".v1",
+		"time": event.At.UTC().Format(time.RFC3339Nano), "attempt_number": 1, "body": body,
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.Header.Set("Authorization", "Bearer "+secret)
+	return r, nil
+}
+
+// signed checks a request's OAuth 1.0 signature, and that it is not the last one sent again.
+func (s *Server) signed(r *http.Request) bool {
+	params := r.URL.Query()
+	for pair := range strings.SplitSeq(strings.TrimPrefix(r.Header.Get("Authorization"), "OAuth "), ",") {
+		name, quoted, _ := strings.Cut(strings.TrimSpace(pair), "=")
+		value, _ := url.PathUnescape(strings.Trim(quoted, `"`)) // a bad escape fails the comparison
+		params.Set(name, value)
+	}
+	signature, nonce := params.Get("oauth_signature"), params.Get("oauth_nonce")
+	params.Del("oauth_signature")
+	scheme := "http"
+	if r.TLS != nil {
+		scheme = "https"
+	}
+	path, _, _ := strings.Cut(r.RequestURI, "?")
+	mac := hmac.New(sha1.New, []byte(fake.Password+"&"))
+	fmt.Fprintf(mac, "%s&%s&%s", r.Method, url.QueryEscape(scheme+"://"+r.Host+path), url.QueryEscape(strings.ReplaceAll(params.Encode(), "+", "%20")))
+	fresh := nonce != s.lastNonce
+	s.lastNonce = nonce
+	return fresh && params.Get("oauth_consumer_key") == fake.APIKey && !params.Has("oauth_token") &&
+		signature == base64.StdEncoding.EncodeToString(mac.Sum(nil))
+}
+
+func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
+	if !s.signed(r) {
+		return fail(http.StatusUnauthorized, state)
+	}
+	present := presenter{state}
+	var key string
+	var items []fake.Object
+	kind, id, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/v1/"+facilityID+"/"), "/")
+	switch kind {
+	case "info":
+		return success("facility", fake.Object{"id": facilityID}, nil)
+	case "units":
+		key, items = "unit", fake.Each(state.Units, present.unit)
+	case "ledgers":
+		key, items = "ledger", fake.Each(state.Where(fake.Unit.Rented), present.ledger)
+	case "tenants":
+		key, items = "tenant", fake.Each(state.Roster(), present.tenant)
+	}
+	if key != "" && (id == "" || id == "current") {
+		page, size := fake.Number(r, "page", 1), min(fake.Number(r, "per_page", 100), 100)
+		return success(kind, fake.Page(items, (page-1)*size, size), fake.Object{
+			"current_page": page, "total_entries": len(items), "next_page": fake.OrNull(page*size < len(items), page+1),
+		})
+	}
+	for _, item := range items {
+		if item["id"] == id {
+			return success(key, item, nil)
+		}
+	}
+	return fail(http.StatusNotFound, state)
+}
+
+func success(key string, value any, pagination fake.Object) fake.Reply {
+	return fake.JSON(http.StatusOK, fake.Object{key: value, "meta": fake.Object{"status_code": http.StatusOK, "pagination": pagination}})
+}
+
+func fail(status int, _ *fake.State) fake.Reply {
+	meta := fake.Object{"status_code": status, "error_code": 2, "message": fake.ErrorText}
+	if status == http.StatusOK {
+		meta["status_code"] = http.StatusInternalServerError
+	}
+	return fake.JSON(status, fake.Object{"meta": meta})
+}

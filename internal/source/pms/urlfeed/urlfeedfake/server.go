@@ -1,0 +1,109 @@
+// Package urlfeedfake publishes a fake facility as a JSON or CSV feed.
+package urlfeedfake
+
+import (
+	"bytes"
+	"encoding/csv"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"hasp/internal/source/pms/fake"
+)
+
+// Format is the form of a feed.
+type Format string
+
+// The formats.
+const (
+	JSON Format = "json"
+	CSV  Format = "csv"
+)
+
+// Server is a fake feed. It wants a key in its URL, and a password sent in any of the usual ways.
+type Server struct {
+	http.Handler
+	format Format
+}
+
+// New returns a server for the facility.
+func New(facility *fake.Facility, format Format) *Server {
+	s := &Server{format: format}
+	s.Handler = facility.Handler(fake.Protocol{Answer: s.answer, Fail: fail})
+	return s
+}
+
+// Settings implements fake.Server.
+func (s *Server) Settings(address string) map[string]string {
+	settings := map[string]string{
+		"base_url": address + "/rent-roll?key=" + fake.APIKey, "format": string(s.format), "rows_path": "data.units",
+		"auth": "bearer", "user": "reports", "secret": fake.Password,
+		"lockout_words": "Overlocked", "unrentable_words": "Damaged\nOffice",
+	}
+	for name := range record(fake.Unit{}, &fake.State{}) {
+		settings[name+"_field"] = name // the connector ignores those that it has no setting for
+	}
+	return settings
+}
+
+// UnitID implements fake.Server.
+func (*Server) UnitID(u fake.Unit) string { return strconv.Itoa(u.ID) }
+
+// TenantID implements fake.Server.
+func (*Server) TenantID(u fake.Unit) string { return strconv.Itoa(u.TenantID) }
+
+func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
+	user, password, _ := r.BasicAuth()
+	signedIn := r.Header.Get("Authorization") == "Bearer "+fake.Password || r.Header.Get("X-API-Key") == fake.Password ||
+		user == "reports" && password == fake.Password
+	if !signedIn || r.URL.Query().Get("key") != fake.APIKey {
+		return fail(http.StatusUnauthorized, state)
+	}
+	records := fake.Each(state.Units, func(u fake.Unit) fake.Object { return record(u, state) })
+	if s.format == JSON {
+		return fake.JSON(http.StatusOK, fake.Object{"data": fake.Object{"units": records}})
+	}
+	headings := slices.Sorted(maps.Keys(record(fake.Unit{}, state)))
+	lines := fake.Each(records, func(record fake.Object) []string {
+		return fake.Each(headings, func(name string) string {
+			if record[name] == nil {
+				return ""
+			}
+			return fmt.Sprint(record[name])
+		})
+	})
+	var body bytes.Buffer
+	if csv.NewWriter(&body).WriteAll(slices.Insert(lines, 0, headings)) != nil {
+		return fail(http.StatusInternalServerError, state)
+	}
+	return fake.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/csv"}}, Body: body.Bytes()}
+}
+
+func record(u fake.Unit, state *fake.State) fake.Object {
+	status := "Vacant"
+	switch {
+	case u.Rented() && u.Overlocked:
+		status = "Overlocked"
+	case u.Rented():
+		status = "Occupied"
+	case u.Unrentable:
+		status = "Damaged"
+	}
+	t, listed := state.Listed(u.TenantID)
+	if !listed {
+		t = fake.Tenant{}
+	}
+	return fake.Object{
+		"unit_id": u.ID, "unit_name": u.Name, "status": status,
+		"tenant_id": fake.OrNull(u.Rented(), u.TenantID), "ledger_id": fake.OrNull(u.Rented(), u.LedgerID),
+		"first_name": t.First, "last_name": t.Last, "phone": t.Phone, "email": t.Email,
+		"move_in": u.MoveIn, "paid_through": u.PaidThrough, "balance": u.Balance, "exempt": t.Exempt, "auction": u.Auction,
+		"ssn": fake.SSN, "drivers_licence": fake.Licence, "access_code": fake.GateCode,
+	}
+}
+
+func fail(status int, _ *fake.State) fake.Reply {
+	return fake.JSON(status, fake.Object{"error": fake.ErrorText})
+}

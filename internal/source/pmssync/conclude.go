@@ -1,0 +1,200 @@
+package pmssync
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/pms"
+	"hasp/internal/store"
+)
+
+const mostRefusalNotes = 10
+
+// errOvertaken ends a read whose connection was paused, changed or removed while it was fetching.
+var errOvertaken = fault.New(fault.Conflict, "The connection was changed while the PMS was being read.")
+
+// conclude applies what a run read and records the result, in one transaction.
+func (s *Service) conclude(ctx context.Context, r *reading) error {
+	write := s.db.Write
+	if r.run.Mechanism == store.MechanismSweep && r.err == nil {
+		write = s.db.WriteBulk
+	}
+	settle := func(tx *store.Tx) error { return s.settle(tx, *r) }
+	err := write(ctx, settle)
+	if err != nil && r.err == nil && !errors.Is(err, errOvertaken) {
+		r.err = err
+		err = s.db.Write(ctx, settle)
+	}
+	if errors.Is(err, errOvertaken) {
+		r.err, err = err, nil
+	}
+	return err
+}
+
+// settle takes a copy of the reading, so that a transaction that fails leaves no mark on it.
+func (s *Service) settle(tx *store.Tx, r reading) error {
+	l, err := s.current(tx, &r)
+	if err != nil {
+		return err
+	}
+	run := &r.run
+	run.Status, run.FinishedAt, run.Notes = store.RunSucceeded, tx.Now, r.snapshot.Warnings
+	if r.err != nil {
+		run.Status, run.Error = store.RunFailed, s.explain(l, r.err)
+		s.noteFailure(tx.Now, l, run, r.err)
+	} else if err := s.take(tx, l, run, r.snapshot); err != nil {
+		return err
+	}
+
+	save := tx.UpdateSyncRun
+	if run.ID == 0 {
+		save = tx.InsertSyncRun
+	}
+	if err := save(run); err != nil {
+		return err
+	}
+	if err := tx.InsertAPICalls(run.ID, r.calls); err != nil {
+		return err
+	}
+	if l.State == store.ConnectionRejected {
+		if err := tx.FailOpenSyncRuns(l.LocationID, l.Error); err != nil {
+			return err
+		}
+	}
+	return tx.UpdateConnection(&l.Connection)
+}
+
+// current returns the connection as it is now, provided that the run still speaks for it.
+func (s *Service) current(tx *store.Tx, r *reading) (*link, error) {
+	l, err := s.linkAt(tx, r.link.LocationID)
+	if fault.Is(err, fault.NotFound) || err == nil && (l.stopped() != nil || !bytes.Equal(l.SealedSettings, r.link.SealedSettings)) {
+		return nil, errOvertaken
+	}
+	if err != nil || r.run.ID == 0 {
+		return l, err
+	}
+	stored, err := tx.SyncRunByID(r.run.ID)
+	if err == nil && !stored.Open() {
+		err = errOvertaken
+	}
+	return l, err
+}
+
+// explain words a failure for the dashboard. What is not the PMS's doing or a refusal goes to the log.
+func (s *Service) explain(l *link, err error) string {
+	if failure, ok := errors.AsType[*pms.Error](err); ok {
+		return failure.Message
+	}
+	if refusal, ok := fault.As(err); ok {
+		return refusal.Message
+	}
+	s.log.Error("a sync failed", "location", l.location.ULID, "error", err)
+	return "Hasp could not store what it read. The server's log has the cause."
+}
+
+func (s *Service) noteFailure(now time.Time, l *link, run *store.SyncRun, err error) {
+	var asked time.Duration
+	if failure, ok := errors.AsType[*pms.Error](err); ok {
+		asked = failure.RetryAfter
+	}
+	t := s.timetable(l)
+	switch {
+	case pms.Is(err, pms.BadCredentials) && l.State == store.ConnectionActive:
+		l.State = store.ConnectionRejected
+	case run.Mechanism == store.MechanismSweep || run.Mechanism == store.MechanismPoll && asked > 0:
+		l.Failures++
+		l.SweepDueAt = t.retryAt(now, l.Failures, asked)
+	default:
+		return
+	}
+	l.Error = run.Error
+	t.plan(&l.Connection, now)
+	s.log.Warn("a PMS could not be read", "location", l.location.ULID, "pms", l.Connector, "error", run.Error)
+}
+
+// take applies a snapshot, or as much of it as a hold allows.
+func (s *Service) take(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.Snapshot) error {
+	if run.Mechanism == store.MechanismSweep {
+		if err := tx.EndHold(l.ID, store.RunReplaced); err != nil {
+			return err
+		}
+		if l.Failures > 0 {
+			l.Failures, l.Error, l.SweepDueAt = 0, "", s.timetable(l).sweepAfter(tx.Now)
+			s.timetable(l).plan(&l.Connection, tx.Now)
+		}
+	}
+	if l.State == store.ConnectionDraft {
+		run.Total = len(snapshot.Units)
+		return hold(tx, l, run, snapshot, nil)
+	}
+
+	batch := l.batchOf(run, snapshot)
+	plan, waiting, err := screen(tx, l, run, snapshot, batch)
+	if err == nil {
+		err = plan.Commit(tx)
+	}
+	if err != nil {
+		return err
+	}
+	tally(run, plan)
+	run.Total = len(snapshot.Units)
+	if !waiting { // or the next poll would skip what is waiting
+		s.advance(l, run, snapshot)
+	}
+	return nil
+}
+
+// advance notes that a snapshot was applied in full.
+func (s *Service) advance(l *link, run *store.SyncRun, snapshot pms.Snapshot) {
+	l.Cursor = cmp.Or(snapshot.Cursor, l.Cursor)
+	if run.Mechanism == store.MechanismSweep {
+		l.OverdueAt = s.timetable(l).overdueAfter(run.StartedAt)
+	}
+}
+
+func tally(run *store.SyncRun, plan *apply.Plan) {
+	run.RunCounts = plan.Counts()
+	noted := 0
+	for _, result := range plan.Results {
+		if result.Refusal != nil && noted < mostRefusalNotes {
+			run.Notes = append(run.Notes, "Skipped: "+result.Refusal.Message)
+			noted++
+		}
+	}
+	if more := run.Refused - noted; more > 0 {
+		run.Notes = append(run.Notes, fmt.Sprintf("Skipped %d more.", more))
+	}
+}
+
+var viaOf = map[store.Mechanism]store.Via{
+	store.MechanismSweep: store.ViaSweep, store.MechanismPoll: store.ViaPoll,
+	store.MechanismRefresh: store.ViaRefresh, store.MechanismWebhook: store.ViaWebhook,
+}
+
+// batchOf turns a snapshot into changes, observed when its run began.
+func (l *link) batchOf(run *store.SyncRun, snapshot pms.Snapshot) apply.Batch {
+	changes := make([]apply.Change, len(snapshot.Units))
+	for i, unit := range snapshot.Units {
+		changes[i] = apply.Change{ExternalID: unit.ID, Name: fact.Set(unit.Name), Listed: fact.Set(true), Update: unit.Facts}
+		if !unit.Facts.Occupied.Or(false) {
+			continue
+		}
+		tenant := apply.Tenant{ExternalID: unit.TenantID, Unlisted: unit.Tenant == nil && unit.TenantID != ""}
+		if unit.Tenant != nil {
+			tenant.Details = *unit.Tenant
+		}
+		changes[i].Tenant = fact.Set(tenant)
+	}
+	return apply.Batch{
+		Location: l.LocationID, Source: store.Source{Type: store.Pull, Identifier: l.Connector},
+		Author:     store.Author{Name: l.connector.Name, Via: viaOf[run.Mechanism]},
+		ObservedAt: run.StartedAt, Changes: changes, Roster: run.Mechanism == store.MechanismSweep,
+	}
+}

@@ -1,0 +1,203 @@
+package pmssync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"strings"
+	"time"
+
+	"hasp/internal/apply"
+	"hasp/internal/base/civil"
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms"
+	"hasp/internal/store"
+)
+
+// Someone is waiting on a page for the test of their credentials.
+const longestCheck = 20 * time.Second
+
+// Connect tests credentials and stores them. For a new connection it then queues the first sweep, which
+// changes nothing until it is approved. For the location's present PMS it replaces the settings and resumes syncing.
+func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (store.SyncRun, error) {
+	tried, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.propose(tx, actor, locationULID, connectorKey, typed) })
+	if err == nil {
+		err = s.check(ctx, tried)
+	}
+	if err != nil {
+		return store.SyncRun{}, err
+	}
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.SyncRun, error) {
+		l, err := s.propose(tx, actor, locationULID, connectorKey, tried.settings)
+		if err == nil {
+			err = s.keep(tx, actor, l)
+		}
+		if err != nil || l.stopped() != nil {
+			return store.SyncRun{}, err
+		}
+		return request(tx, l, store.SyncRun{Mechanism: store.MechanismSweep, Trigger: actor.Author.Name})
+	})
+}
+
+// propose returns the connection that these settings would make.
+func (s *Service) propose(tx *store.Tx, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (*link, error) {
+	location, err := locate(tx, actor, permission.Administer, locationULID)
+	if err != nil {
+		return nil, err
+	}
+	connector, err := s.Connector(connectorKey)
+	if err != nil {
+		return nil, err
+	}
+	l, err := s.linkAt(tx, location.ID)
+	switch {
+	case err == nil && l.connector == connector:
+		typed = withSavedSecrets(l, typed)
+	case err == nil && l.State != store.ConnectionDraft:
+		return nil, fault.New(fault.Conflict, "%s is connected to %s. Switch source to replace it.", location.Name, l.connector.Name)
+	case unlessMissing(err) != nil:
+		return nil, err
+	default:
+		l = &link{location: location, connector: connector, Connection: store.Connection{
+			CompanyID: location.CompanyID, LocationID: location.ID, Connector: connector.Key, State: store.ConnectionDraft,
+		}}
+	}
+	l.settings, err = connector.Validate(typed, s.client.AllowsPrivate())
+	return l, err
+}
+
+// withSavedSecrets fills in the secrets that were left blank, unless they would then go to a new address.
+func withSavedSecrets(l *link, typed pms.Settings) pms.Settings {
+	settings := pms.Settings{}
+	maps.Copy(settings, typed)
+	for _, f := range l.connector.Fields {
+		value := strings.TrimSpace(typed[f.Key])
+		if f.URL && value != l.settings[f.Key] && (value != "" || !f.Secret && f.Default != l.settings[f.Key]) {
+			return typed
+		}
+		if f.Secret && value == "" {
+			settings[f.Key] = l.settings[f.Key]
+		}
+	}
+	return settings
+}
+
+func (s *Service) check(ctx context.Context, l *link) error {
+	timed, cancel := context.WithTimeout(ctx, longestCheck)
+	defer cancel()
+	var last pms.Call
+	session, err := s.open(l, func(call pms.Call) { last = call })
+	if err != nil {
+		return err
+	}
+	err = session.Check(timed)
+	if failure, ok := errors.AsType[*pms.Error](err); ok {
+		return fault.New(fault.Invalid, "%s", failure.Message)
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fault.New(fault.Invalid, "%s", cmp.Or(last.Error, "The PMS did not answer in time."))
+	}
+	return err
+}
+
+// keep stores tested settings. Whatever was read with the old ones no longer counts.
+func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error) {
+	if l.SealedSettings, err = s.seal(l.settings); err != nil {
+		return err
+	}
+	if l.State == store.ConnectionDraft {
+		if err := remove(tx, l.LocationID); err != nil {
+			return err
+		}
+		l.SealedSecret, l.Failures, l.Error = s.box.Seal([]byte(crypt.NewToken())), 0, ""
+		return tx.InsertConnection(&l.Connection)
+	}
+	if err := redeclare(tx, actor, l); err != nil {
+		return err
+	}
+	if err := tx.EndHold(l.ID, store.RunReplaced); err != nil {
+		return err
+	}
+	if err := tx.FailOpenSyncRuns(l.LocationID, "The connection's settings were changed first."); err != nil {
+		return err
+	}
+	if l.Cursor = ""; l.State == store.ConnectionPaused {
+		return s.save(tx, l)
+	}
+	return s.resume(tx, l)
+}
+
+// redeclare tells the apply line which facts new settings can read. As in an adoption, a
+// paid-through date that they cannot read is cleared: it would freeze while the balance moved.
+func redeclare(tx *store.Tx, actor permission.Actor, l *link) error {
+	batch := apply.Batch{
+		Location: l.LocationID, Author: actor.Author, Source: store.Source{Type: store.Pull, Identifier: l.Connector},
+		Connect: true, Reads: l.connector.Reads(l.settings).Sweep,
+		Topic: store.TopicSource, Summary: "Changed the settings for " + l.connector.Name, Noteworthy: true,
+	}
+	if lost := l.location.PullFacts &^ batch.Reads; lost.Has(fact.PaidThrough) {
+		units, err := tx.PulledUnits(l.LocationID, "")
+		if err != nil {
+			return err
+		}
+		for _, unit := range units {
+			batch.Changes = append(batch.Changes, apply.Change{ExternalID: unit.UnitID, Update: fact.Update{PaidThrough: fact.Clear[civil.Date]()}})
+		}
+	}
+	_, err := apply.Run(tx, batch)
+	return err
+}
+
+// Pause stops all reading of a location's PMS. Its webhooks are kept until it resumes.
+func (s *Service) Pause(ctx context.Context, actor permission.Actor, locationULID string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
+		if err != nil || l.State != store.ConnectionActive {
+			return err
+		}
+		l.State = store.ConnectionPaused
+		if err := tx.FailOpenSyncRuns(l.LocationID, "Syncing was paused first."); err != nil {
+			return err
+		}
+		if err := s.save(tx, l); err != nil {
+			return err
+		}
+		return audit(tx, actor, l, "Paused syncing with %s")
+	})
+}
+
+// Resume starts reading again, with a sweep, after a pause or refused credentials.
+func (s *Service) Resume(ctx context.Context, actor permission.Actor, locationULID string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
+		if err != nil || l.stopped() == nil {
+			return err
+		}
+		if err := s.resume(tx, l); err != nil {
+			return err
+		}
+		if _, err := request(tx, l, store.SyncRun{Mechanism: store.MechanismSweep, Trigger: actor.Author.Name}); err != nil {
+			return err
+		}
+		return audit(tx, actor, l, "Resumed syncing with %s")
+	})
+}
+
+func (s *Service) resume(tx *store.Tx, l *link) error {
+	l.State, l.Failures, l.Error = store.ConnectionActive, 0, ""
+	l.SweepDueAt = s.timetable(l).sweepAfter(tx.Now)
+	kept, err := tx.Webhooks(l.ID, store.WebhookPending, store.Page{})
+	if err != nil {
+		return err
+	}
+	for _, webhook := range kept {
+		if err := enqueueWebhook(tx, l, webhook); err != nil {
+			return err
+		}
+	}
+	return s.save(tx, l)
+}

@@ -1,0 +1,84 @@
+package pmssync
+
+import (
+	"context"
+
+	"hasp/internal/identity/permission"
+	"hasp/internal/source/pms"
+	"hasp/internal/store"
+)
+
+// Health is how one location's source stands. Connector is nil if it has no PMS.
+type Health struct {
+	store.SyncStatus
+	Sources        store.SourceCounts
+	Connector      *pms.Connector
+	Reads          pms.Reads
+	Schedule       pms.Schedule
+	Sweeping       store.SyncRun // zero unless a sweep is queued or running
+	FailedWebhooks int
+	LastRun        store.SyncRun // of any kind; zero if there has been none
+}
+
+// HealthOf reports on a location that the caller may see.
+func (s *Service) HealthOf(tx *store.Tx, location store.Location) (Health, error) {
+	h := Health{SyncStatus: store.SyncStatus{Location: location}}
+	last, err := tx.SyncRuns(location.ID, store.RunFilter{}, 1)
+	if err != nil {
+		return h, err
+	}
+	if len(last) > 0 {
+		h.LastRun = last[0]
+	}
+	if h.Sources, err = tx.CountSources(location.ID); err != nil {
+		return h, err
+	}
+	l, err := s.linkAt(tx, location.ID)
+	if err != nil {
+		return h, unlessMissing(err)
+	}
+	h.Connection, h.Connector, h.Reads = l.Connection, l.connector, l.connector.Reads(l.settings)
+	h.Schedule = s.ScheduleOf(l.connector)
+	held, err := tx.HoldOf(l.ID)
+	if err != nil {
+		return h, err
+	}
+	h.Held = held.RunID != 0
+	open, err := tx.OpenSyncRuns(location.ID, store.MechanismSweep, "")
+	if err != nil {
+		return h, err
+	}
+	if len(open) > 0 {
+		h.Sweeping = open[0]
+	}
+	h.FailedWebhooks, err = tx.CountWebhooks(l.ID, store.WebhookFailed)
+	return h, err
+}
+
+// Setup is what an admin may see of a connection. It holds none of the PMS's own secrets.
+type Setup struct {
+	Connector     *pms.Connector
+	Settings      pms.Settings
+	WebhookPath   string
+	WebhookSecret string
+}
+
+// WebhookPrefix is followed by a connection's ULID in the path to which its PMS sends webhooks.
+const WebhookPrefix = "/hooks/pms/"
+
+// SetupOf returns a location's connection as an admin may see it.
+func (s *Service) SetupOf(ctx context.Context, actor permission.Actor, locationULID string) (Setup, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (Setup, error) {
+		l, err := s.linkFor(tx, actor, permission.Administer, locationULID)
+		if err != nil {
+			return Setup{}, err
+		}
+		for _, f := range l.connector.Fields {
+			if f.Secret {
+				delete(l.settings, f.Key)
+			}
+		}
+		shared, err := s.box.Open(l.SealedSecret)
+		return Setup{l.connector, l.settings, WebhookPrefix + l.ULID, string(shared)}, err
+	})
+}

@@ -1,0 +1,137 @@
+package pmssync
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"hasp/internal/ops/jobs/jobargs"
+	"hasp/internal/source/pms"
+	"hasp/internal/store"
+)
+
+const longestRead = 30 * time.Minute
+
+// reading is a run under way.
+type reading struct {
+	link     *link // as it was when the run began
+	run      store.SyncRun
+	calls    []store.APICall // not yet stored
+	snapshot pms.Snapshot
+	err      error // why it failed
+}
+
+func (s *Service) workReads(ctx context.Context, job *river.Job[jobargs.Read]) error {
+	location, mechanism, subject := store.LocationID(job.Args.Location), store.Mechanism(job.Args.Mechanism), job.Args.Subject
+	for {
+		if err := s.ReadNext(ctx, location, mechanism, subject); err != nil {
+			return err
+		}
+		// The job ends under the same hold that requests take, so a late request either is seen here or adds a new job.
+		more, err := store.Writing(ctx, s.db, func(tx *store.Tx) (bool, error) {
+			if err := tx.HoldLocation(location); err != nil {
+				return false, err
+			}
+			if open, err := tx.OpenSyncRuns(location, mechanism, subject); err != nil || len(open) > 0 {
+				return true, err
+			}
+			return false, store.CompleteJob(tx, job)
+		})
+		if err != nil || !more {
+			return err
+		}
+	}
+}
+
+// ReadNext makes a location's next open run of one kind, if it has one. A failure
+// of the PMS is the run's result, and not an error. A run cut short starts again.
+func (s *Service) ReadNext(ctx context.Context, location store.LocationID, mechanism store.Mechanism, subject string) error {
+	l, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.linkAt(tx, location) })
+	if err != nil {
+		return unlessMissing(err)
+	}
+	gate := s.routine
+	if mechanism == store.MechanismRefresh {
+		gate = s.urgent
+	} else if l.Failures > 0 {
+		gate = s.failing
+	}
+	leave, err := gate.enter(ctx, l)
+	if err != nil {
+		return err
+	}
+	defer leave()
+
+	r, err := store.Writing(ctx, s.db, func(tx *store.Tx) (*reading, error) {
+		l, err := s.linkAt(tx, location)
+		if err != nil {
+			return nil, err
+		}
+		open, err := tx.OpenSyncRuns(location, mechanism, subject)
+		if err != nil || len(open) == 0 {
+			return nil, err
+		}
+		r := &reading{link: l, run: open[0]}
+		r.run.Status, r.run.StartedAt = store.RunRunning, tx.Now
+		return r, tx.UpdateSyncRun(&r.run)
+	})
+	if err != nil || r == nil {
+		return unlessMissing(err)
+	}
+	s.fetch(ctx, r)
+	return s.conclude(ctx, r)
+}
+
+// fetch calls the PMS, outside any transaction.
+func (s *Service) fetch(ctx context.Context, r *reading) {
+	timed, cancel := context.WithTimeout(ctx, longestRead)
+	defer cancel()
+	r.snapshot, r.err = s.ask(timed, r)
+	if errors.Is(r.err, context.DeadlineExceeded) {
+		r.err = pms.Errorf(pms.Unavailable, "The PMS had not finished after %.0f minutes.", longestRead.Minutes())
+	}
+}
+
+func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
+	session, err := s.open(r.link, func(call pms.Call) { s.record(ctx, r, call) })
+	if err != nil {
+		return pms.Snapshot{}, err
+	}
+	if unit, ok := strings.CutPrefix(r.run.Subject, aboutUnit); ok {
+		return session.Unit(ctx, unit)
+	}
+	tenant, ofTenant := strings.CutPrefix(r.run.Subject, aboutTenant)
+	if !ofTenant {
+		tenant = ""
+	}
+	pulled, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.PulledUnit, error) { return tx.PulledUnits(r.link.LocationID, tenant) })
+	if err != nil {
+		return pms.Snapshot{}, err
+	}
+	known := make([]pms.Known, len(pulled))
+	for i, unit := range pulled {
+		known[i] = pms.Known(unit)
+	}
+	switch {
+	case ofTenant:
+		return session.Tenant(ctx, tenant, known)
+	case r.run.Mechanism == store.MechanismPoll:
+		return session.Poll(ctx, r.run.Subject, r.link.Cursor, known)
+	}
+	return session.Roster(ctx, known)
+}
+
+// record notes a call. Calls are stored with the run's result, or one by one if someone may be watching.
+func (s *Service) record(ctx context.Context, r *reading, call pms.Call) {
+	r.calls = append(r.calls, store.APICall(call))
+	watched := r.run.Mechanism == store.MechanismSweep && r.run.Trigger != scheduled
+	if r.run.ID == 0 || !watched && call.Error == "" {
+		return
+	}
+	if s.db.Write(ctx, func(tx *store.Tx) error { return tx.InsertAPICalls(r.run.ID, r.calls) }) == nil {
+		r.calls = nil // otherwise they are stored at the end
+	}
+}

@@ -1,0 +1,153 @@
+package pmssync
+
+import (
+	"context"
+
+	"hasp/internal/identity/permission"
+	"hasp/internal/store"
+)
+
+// Estate is one page of the sync health of the locations that someone may see.
+type Estate struct {
+	Counts    store.SyncCounts
+	Total     int // locations, connected or not
+	Locations []Health
+}
+
+// Estate returns a page of every location, or of only those in trouble.
+func (s *Service) Estate(ctx context.Context, actor permission.Actor, onlyTroubled bool, page store.Page) (e Estate, err error) {
+	if err := actor.Require(permission.Read); err != nil {
+		return e, err
+	}
+	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
+		if e.Counts, err = tx.CountSyncs(actor.Scope); err != nil {
+			return err
+		}
+		if e.Total, err = tx.CountLocations(actor.Scope); err != nil {
+			return err
+		}
+		locations, err := listLocations(tx, actor.Scope, onlyTroubled, page)
+		e.Locations = make([]Health, len(locations))
+		for i := 0; i < len(locations) && err == nil; i++ {
+			e.Locations[i], err = s.HealthOf(tx, locations[i])
+		}
+		return err
+	})
+	return e, err
+}
+
+func listLocations(tx *store.Tx, scope store.Scope, onlyTroubled bool, page store.Page) (locations []store.Location, err error) {
+	if !onlyTroubled {
+		return tx.Locations(scope, page)
+	}
+	troubled, err := tx.TroubledSyncs(scope, page)
+	for _, status := range troubled {
+		locations = append(locations, status.Location)
+	}
+	return locations, err
+}
+
+// Report is one location's health, with its latest runs.
+type Report struct {
+	Health
+	Calls int // that the open sweep has made so far
+	Runs  []store.SyncRun
+	Older store.SyncRunID // where the next page of runs begins; zero at the end
+}
+
+// Report returns a location's health and up to limit of its runs.
+func (s *Service) Report(ctx context.Context, actor permission.Actor, locationULID string, filter store.RunFilter, limit int) (r Report, err error) {
+	err = s.db.Read(ctx, func(tx *store.Tx) error {
+		location, err := locate(tx, actor, permission.Read, locationULID)
+		if err != nil {
+			return err
+		}
+		if r.Health, err = s.HealthOf(tx, location); err != nil {
+			return err
+		}
+		if r.Calls, err = tx.CountAPICalls(r.Sweeping.ID); err != nil || limit == 0 {
+			return err
+		}
+		if r.Runs, err = tx.SyncRuns(location.ID, filter, limit+1); len(r.Runs) > limit {
+			r.Runs, r.Older = r.Runs[:limit], r.Runs[limit-1].ID
+		}
+		return err
+	})
+	return r, err
+}
+
+// RunDetail is a run with one page of its calls.
+type RunDetail struct {
+	store.SyncRun
+	Location  store.Location
+	Calls     []store.APICall
+	CallCount int
+}
+
+// Run returns a run and a page of its calls.
+func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, page store.Page) (d RunDetail, err error) {
+	if err := actor.Require(permission.Read); err != nil {
+		return d, err
+	}
+	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
+		if d.SyncRun, err = tx.SyncRun(actor.Scope, ulid); err != nil {
+			return err
+		}
+		if d.Location, err = tx.LocationByID(d.LocationID); err != nil {
+			return err
+		}
+		if d.CallCount, err = tx.CountAPICalls(d.ID); err != nil {
+			return err
+		}
+		d.Calls, err = tx.APICalls(d.ID, page)
+		return err
+	})
+	return d, err
+}
+
+// FailedWebhooks returns a page of a location's failed webhooks, and how many it has.
+func (s *Service) FailedWebhooks(ctx context.Context, actor permission.Actor, locationULID string, page store.Page) (failed []store.Webhook, total int, err error) {
+	err = s.db.Read(ctx, func(tx *store.Tx) error {
+		location, err := locate(tx, actor, permission.Read, locationULID)
+		if err != nil {
+			return err
+		}
+		connection, err := tx.ConnectionAt(location.ID)
+		if err != nil {
+			return unlessMissing(err)
+		}
+		if total, err = tx.CountWebhooks(connection.ID, store.WebhookFailed); err != nil {
+			return err
+		}
+		failed, err = tx.Webhooks(connection.ID, store.WebhookFailed, page)
+		return err
+	})
+	return failed, total, err
+}
+
+// Troubles are the syncs that are overdue, held or stopped: a few of the worst, and how many there are.
+type Troubles struct {
+	Worst []store.SyncStatus
+	Total int
+}
+
+// Troubles looks at one location or, given the zero Location, at all that someone may see.
+func (s *Service) Troubles(ctx context.Context, actor permission.Actor, at store.Location, limit int) (t Troubles, err error) {
+	scope := actor.Scope
+	if at.ID != 0 {
+		if at.PullSource == "" || !scope.Includes(at.CompanyID, at.ID) {
+			return t, nil
+		}
+		scope = at.Scope()
+	}
+	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
+		if t.Worst, err = tx.TroubledSyncs(scope, store.Page{Size: limit}); err != nil || len(t.Worst) < limit {
+			t.Total = len(t.Worst)
+			return err
+		}
+		counts, err := tx.CountSyncs(scope)
+		t.Total = counts.Troubled
+		return err
+	})
+	return t, err
+}

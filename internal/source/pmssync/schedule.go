@@ -1,0 +1,155 @@
+package pmssync
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"math"
+	"time"
+
+	"hasp/internal/base/civil"
+	"hasp/internal/source/pms"
+	"hasp/internal/store"
+)
+
+// How long records are kept, and how often the server should call Schedule and Prune.
+const (
+	KeepCalls = 3 * 24 * time.Hour
+	KeepRuns  = 30 * 24 * time.Hour // and webhooks
+
+	ScheduleEvery = time.Second
+	PruneEvery    = 10 * time.Minute
+)
+
+const (
+	nightlyWindow = 45 * time.Minute // leaves the last sweep a quarter of an hour before midnight
+	mostDue       = 500
+	scheduled     = "Schedule"
+)
+
+// timetable says when one location is read.
+type timetable struct {
+	pms.Schedule
+	polls  []pms.Poll
+	zone   *time.Location
+	spread float64 // how far through the interval its sweeps fall
+}
+
+func (s *Service) timetable(l *link) timetable {
+	// Multiples of the golden ratio stay evenly spread however many there are.
+	_, spread := math.Modf(float64(l.LocationID) * math.Phi)
+	return timetable{s.ScheduleOf(l.connector), l.connector.Polls, l.location.Policy.Zone, spread}
+}
+
+// ScheduleOf returns how often this server sweeps a PMS.
+func (s *Service) ScheduleOf(connector *pms.Connector) pms.Schedule {
+	schedule := connector.Schedule
+	if !schedule.Nightly {
+		schedule.Every = cmp.Or(s.config.Interval, schedule.Every)
+	}
+	return schedule
+}
+
+func fraction(d time.Duration, part float64) time.Duration {
+	return time.Duration(float64(d) * part).Truncate(time.Millisecond)
+}
+
+// slotAfter returns the first time after now that is that far on from one of the location's sweeps.
+func (t timetable) slotAfter(now time.Time, phase float64) time.Time {
+	offset := fraction(t.Every, t.spread+phase)
+	return now.Add(-offset).Truncate(t.Every).Add(offset + t.Every)
+}
+
+func (t timetable) sweepAfter(now time.Time) time.Time {
+	if !t.Nightly {
+		return t.slotAfter(now, 0)
+	}
+	for day := civil.Of(now, t.zone).AddDays(1); ; day = day.AddDays(1) {
+		if at := day.Start(t.zone).Add(fraction(nightlyWindow, t.spread) - time.Hour); at.After(now) {
+			return at
+		}
+	}
+}
+
+// latestPoll returns the poll whose time came most recently, which is the one that next comes last.
+func (t timetable) latestPoll(now time.Time) (key string) {
+	var last time.Time
+	for _, poll := range t.polls {
+		if at := t.slotAfter(now, poll.Phase); at.After(last) {
+			key, last = poll.Key, at
+		}
+	}
+	return key
+}
+
+// overdueAfter allows one missed sweep, or for a nightly one two hours of trying again.
+func (t timetable) overdueAfter(swept time.Time) time.Time {
+	if t.Nightly {
+		return swept.Add(t.Every + 2*time.Hour)
+	}
+	return swept.Add(2*t.Every + 5*time.Minute)
+}
+
+// plan sets when the connection is next read. A PMS whose sweeps are failing is spared its polls.
+func (t timetable) plan(c *store.Connection, now time.Time) {
+	if c.State != store.ConnectionActive {
+		c.DueAt = time.Time{}
+		return
+	}
+	c.DueAt = c.SweepDueAt
+	for _, poll := range t.polls {
+		if at := t.slotAfter(now, poll.Phase); c.Failures == 0 && at.Before(c.DueAt) {
+			c.DueAt = at
+		}
+	}
+}
+
+// retryAt returns when to sweep after a failure: after a growing pause if that
+// comes before the next sweep, but never sooner than the vendor asked.
+func (t timetable) retryAt(now time.Time, failures int, asked time.Duration) time.Time {
+	pause := min(time.Minute<<min(failures, 6), time.Hour, t.sweepAfter(now).Sub(now))
+	return now.Add(max(pause, min(asked, 24*time.Hour)))
+}
+
+// save stores a connection with its next due time.
+func (s *Service) save(tx *store.Tx, l *link) error {
+	s.timetable(l).plan(&l.Connection, tx.Now)
+	return tx.UpdateConnection(&l.Connection)
+}
+
+// Schedule queues the sweeps and polls that have fallen due. Any number of servers may call it at once.
+func (s *Service) Schedule(ctx context.Context) error {
+	due, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.LocationID, error) { return tx.DueConnections(mostDue) })
+	for _, location := range due {
+		err = errors.Join(err, unlessMissing(s.db.Write(ctx, func(tx *store.Tx) error { return s.queueDue(tx, location) })))
+	}
+	return err
+}
+
+func (s *Service) queueDue(tx *store.Tx, location store.LocationID) error {
+	l, err := s.linkAt(tx, location)
+	if err != nil || l.DueAt.IsZero() || l.DueAt.After(tx.Now) {
+		return err
+	}
+	t := s.timetable(l)
+	run := store.SyncRun{Mechanism: store.MechanismPoll, Subject: t.latestPoll(tx.Now), Trigger: scheduled}
+	if !l.SweepDueAt.After(tx.Now) {
+		run.Mechanism, run.Subject = store.MechanismSweep, ""
+		l.SweepDueAt = t.sweepAfter(tx.Now)
+	}
+	if _, err := request(tx, l, run); err != nil {
+		return err
+	}
+	return s.save(tx, l)
+}
+
+// Prune deletes the records that are past keeping, a few at a time.
+func (s *Service) Prune(ctx context.Context) (err error) {
+	for deleted := int64(1); deleted > 0 && err == nil; {
+		err = s.db.WriteBulk(ctx, func(tx *store.Tx) (err error) {
+			deleted, err = tx.PruneSyncRecords(tx.Now.Add(-KeepCalls), tx.Now.Add(-KeepRuns))
+			return err
+		})
+	}
+	return err
+}

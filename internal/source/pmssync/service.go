@@ -1,0 +1,143 @@
+// Package pmssync keeps a location's facts in step with its PMS. It schedules and
+// makes the reads, holds those that look wrong, and sends the rest down the apply line.
+//
+// Each read is a run. Asking for one stores it as queued, and a job then works through
+// the queued runs of that kind; so requests coalesce, and none is lost to a read that had already begun.
+package pmssync
+
+import (
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"slices"
+	"time"
+
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/identity/permission"
+	"hasp/internal/ops/jobs"
+	"hasp/internal/source/pms"
+	"hasp/internal/store"
+)
+
+// Config says which PMSs can be read, and how.
+type Config struct {
+	Connectors []*pms.Connector
+	Interval   time.Duration // between sweeps, for connectors that are not nightly; zero leaves it to each
+	Client     pms.Options
+}
+
+// Service syncs every connected location.
+type Service struct {
+	db     *store.DB
+	box    crypt.Box
+	log    *slog.Logger
+	config Config
+	client *pms.Client
+
+	urgent, routine, failing *gate
+}
+
+// New returns the service, and has the runner work its jobs.
+func New(db *store.DB, key crypt.Key, runner *jobs.Runner, log *slog.Logger, config Config) *Service {
+	config.Client.Now = db.Now
+	s := &Service{
+		db: db, box: key.Box("pms connection"), log: log, config: config, client: pms.NewClient(config.Client),
+		urgent: newGate(mostReads), routine: newGate(mostReads), failing: newGate(mostFailingReads),
+	}
+	jobs.Handle(runner, s.workReads)
+	jobs.Handle(runner, s.workWebhook)
+	return s
+}
+
+// Close drops idle connections to PMSs.
+func (s *Service) Close() { s.client.Close() }
+
+// Connectors returns the PMSs that can be connected.
+func (s *Service) Connectors() []*pms.Connector { return s.config.Connectors }
+
+// Connector returns the connector with that key.
+func (s *Service) Connector(key string) (*pms.Connector, error) {
+	at := slices.IndexFunc(s.config.Connectors, func(c *pms.Connector) bool { return c.Key == key })
+	if at < 0 {
+		return nil, fault.Missing("PMS")
+	}
+	return s.config.Connectors[at], nil
+}
+
+// link is a connection, opened.
+type link struct {
+	store.Connection
+	location  store.Location
+	connector *pms.Connector
+	settings  pms.Settings
+}
+
+// linkAt opens a location's connection. In a write it holds the location first.
+func (s *Service) linkAt(tx *store.Tx, location store.LocationID) (*link, error) {
+	if err := tx.HoldLocation(location); err != nil {
+		return nil, err
+	}
+	var l link
+	var err error
+	if l.Connection, err = tx.ConnectionAt(location); err != nil {
+		return nil, err
+	}
+	if l.location, err = tx.LocationByID(location); err != nil {
+		return nil, err
+	}
+	if l.connector, err = s.Connector(l.Connector); err != nil {
+		return nil, fmt.Errorf("%s is connected through %q, which this build of Hasp does not have", l.location.Name, l.Connector)
+	}
+	plain, err := s.box.Open(l.SealedSettings)
+	if err != nil {
+		return nil, err
+	}
+	return &l, json.Unmarshal(plain, &l.settings)
+}
+
+// locate finds a location for someone who needs a permission. In a write it holds it.
+func locate(tx *store.Tx, actor permission.Actor, need permission.Permission, ulid string) (store.Location, error) {
+	if err := actor.Require(need); err != nil {
+		return store.Location{}, err
+	}
+	return tx.HeldLocation(actor.Scope, ulid)
+}
+
+// linkFor is linkAt for someone who needs a permission. A connection that is still being set up is an admin's.
+func (s *Service) linkFor(tx *store.Tx, actor permission.Actor, need permission.Permission, locationULID string) (*link, error) {
+	location, err := locate(tx, actor, need, locationULID)
+	if err != nil {
+		return nil, err
+	}
+	l, err := s.linkAt(tx, location.ID)
+	if err == nil && l.State == store.ConnectionDraft {
+		err = actor.Require(permission.Administer)
+	}
+	return l, err
+}
+
+func (s *Service) seal(settings pms.Settings) ([]byte, error) {
+	plain, err := json.Marshal(settings)
+	return s.box.Seal(plain), err
+}
+
+func (s *Service) open(l *link, record func(pms.Call)) (*pms.Session, error) {
+	return s.client.Open(l.connector, pms.Connection{Settings: l.settings, Zone: l.location.Policy.Zone, Country: l.location.Country, Record: record})
+}
+
+// audit records something that a person did to a location's source, when it changes no unit.
+func audit(tx *store.Tx, actor permission.Actor, l *link, format string) error {
+	return tx.InsertActivity(&store.Activity{
+		CompanyID: l.CompanyID, LocationID: l.LocationID, Author: actor.Author,
+		Topic: store.TopicSource, Summary: fmt.Sprintf(format, l.connector.Name),
+	})
+}
+
+// unlessMissing drops the error of work whose connection has since been removed.
+func unlessMissing(err error) error {
+	if fault.Is(err, fault.NotFound) {
+		return nil
+	}
+	return err
+}

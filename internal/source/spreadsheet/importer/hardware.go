@@ -1,0 +1,94 @@
+package importer
+
+import (
+	"errors"
+
+	"hasp/internal/base/text"
+	"hasp/internal/domain/fact"
+	"hasp/internal/source/spreadsheet/rentroll"
+	"hasp/internal/store"
+)
+
+// errNewHardware ends a plan that has to add a zone or a lock, but is being made in a read.
+var errNewHardware = errors.New("the file names a new zone or lock")
+
+func (b *builder) matchHardware() error {
+	if err := b.matchZones(); err != nil {
+		return err
+	}
+	return b.matchLocks()
+}
+
+func (b *builder) matchZones() error {
+	zones, err := b.tx.Zones(b.Location.ID)
+	if err != nil {
+		return err
+	}
+	byName, keys := map[string]store.ZoneID{}, map[store.ZoneID]string{}
+	for _, zone := range zones {
+		key := text.Key(zone.Name)
+		byName[key], keys[zone.ID] = zone.ID, key
+	}
+	for i := range b.lines {
+		l := &b.lines[i]
+		key := text.Key(l.Zone)
+		if key == "" || l.unit != nil && key == keys[l.unit.ZoneID] {
+			continue
+		}
+		if byName[key] == 0 {
+			if !b.mayAdd {
+				return errNewHardware
+			}
+			zone := store.Zone{LocationID: b.Location.ID, Name: l.Zone}
+			if err := b.tx.InsertZone(&zone); err != nil {
+				return err
+			}
+			byName[key] = zone.ID
+			b.Totals.NewZones++
+			b.warn(l, rentroll.Zone, l.Zone, "This zone is new, so no gate or door serves it yet.")
+		}
+		l.change.Zone = fact.Set(byName[key])
+	}
+	return nil
+}
+
+func (b *builder) matchLocks() error {
+	locks, err := b.tx.Locks(b.Location.ID, store.Page{})
+	if err != nil {
+		return err
+	}
+	bySerial := make(map[string]store.Lock, len(locks))
+	for _, lock := range locks {
+		bySerial[text.Key(lock.Serial)], b.serials[lock.ID] = lock, lock.Serial
+	}
+	// No two rows name one lock, so a unit whose row names any lock frees the one that it had.
+	relocked := map[store.UnitID]bool{}
+	for i := range b.lines {
+		if l := &b.lines[i]; l.unit != nil && l.LockSerial != "" {
+			relocked[l.unit.ID] = true
+		}
+	}
+	for i := range b.lines {
+		l := &b.lines[i]
+		if l.LockSerial == "" {
+			continue
+		}
+		lock, known := bySerial[text.Key(l.LockSerial)]
+		switch {
+		case !known && !b.mayAdd:
+			return errNewHardware
+		case !known:
+			if lock, err = b.smith.FindOrAdd(b.tx, b.Location, l.LockSerial); err != nil {
+				return err
+			}
+			b.serials[lock.ID] = lock.Serial
+			b.Totals.NewLocks++
+		case lock.EntryPointID != 0:
+			b.problem(l, rentroll.LockSerial, l.LockSerial, "This lock is on a gate or door. Unpair it there first.")
+		case lock.UnitID != 0 && !relocked[lock.UnitID]:
+			b.problem(l, rentroll.LockSerial, l.LockSerial, "This lock is on unit %s. Unpair it there first, or give that unit another lock in this file.", b.units[lock.UnitID].Name)
+		}
+		l.change.Lock = fact.Set(lock.ID)
+	}
+	return nil
+}

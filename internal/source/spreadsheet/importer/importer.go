@@ -1,0 +1,183 @@
+// Package importer brings a rent roll into a location. It matches the roll's rows to
+// units and tenants, and hands the apply line one batch, whose plan is the preview.
+package importer
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"sync"
+
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/identity/permission"
+	"hasp/internal/manage/hardware"
+	"hasp/internal/ops/lease"
+	"hasp/internal/source/spreadsheet/rentroll"
+	"hasp/internal/source/spreadsheet/sheet"
+	"hasp/internal/store"
+)
+
+// Stable codes of the refusals to import.
+const (
+	CodeProblems      = "import_has_problems"
+	CodeTenantChanges = "tenant_changes_unconfirmed"
+	CodeStale         = "stale_preview"
+)
+
+// Service imports spreadsheets.
+type Service struct {
+	db    *store.DB
+	locks hardware.Locksmith
+
+	// Both are by the upload's ULID.
+	stages   lease.Board[Stage]
+	failures lease.Board[fault.Error]
+
+	stopping context.Context
+	stop     context.CancelFunc
+	running  sync.WaitGroup
+}
+
+// New returns the service.
+func New(db *store.DB, key crypt.Key, locks hardware.Locksmith) *Service {
+	s := &Service{
+		db: db, locks: locks,
+		stages: lease.NewBoard[Stage](db, key, "import stages"), failures: lease.NewBoard[fault.Error](db, key, "import failures"),
+	}
+	s.stopping, s.stop = context.WithCancel(context.Background())
+	return s
+}
+
+// Request is a file, where it is to go, and how to read it.
+type Request struct {
+	Location store.Location
+	FileName string
+	Content  []byte
+	Mapping  rentroll.Mapping
+}
+
+// Confirmation is what a person agreed to.
+type Confirmation struct {
+	ReplaceTenants bool
+	Digest         string // of the preview that they saw, if they saw one
+}
+
+// RememberedMapping returns the corrections with which the location's last file was imported.
+func (s *Service) RememberedMapping(ctx context.Context, at store.Location) (rentroll.Mapping, error) {
+	stored, err := store.Reading(ctx, s.db, func(tx *store.Tx) (string, error) { return tx.ImportMapping(at.ID) })
+	if err != nil {
+		return rentroll.Mapping{}, err
+	}
+	return decode[rentroll.Mapping](stored)
+}
+
+// Understand reads a file without comparing it to the location's units.
+func Understand(actor permission.Actor, req Request) (*rentroll.Roll, error) {
+	if err := actor.Require(permission.Manage); err != nil {
+		return nil, err
+	}
+	if !actor.Scope.Includes(req.Location.CompanyID, req.Location.ID) {
+		return nil, fault.Missing("location")
+	}
+	file, err := sheet.Parse(req.Content)
+	if err != nil {
+		return nil, err
+	}
+	return rentroll.Read(file, req.Mapping, req.Location.Country)
+}
+
+// Preview returns what importing would do, or the problems that stop it. It changes nothing.
+func (s *Service) Preview(ctx context.Context, actor permission.Actor, req Request) (*Preview, error) {
+	roll, err := Understand(actor, req)
+	if err != nil {
+		return nil, err
+	}
+	var preview *Preview
+	plan := func(mayAdd bool) func(*store.Tx) error {
+		return func(tx *store.Tx) (err error) {
+			preview, err = s.plan(tx, actor, req, roll, mayAdd)
+			return err
+		}
+	}
+	// Only a file that brings new zones or locks has to wait for the write connection.
+	if err = s.db.Read(ctx, plan(false)); errors.Is(err, errNewHardware) {
+		err = s.db.Rehearse(ctx, plan(true))
+	}
+	return preview, err
+}
+
+// Import imports a file whole, in one transaction. When it refuses with one
+// of this package's codes it also returns the preview, which shows why.
+func (s *Service) Import(ctx context.Context, actor permission.Actor, req Request, confirmed Confirmation) (*Preview, error) {
+	return s.commit(ctx, actor, req, confirmed, func(Stage) {}, func(*store.Tx, *Preview) error { return nil })
+}
+
+// commit is Import that reports each stage, and lets finish write in the same transaction.
+func (s *Service) commit(
+	ctx context.Context, actor permission.Actor, req Request, confirmed Confirmation,
+	reach func(Stage), finish func(*store.Tx, *Preview) error,
+) (preview *Preview, err error) {
+	started := s.db.Now()
+	roll, err := Understand(actor, req)
+	if err != nil {
+		return nil, err
+	}
+	reach(Comparing)
+	err = s.db.WriteBulk(ctx, func(tx *store.Tx) (err error) {
+		if preview, err = s.plan(tx, actor, req, roll, true); err != nil {
+			return err
+		}
+		if err := preview.allows(confirmed); err != nil {
+			return err
+		}
+		reach(Saving)
+		if err := preview.plan.Commit(tx); err != nil {
+			return err
+		}
+		run := store.SyncRun{
+			LocationID: req.Location.ID, Mechanism: store.MechanismImport, Trigger: actor.Author.Name,
+			Status: store.RunSucceeded, StartedAt: started, FinishedAt: s.db.Now(), RunCounts: preview.plan.Counts(),
+		}
+		run.Total, run.Refused = len(roll.Rows), len(preview.LeftAlone)
+		if err := tx.InsertSyncRun(&run); err != nil {
+			return err
+		}
+		if err := tx.SetImportMapping(req.Location.ID, encode(req.Mapping)); err != nil {
+			return err
+		}
+		return finish(tx, preview)
+	})
+	return preview, err
+}
+
+func (p *Preview) allows(confirmed Confirmation) error {
+	switch {
+	case len(p.Problems) > 0:
+		return fault.New(fault.Invalid, "Nothing was imported, because the file has %s.", text.Count(len(p.Problems), "problem")).WithCode(CodeProblems)
+	case confirmed.Digest != "" && confirmed.Digest != p.Digest:
+		return fault.New(fault.Conflict, "Nothing was imported, because something changed after that preview was made. Check this new one.").WithCode(CodeStale)
+	case p.Totals.Replaced > 0 && !confirmed.ReplaceTenants:
+		return fault.New(fault.Conflict, "Nothing was imported, because the change of tenant in %s was not confirmed.", text.Count(p.Totals.Replaced, "unit")).WithCode(CodeTenantChanges)
+	}
+	return nil
+}
+
+// stored is what the importer keeps as JSON. Neither has a part that can fail to encode.
+type stored interface{ rentroll.Mapping | Totals }
+
+func encode[T stored](value T) string {
+	data, _ := json.Marshal(value)
+	return string(data)
+}
+
+func decode[T stored](data string) (value T, err error) {
+	if data != "" {
+		if err = json.Unmarshal([]byte(data), &value); err != nil {
+			err = fmt.Errorf("read a stored %T: %w", value, err)
+		}
+	}
+	return value, err
+}
