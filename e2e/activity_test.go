@@ -7,9 +7,10 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/report/activity"
 	"hasp/internal/store"
 )
@@ -17,7 +18,7 @@ import (
 func init() {
 	guard(routes{"/activity": everyRole, "/activity/{activity}": everyRole}, fixtures{
 		"activity": func(w *world) string {
-			_, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "Logged 1"})
+			_, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, unit.NewUnits{First: "Logged 1"})
 			w.Must(err)
 			log, err := w.Activity.List(w.T.Context(), w.admin, activity.Query{Size: 1})
 			w.Must(err)
@@ -65,7 +66,7 @@ func TestActivityPagesDoNotShiftAsItGrows(t *testing.T) {
 	note := func(from, to int) {
 		o.Must(o.DB.Write(t.Context(), func(tx *store.Tx) (err error) {
 			for n := from; n <= to && err == nil; n++ {
-				err = tx.InsertActivity(&store.Activity{CompanyID: o.company.ID, Topic: store.TopicPolicy, Summary: fmt.Sprintf("Entry %d.", n)})
+				err = tx.InsertActivity(&domain.Activity{CompanyID: o.company.ID, Topic: domain.TopicPolicy, Summary: fmt.Sprintf("Entry %d.", n)})
 			}
 			return err
 		}))
@@ -78,7 +79,7 @@ func TestActivityPagesDoNotShiftAsItGrows(t *testing.T) {
 
 func TestActivityInABrowser(t *testing.T) {
 	o := openHeadOffice(t)
-	o.act(o.addUnit(o.wharf, "A1"), units.SetOverride(access.Override{Kind: access.LockoutOverride}, "Broken door"))
+	o.act(o.addUnit(o.wharf, "A1"), unit.SetOverride(access.Override{Kind: access.LockoutOverride}, "Broken door"))
 	marta := o.User(o.company, permission.Manager)
 	b := o.admin.Browser().Visit("/activity").Inspect("activity")
 	b.Press("What changed").See("Broken door").Inspect("activity-entry").Press("Close")

@@ -9,9 +9,10 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
+	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/store"
 	"hasp/web/api/apitest"
 )
@@ -21,7 +22,7 @@ func init() {
 }
 
 // partnerOf returns a client whose token has every scope.
-func partnerOf(site *harness.Site, company store.Company) apitest.Client {
+func partnerOf(site *harness.Site, company domain.Company) apitest.Client {
 	spec := apitoken.Spec{Name: "Keystone"}
 	for _, scope := range apitoken.Scopes {
 		spec.Scopes = append(spec.Scopes, string(scope))
@@ -32,13 +33,13 @@ func partnerOf(site *harness.Site, company store.Company) apitest.Client {
 }
 
 // fitLock pairs a unit with a new lock, and returns the lock's key.
-func fitLock(site *harness.Site, at store.Location, unitULID string) string {
-	_, err := site.Units.Do(site.T.Context(), permission.CommandLine(at.CompanyID), unitULID, site.Units.PairLock("SL-1"), units.Seen{})
+func fitLock(site *harness.Site, at domain.Location, unitULID string) string {
+	_, err := site.Units.Do(site.T.Context(), permission.CommandLine(at.CompanyID), unitULID, site.Units.PairLock("SL-1"), unit.Seen{})
 	site.Must(err)
 	return lockKey(site, at, "SL-1")
 }
 
-func lockKey(site *harness.Site, at store.Location, serial string) string {
+func lockKey(site *harness.Site, at domain.Location, serial string) string {
 	key, err := store.Reading(site.T.Context(), site.DB, func(tx *store.Tx) ([]byte, error) {
 		lock, err := tx.LockBySerial(at.ID, serial)
 		if err != nil {

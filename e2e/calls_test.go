@@ -7,10 +7,10 @@ import (
 	"hasp/e2e/harness"
 	"hasp/internal/apply"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync/pmssynctest"
-	"hasp/internal/store"
 )
 
 // Each of the reason guide's usual calls is one search and at most one click.
@@ -45,7 +45,7 @@ func TestOnlyACopiedFactCanBeBehindItsSource(t *testing.T) {
 	path := "/units/" + h.let("A1", newcomer("Ana Ruiz", ""), h.owing(150, 34)).After.ULID
 	h.support.Get(path).Within("#way-back").Says("Record a payment here in Hasp").Lacks("Already dealt with")
 
-	h.run(apply.Batch{Source: store.Source{Type: store.Push}, Changes: []apply.Change{{ExternalID: "u-1", Name: fact.Set("A1"), Listed: fact.Set(true)}}})
+	h.run(apply.Batch{Source: domain.Source{Type: domain.Push}, Changes: []apply.Change{{ExternalID: "u-1", Name: fact.Set("A1"), Listed: fact.Set(true)}}})
 	h.support.Get(path).Within("#way-back").Says("The partner has yet to send newer ones").Lacks("refresh their app", "next sync")
 }
 
@@ -90,7 +90,7 @@ func TestCallUnitHasNoState(t *testing.T) {
 	t.Parallel()
 	h := openHelpdesk(t)
 	unit := h.let("A1", newcomer("Ana Ruiz", ""), fact.Update{})
-	h.run(apply.Batch{Changes: []apply.Change{{Unit: unit.After.ID, Zone: fact.Set(store.ZoneID(0))}}})
+	h.run(apply.Batch{Changes: []apply.Change{{Unit: unit.After.ID, Zone: fact.Set(domain.ZoneID(0))}}})
 
 	searchFor(h.support, "ana").Within(`[data-state=""]`).Says("No hardware").
 		Follow("A1").Says("The unit is without a lock or a gate", "Pair a lock with it")

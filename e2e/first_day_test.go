@@ -15,7 +15,7 @@ import (
 func TestTheFirstDay(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
-	token, err := site.Accounts.SetupToken(t.Context())
+	token, err := site.Locations.SetupToken(t.Context())
 	site.Must(err)
 	roll, err := filepath.Abs(plainRoll)
 	site.Must(err)

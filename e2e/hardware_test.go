@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hasp/e2e/harness"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
@@ -20,7 +21,7 @@ func init() {
 		"zone":        func(w *world) string { return w.hardware().Zones[0].ULID },
 		"entry_point": func(w *world) string { return w.hardware().EntryPoints[0].ULID },
 		"lock": func(w *world) string {
-			locks, _, err := w.Hardware.Locks(w.T.Context(), w.hardware(), store.LockFilter{}, store.Page{})
+			locks, _, err := w.Hardware.Locks(w.T.Context(), w.hardware(), store.LockFilter{}, domain.Page{})
 			w.Must(err)
 			return locks[0].ULID
 		},
@@ -74,7 +75,7 @@ func TestALocksKeyIsStoredEncryptedAndNeverShown(t *testing.T) {
 	edit.Submit("Save", "name", "Blue padlock", "unit", "C2")
 	o.unit("B1").Within("#hardware").Lacks("K-77")
 	o.site.Must(o.site.DB.Read(t.Context(), func(tx *store.Tx) error {
-		lock, err := tx.Lock(store.Everything, edit.URL.Path[strings.LastIndex(edit.URL.Path, "/")+1:])
+		lock, err := tx.Lock(domain.Everything, edit.URL.Path[strings.LastIndex(edit.URL.Path, "/")+1:])
 		if err != nil {
 			return err
 		}

@@ -8,6 +8,7 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -16,8 +17,8 @@ import (
 // helpdesk is a location whose tenants phone in, and the people who answer.
 type helpdesk struct {
 	*harness.Site
-	company store.Company
-	place   store.Location
+	company domain.Company
+	place   domain.Location
 	support *harness.Client
 	manager *harness.Client
 }
@@ -28,7 +29,7 @@ func openHelpdesk(t *testing.T, policy ...string) helpdesk {
 	return helpdeskAt(site, company, site.Location(company, "Wharf Street", policy...))
 }
 
-func helpdeskAt(site *harness.Site, company store.Company, place store.Location) helpdesk {
+func helpdeskAt(site *harness.Site, company domain.Company, place domain.Location) helpdesk {
 	return helpdesk{site, company, place, site.As(company, permission.Support), site.As(company, permission.Manager)}
 }
 
@@ -51,7 +52,7 @@ func (h helpdesk) run(batch apply.Batch) *apply.Plan {
 }
 
 // let adds a unit behind the gate, rented to a tenant.
-func (h helpdesk) let(name string, tenant apply.Tenant, facts fact.Update) *apply.UnitChange {
+func (h helpdesk) let(name string, tenant apply.Tenant, facts fact.Update) *domain.UnitChange {
 	h.T.Helper()
 	facts.Occupied = fact.Set(true)
 	change := apply.Change{Name: fact.Set(name), Listed: fact.Set(true), Tenant: fact.Set(tenant), Update: facts}
@@ -64,8 +65,8 @@ func newcomer(name, phone string) apply.Tenant {
 	return apply.Tenant{Details: fact.Details{FirstName: fact.Set(first), LastName: fact.Set(last), Phone: fact.Set(phone)}}
 }
 
-func holderOf(u *apply.UnitChange) apply.Tenant { return apply.Tenant{ID: u.After.TenantID} }
+func holderOf(u *domain.UnitChange) apply.Tenant { return apply.Tenant{ID: u.After.TenantID} }
 
-func tenantPath(u *apply.UnitChange) string { return "/tenants/" + u.TenantAfter.ULID }
+func tenantPath(u *domain.UnitChange) string { return "/tenants/" + u.TenantAfter.ULID }
 
-func unitElement(u *apply.UnitChange) string { return `[data-unit="` + u.After.ULID + `"]` }
+func unitElement(u *domain.UnitChange) string { return `[data-unit="` + u.After.ULID + `"]` }

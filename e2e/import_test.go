@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"hasp/e2e/harness"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
@@ -55,7 +56,7 @@ Total,,,,,$95.00,$20.00,,
 type office struct {
 	*harness.Client
 	site    *harness.Site
-	company store.Company
+	company domain.Company
 }
 
 func openOffice(t *testing.T) office {
@@ -172,7 +173,7 @@ func (o office) holdWrites() (release func()) {
 	held, released, done := make(chan struct{}), make(chan struct{}), make(chan error)
 	go func() {
 		done <- o.site.DB.WriteBulk(o.site.T.Context(), func(tx *store.Tx) error {
-			locations, err := tx.Locations(store.Everything, store.Page{})
+			locations, err := tx.Locations(domain.Everything, domain.Page{})
 			if err == nil {
 				err = tx.HoldLocation(locations[0].ID)
 			}

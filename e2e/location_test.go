@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 )
 
 func init() {
@@ -49,7 +49,7 @@ func TestChoosingALocation(t *testing.T) {
 	chooser.Follow("Depot 2").Within("aside").Follow("Activity").Within(".switcher").Says("Depot 2")
 	o.admin.Get("/locations/choose?for=units&q=HILL").Lacks("Hill Farm", "Depot").Follow("Hill Road").At("/units?location=" + o.hill.ULID)
 
-	everywhere := o.As(store.Company{}, permission.Support).Get("/locations/choose?q=hill").Texts(".location-choices a")
+	everywhere := o.As(domain.Company{}, permission.Support).Get("/locations/choose?q=hill").Texts(".location-choices a")
 	if want := []string{"Hill Farm Rival Storage", "Hill Road Harbor Storage"}; !slices.Equal(everywhere, want) {
 		t.Errorf("support with no company is offered %q, want %q", everywhere, want)
 	}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 )
 
@@ -19,7 +20,7 @@ func init() {
 
 // disputed is a week that began on Monday 15 June at 1 pm. A1 fell overdue as Tuesday began, and blanket
 // delinquency shut A2 with it. On Wednesday the policy was loosened, and on Thursday A1 went to someone else.
-func disputed(t *testing.T) (h helpdesk, debtor, other *apply.UnitChange) {
+func disputed(t *testing.T) (h helpdesk, debtor, other *domain.UnitChange) {
 	const day = 24 * time.Hour
 	h = openHelpdesk(t, "blanket_delinquency=true")
 	debtor = h.let("A1", newcomer("Ana Ruiz", ""), h.owing(150, 0))

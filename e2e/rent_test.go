@@ -11,15 +11,15 @@ import (
 	"hasp/internal/domain/rent"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 )
 
 func init() {
 	guard(routes{"/units/{unit}/ledger": everyRole, "/units/selection": everyRole, "/coming-up": everyRole}, fixtures{
 		"entry": func(w *world) string {
-			moveIn := units.MoveIn("", fact.Details{FirstName: fact.Set("Wren")}, fact.Update{})
+			moveIn := unit.MoveIn("", fact.Details{FirstName: fact.Set("Wren")}, fact.Update{})
 			terms := rent.Terms{Rent: money.MustParse("84"), Period: rent.Monthly}
-			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.WithRent(moveIn, terms, terms.Rent), units.Seen{})
+			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.WithRent(moveIn, terms, terms.Rent), unit.Seen{})
 			w.Must(err)
 			return "3"
 		},

@@ -8,10 +8,10 @@ import (
 
 	"hasp/e2e/harness"
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/search"
-	"hasp/internal/store"
 )
 
 func init() {
@@ -93,7 +93,7 @@ func TestSearchSeesOnlyWhatThePersonMay(t *testing.T) {
 	for i, at := range []helpdesk{h, hill, far} {
 		at.let(fmt.Sprint("A", i+1), newcomer("Ana Maria Ruiz", "+12025550143"), fact.Update{})
 	}
-	limited, everywhere := h.As(h.company, permission.Staff, hill.place), h.As(store.Company{}, permission.Support)
+	limited, everywhere := h.As(h.company, permission.Staff, hill.place), h.As(domain.Company{}, permission.Support)
 	for _, typed := range []string{"ruiz", "ana ruiz", "0143"} {
 		expectFound(t, h.support, typed, "A1", "A2")
 		expectFound(t, limited, typed, "A2")

@@ -20,7 +20,7 @@ import (
 )
 
 func setupLink(site *harness.Site) string {
-	token, err := site.Accounts.SetupToken(site.T.Context())
+	token, err := site.Locations.SetupToken(site.T.Context())
 	site.Must(err)
 	return dashboard.SetupPath(token)
 }

@@ -12,6 +12,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/demo"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
@@ -37,7 +38,7 @@ func init() {
 	}, fixtures{
 		"webhook": func(w *world) string { return store.NewULID(w.Clock.Now()) },
 		"run": func(w *world) string {
-			run := store.SyncRun{LocationID: w.location.ID, Mechanism: store.MechanismSweep, Status: store.RunQueued, StartedAt: w.Clock.Now()}
+			run := domain.SyncRun{LocationID: w.location.ID, Mechanism: domain.MechanismSweep, Status: domain.RunQueued, StartedAt: w.Clock.Now()}
 			w.Must(w.DB.Write(w.T.Context(), func(tx *store.Tx) error { return tx.InsertSyncRun(&run) }))
 			return run.ULID
 		},
@@ -187,25 +188,26 @@ func TestSyncHealthInABrowser(t *testing.T) {
 
 func TestTheDemosPaymentArrivesWhenFetched(t *testing.T) {
 	t.Parallel()
-	clock := &demo.Clock{}
+	clock, fakes := &demo.Clock{}, &demo.Fakes{}
 	site := harness.Start(t, pmssynctest.Configure, func(c *app.Config) {
 		clock.Real, c.Clock, c.Sync.Client.AllowPrivate = c.Clock, clock.Now, false
-	}, demo.WithPMS)
+	}, fakes.Configure)
 	site.Must(demo.Seed(t.Context(), site.App, clock, demo.Size{Units: 20}, apptest.Password))
-	site.Must(demo.OpenPMS(t.Context(), site.App, true))
+	site.Must(fakes.Open(t.Context(), site.App, true))
 
 	// A restart gives the pretend PMS the same ids, so its next sweep finds nothing new.
-	demo.WithPMS(&site.Config)
+	site.Fakes = fakes
+	fakes.Configure(&site.Config)
 	site.Restart()
-	site.Must(demo.OpenPMS(t.Context(), site.App, false))
+	site.Must(fakes.Open(t.Context(), site.App, false))
 	site.StartWorkers()
-	s := pmssynctest.Site{Install: site.Install, Place: site.Config.DemoPMS.Location}
+	s := pmssynctest.Site{Install: site.Install, Place: fakes.PMS.Location}
 	s.Admin = permission.CommandLine(s.Place.CompanyID)
-	if run := s.Sweep(); run.RunCounts != (store.RunCounts{Total: 20}) {
+	if run := s.Sweep(); run.RunCounts != (domain.RunCounts{Total: 20}) {
 		t.Errorf("the sweep after a restart gave %+v", run)
 	}
 
-	b := site.SignIn(store.User{Email: "support@example.test"}).Browser()
+	b := site.SignIn(domain.User{Email: "support@example.test"}).Browser()
 	b.Visit("/").Press("Pretend PMS").Press("Take a payment").See("Not synced yet").Inspect("demo-pms")
 	b.Click("#rented th a").Press("Re-evaluate").See("Nothing changed")
 	b.Press("Fetch latest from the PMS").See("The PMS had news").Wait(`document.querySelector("[data-unit]").dataset.reason == "active"`).Inspect("sync-fetched")

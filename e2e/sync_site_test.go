@@ -9,12 +9,12 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync/pmssynctest"
-	"hasp/internal/store"
 	"hasp/web/api/apitest"
 )
 
@@ -22,7 +22,7 @@ import (
 type synced struct {
 	*pmssynctest.Site
 	site    *harness.Site
-	company store.Company
+	company domain.Company
 	admin   *harness.Client
 	partner apitest.Client
 }

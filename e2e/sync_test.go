@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"hasp/internal/app"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
@@ -127,17 +128,17 @@ func TestAFacilityMovesFromSiteLinkToCubbyToAPartner(t *testing.T) {
 	s.unitPage("A1").Follow("Pair a lock").Submit("Pair", "serial", "LK-100")
 	s.Settle()
 
-	before := []store.Unit{s.Unit("A1"), s.Unit("A2"), s.Unit("A3")}
+	before := []domain.Unit{s.Unit("A1"), s.Unit("A2"), s.Unit("A3")}
 	historyOf := func() []string { return strings.Split(contentsOf(s.site)["unit_history"], "\n") }
 	history := historyOf()
 	if before[0].LockID == 0 || before[1].Decision.Outcome != access.SystemExempt {
 		t.Fatal("the lock and the override were not set")
 	}
-	intact := func(source store.SourceType) {
+	intact := func(source domain.SourceType) {
 		t.Helper()
 		s.expectOpening(3)
 		for _, was := range before {
-			u := pmssynctest.Read(s.Site, func(tx *store.Tx) (store.Unit, error) { return tx.Unit(store.Everything, was.ULID) })
+			u := pmssynctest.Read(s.Site, func(tx *store.Tx) (domain.Unit, error) { return tx.Unit(domain.Everything, was.ULID) })
 			if u.Source.Type != source || u.LockID != was.LockID || u.TenantID != was.TenantID || u.Override != was.Override || u.Decision.Outcome != was.Decision.Outcome {
 				t.Errorf("under %s, %+v\nbecame %+v", source, was, u)
 			}
@@ -150,23 +151,23 @@ func TestAFacilityMovesFromSiteLinkToCubbyToAPartner(t *testing.T) {
 	}
 
 	s.admin.Get("/sync").Follow("Switch source").Submit("Disconnect and continue", "to", "pull").Says("released 3 units", "Connect a PMS")
-	intact(store.Standalone)
+	intact(domain.Standalone)
 	s.Settle()
 	s.Must(s.PMS.EditUnit("A3", func(u *fake.Unit) { u.Name = "Three" }))
 	s.preview(pmssynctest.Cubby).Says("2 units adopted", "1 unit created").
 		Submit("Update the preview", "pair-"+before[2].ULID, "Three").Says("3 units adopted", "Three (was A3)").
 		Submit("Connect").Says("0 tenants lost access")
 	s.syncNow()
-	intact(store.Pull)
+	intact(domain.Pull)
 
 	const pushed = `"crm_unit_id": "P%d", "unit_name": %q, "occupied": true, "pms_tenant_id": "T%[1]d"`
 	s.push(pushed, 0, "A1").Is(http.StatusUnprocessableEntity, "data.errors.0.code", "pull_owned")
 	s.admin.Get("/sync").Follow("Switch source").Submit("Disconnect and continue", "to", "push").Says("accepts pushes")
-	intact(store.Standalone)
+	intact(domain.Standalone)
 	for i, name := range []string{"A1", "A2", "Three"} {
 		s.push(pushed, i, name).Is(http.StatusOK, "data.results.0.unit_id", before[i].ULID)
 	}
-	intact(store.Push)
+	intact(domain.Push)
 	s.tenantOf("A1").Get("/access").Is(http.StatusOK, "data.units.0.bundles.#", "1")
 
 	s.admin.Get("/sync").Says("Partner push").Follow("Switch source").Submit("Disconnect and continue", "to", "standalone")
@@ -203,14 +204,14 @@ func TestNothingSecretFromAPMSIsStoredLoggedOrShown(t *testing.T) {
 		}
 		for _, kind := range []fake.FaultKind{fake.ErrorIn200, fake.Outage, fake.Reject} {
 			s.PMS.Inject(fake.Fault{Kind: kind})
-			if s.admin.Post(s.path("resume")); s.Sweep().Status != store.RunFailed {
+			if s.admin.Post(s.path("resume")); s.Sweep().Status != domain.RunFailed {
 				t.Fatalf("%s: fault %d did not fail the sweep", vendor, kind)
 			}
 			s.PMS.Heal()
 		}
 		seen[vendor+" settings"] = s.admin.Get(s.path("connect?pms=" + vendor)).Body
 		look(vendor)
-		_, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, store.Pull)
+		_, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, domain.Pull)
 		s.Must(err)
 	}
 	if !strings.Contains(seen["cubby rows"], "Example1") || !strings.Contains(seen["cubby "+log.Name()], "/hooks/pms/") {

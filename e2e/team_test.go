@@ -6,12 +6,12 @@ import (
 
 	"hasp/e2e/harness"
 	"hasp/internal/app/apptest"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/manage/unit"
 )
 
 func init() {
@@ -28,8 +28,8 @@ func init() {
 // headOffice is a company with two locations, and its admin signed in.
 type headOffice struct {
 	*harness.Site
-	company     store.Company
-	wharf, hill store.Location
+	company     domain.Company
+	wharf, hill domain.Location
 	admin       *harness.Client
 }
 
@@ -47,14 +47,14 @@ func (o headOffice) row(name string) *harness.Page {
 }
 
 // addUnit adds a vacant unit, and returns its ULID.
-func (o headOffice) addUnit(at store.Location, name string) string {
-	plan, err := o.Units.Add(o.T.Context(), permission.CommandLine(o.company.ID), at.ULID, units.NewUnits{First: name})
+func (o headOffice) addUnit(at domain.Location, name string) string {
+	plan, err := o.Units.Add(o.T.Context(), permission.CommandLine(o.company.ID), at.ULID, unit.NewUnits{First: name})
 	o.Must(err)
 	return plan.Units[0].After.ULID
 }
 
-func (o headOffice) act(unit string, action units.Action) {
-	_, err := o.Units.Do(o.T.Context(), permission.CommandLine(o.company.ID), unit, action, units.Seen{})
+func (o headOffice) act(u string, action unit.Action) {
+	_, err := o.Units.Do(o.T.Context(), permission.CommandLine(o.company.ID), u, action, unit.Seen{})
 	o.Must(err)
 }
 
@@ -137,8 +137,8 @@ func TestWhoCanOpenAUnit(t *testing.T) {
 	o := openHeadOffice(t)
 	o.User(o.company, permission.Staff, o.wharf)
 	o.User(o.company, permission.Manager, o.hill)
-	unit := o.addUnit(o.wharf, "A1")
-	openers := func() *harness.Page { return o.admin.Get("/units/" + unit).Within("#openers") }
+	u := o.addUnit(o.wharf, "A1")
+	openers := func() *harness.Page { return o.admin.Get("/units/" + u).Within("#openers") }
 	openers().Says("Nobody")
 
 	add := o.admin.Get("/team").Follow("Add staff role")
@@ -150,9 +150,9 @@ func TestWhoCanOpenAUnit(t *testing.T) {
 	}
 	openers().Says("Cleaner Sam Whitlock").Lacks("Marta")
 
-	o.act(unit, units.MoveIn("", fact.Details{FirstName: fact.Set("Ines"), LastName: fact.Set("Duarte")}, fact.Update{}))
+	o.act(u, unit.MoveIn("", fact.Details{FirstName: fact.Set("Ines"), LastName: fact.Set("Duarte")}, fact.Update{}))
 	openers().Says("Tenant Ines Duarte").Lacks("Sam")
-	o.act(unit, units.SetOverride(access.Override{Kind: access.LockoutOverride}, "Legal hold"))
+	o.act(u, unit.SetOverride(access.Override{Kind: access.LockoutOverride}, "Legal hold"))
 	openers().Says("Nobody")
 	o.row("Cleaner").Follow("Edit").Says("2 people").Submit("Save", "allow_tenant_denied", "true")
 	openers().Says("Sam Whitlock").Lacks("Ines")

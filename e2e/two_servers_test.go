@@ -12,6 +12,7 @@ import (
 
 	"hasp/e2e/harness"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
@@ -119,8 +120,8 @@ func TestTwoServersTellOfEachOthersChanges(t *testing.T) {
 	resumed.Get("/live").Says("data: changed")
 }
 
-func (p pair) location() store.Location {
-	at, err := p.site.Facilities.FindLocation(p.site.T.Context(), store.Everything, "Wharf Street")
+func (p pair) location() domain.Location {
+	at, err := p.site.Locations.FindLocation(p.site.T.Context(), domain.Everything, "Wharf Street")
 	p.site.Must(err)
 	return at
 }
@@ -170,7 +171,7 @@ func TestTwoServersChargeRentAndTurnTheDayOnce(t *testing.T) {
 	p.partners[1].Get("/events").Is(http.StatusOK, `data.#(access_reason="delinquent")#|#`, "1")
 	p.site.Must(p.site.DB.Read(t.Context(), func(tx *store.Tx) error {
 		units, err := tx.UnitsAt(p.location().ID)
-		if !slices.ContainsFunc(units, func(u store.Unit) bool { return u.Balance.String() == "84.00" }) {
+		if !slices.ContainsFunc(units, func(u domain.Unit) bool { return u.Balance.String() == "84.00" }) {
 			t.Errorf("nobody owes exactly one month's rent: %+v", units)
 		}
 		return err
@@ -202,7 +203,7 @@ func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
 	var saved atomic.Int64
 	race(8, func(server, n int) {
 		details := location.Details{Name: fmt.Sprint("Pier ", n)}
-		if p.servers[server].Facilities.EditLocation(t.Context(), permission.CommandLine(p.company.ID), at.ULID, details, location.DescribeLocation(at).Token()) == nil {
+		if p.servers[server].Locations.EditLocation(t.Context(), permission.CommandLine(p.company.ID), at.ULID, details, location.DescribeLocation(at).Token()) == nil {
 			saved.Add(1)
 		}
 	})
@@ -214,7 +215,7 @@ func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
 // Two writes that took the same holds in different orders would deadlock, and PostgreSQL would refuse one.
 func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
 	p := pairOf(openOffice(t))
-	places := [2]store.Location{p.location(), p.site.Location(p.company, "Yard")}
+	places := [2]domain.Location{p.location(), p.site.Location(p.company, "Yard")}
 	// A new id takes the company's hold on ids, and a known one takes only locations.
 	push := func(server, first int, id string) apitest.Reply {
 		const unit = `{"crm_unit_id": "%s at %d", "location_id": %q, "occupied": true, "pms_tenant_id": "T1"}`
@@ -238,14 +239,14 @@ func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
 			return answered(p.partners[server].Send("PATCH /tenants/"+tenant, fmt.Sprintf(`{"last_name": %q}`, name)))
 		},
 		func(server, side int, name string) error {
-			return p.servers[server].Facilities.EditLocation(t.Context(), admin, places[side].ULID, location.Details{Name: name, Code: name}, "")
+			return p.servers[server].Locations.EditLocation(t.Context(), admin, places[side].ULID, location.Details{Name: name, Code: name}, "")
 		},
 		func(server, _ int, name string) error {
-			_, err := p.servers[server].Facilities.AddLocation(t.Context(), admin, location.NewLocation{Details: location.Details{Name: name}})
+			_, err := p.servers[server].Locations.AddLocation(t.Context(), admin, location.NewLocation{Details: location.Details{Name: name}})
 			return err
 		},
 		func(server, _ int, name string) error {
-			return p.servers[server].Facilities.RenameCompany(t.Context(), admin, name, "")
+			return p.servers[server].Locations.RenameCompany(t.Context(), admin, name, "")
 		},
 	}
 	race(2*len(writes), func(server, n int) {

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/store"
@@ -111,12 +112,12 @@ func TestAUnitWithNoGateAndNoLockHasNoState(t *testing.T) {
 func TestAPartnersUnitIsReadOnlyButCanBeOverridden(t *testing.T) {
 	o := openFilledOffice(t)
 	o.site.Must(o.site.DB.Write(t.Context(), func(tx *store.Tx) error {
-		locations, err := tx.Locations(store.Everything, store.Page{})
+		locations, err := tx.Locations(domain.Everything, domain.Page{})
 		if err != nil {
 			return err
 		}
 		_, err = apply.RunWhole(tx, apply.Batch{
-			Location: locations[0].ID, Source: store.Source{Type: store.Push},
+			Location: locations[0].ID, Source: domain.Source{Type: domain.Push},
 			Changes: []apply.Change{{ExternalID: "u-2", Name: fact.Set("A2"), Listed: fact.Set(true)}},
 		})
 		return err

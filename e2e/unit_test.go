@@ -8,10 +8,11 @@ import (
 	"time"
 
 	"hasp/e2e/harness"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/units"
 )
 
 func init() {
@@ -25,7 +26,7 @@ func init() {
 		"/locations/{location}/units/new": managers,
 	}, fixtures{
 		"unit": func(w *world) string {
-			plan, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, units.NewUnits{First: "W1"})
+			plan, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, unit.NewUnits{First: "W1"})
 			w.Must(err)
 			return plan.Results[0].Unit.After.ULID
 		},
@@ -92,11 +93,11 @@ func TestALargeCompanysFilterMatchesByPrefix(t *testing.T) {
 	o := openFilledOffice(t)
 	admin := permission.CommandLine(o.company.ID)
 	limited, everywhere, rival := admin, admin, permission.CommandLine(o.site.Company("Rival Storage").ID)
-	here, err := o.site.Facilities.FindLocation(t.Context(), admin.Scope, "Wharf Street")
+	here, err := o.site.Locations.FindLocation(t.Context(), admin.Scope, "Wharf Street")
 	o.site.Must(err)
-	limited.Scope, everywhere.Scope = here.Scope(), store.Everything
+	limited.Scope, everywhere.Scope = here.Scope(), domain.Everything
 	list := func(actor permission.Actor, search string, hits int) units.List {
-		l, err := o.site.Units.List(t.Context(), actor, units.Query{Filter: store.UnitFilter{Search: search}, Bounds: units.Bounds{Scanned: -1, Hits: hits}})
+		l, err := o.site.UnitReports.List(t.Context(), actor, units.Query{Filter: domain.UnitFilter{Search: search}, Bounds: units.Bounds{Scanned: -1, Hits: hits}})
 		o.site.Must(err)
 		return l
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/e2e/harness"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	"hasp/web"
 )
 
@@ -54,8 +54,8 @@ func guard(r routes, f fixtures) {
 // world is a company whose things the walk tries to reach.
 type world struct {
 	*harness.Site
-	company  store.Company
-	location store.Location
+	company  domain.Company
+	location domain.Location
 	admin    permission.Actor
 	made     map[string]string
 }
@@ -84,7 +84,7 @@ func (r route) owned() bool { return r.path != r.pattern }
 
 func (w *world) routes() (found []route) {
 	used := map[string]bool{}
-	w.Must(chi.Walk(web.Router(w.App), func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	w.Must(chi.Walk(web.Router(w.App, nil), func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		keys := []string{method + " " + pattern, pattern}
 		for prefix := pattern; strings.Contains(prefix, "/"); {
 			prefix = prefix[:strings.LastIndex(prefix, "/")]

@@ -10,7 +10,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"hasp/internal/app"
-	"hasp/internal/store"
+	"hasp/internal/demo"
 	"hasp/static"
 	"hasp/web/api"
 	"hasp/web/dashboard"
@@ -24,8 +24,8 @@ const maxBodyBytes = 32 << 20
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
 	"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 
-// Router returns every route that Hasp serves. Only the dashboard's have sessions.
-func Router(a *app.App) chi.Router {
+// Router returns every route that Hasp serves. Only the dashboard's have sessions. Fakes is nil except in the demo.
+func Router(a *app.App, fakes *demo.Fakes) chi.Router {
 	r := chi.NewRouter()
 	r.Use(
 		request.TrustProxies(a.Config.TrustedProxies),
@@ -39,7 +39,7 @@ func Router(a *app.App) chi.Router {
 	r.With(middleware.Compress(5)).Get(static.Prefix+"*", static.Serve)
 	r.Mount(api.Prefix, api.New(a))
 	hooks.Mount(r, a.Sync, a.Log)
-	dashboard.New(a).Mount(r)
+	dashboard.New(a, fakes).Mount(r)
 	return r
 }
 
@@ -62,7 +62,7 @@ func secureHeaders(https bool) func(http.Handler) http.Handler {
 // health answers 200 while the database can be read.
 func health(a *app.App) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if _, err := store.Reading(r.Context(), a.DB, (*store.Tx).HasUsers); err != nil {
+		if _, err := a.Locations.SetupToken(r.Context()); err != nil {
 			a.Log.Error("health check failed", "error", err)
 			http.Error(w, "the database cannot be read", http.StatusServiceUnavailable)
 			return

@@ -9,14 +9,15 @@ import (
 	"time"
 
 	"hasp/internal/app"
+	"hasp/internal/demo"
 	"hasp/web/request"
 )
 
 const shutdownGrace = 20 * time.Second
 
 // Serve answers requests until ctx is done, and then lets those under way finish.
-func Serve(ctx context.Context, a *app.App, listener net.Listener) error {
-	return serve(ctx, a.Log, Router(a), listener)
+func Serve(ctx context.Context, a *app.App, fakes *demo.Fakes, listener net.Listener) error {
+	return serve(ctx, a.Log, Router(a, fakes), listener)
 }
 
 // ServeMetrics is Serve for the listener that Prometheus reads.

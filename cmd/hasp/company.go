@@ -13,7 +13,7 @@ func (c *companyAddCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	company, err := a.Facilities.AddCompany(in.ctx, c.Name)
+	company, err := a.Locations.AddCompany(in.ctx, c.Name)
 	if err != nil {
 		return err
 	}

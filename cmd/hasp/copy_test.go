@@ -13,6 +13,7 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/demo"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/store"
@@ -77,7 +78,7 @@ func TestCopyMovesAWholeInstall(t *testing.T) {
 	session, err := original.Accounts.SignIn(ctx, account.Credentials{Email: demo.SignIns[0].Email, Password: password})
 	s.must(err)
 	askForSweep := func(tx *store.Tx) error {
-		return tx.Enqueue(jobargs.Read{Location: 1, Mechanism: string(store.MechanismSweep), Queue: jobargs.Bulk})
+		return tx.Enqueue(jobargs.Read{Location: 1, Mechanism: string(domain.MechanismSweep), Queue: jobargs.Bulk})
 	}
 	s.must(original.DB.Write(ctx, askForSweep))
 	s.must(original.Close())

@@ -36,8 +36,9 @@ func (c *demoCommand) Run(in *invocation) (err error) {
 		return err
 	}
 
+	c.fakes = &demo.Fakes{}
 	clock := &demo.Clock{Real: time.Now}
-	a, err := in.open(c.configure, func(config *app.Config) { config.Clock = clock.Now }, demo.WithPMS)
+	a, err := in.open(c.configure, func(config *app.Config) { config.Clock = clock.Now }, c.fakes.Configure)
 	if err != nil {
 		return err
 	}
@@ -48,7 +49,7 @@ func (c *demoCommand) Run(in *invocation) (err error) {
 		err = demo.Mark(in.Data)
 	}
 	if err == nil {
-		err = demo.OpenPMS(in.ctx, a, !seeded)
+		err = c.fakes.Open(in.ctx, a, !seeded)
 	}
 	if err != nil {
 		return err

@@ -1,12 +1,11 @@
 package main
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/manage/units"
 	"hasp/internal/source/spreadsheet/exporter"
 	"hasp/internal/source/spreadsheet/sheet"
-	"hasp/internal/store"
 )
 
 type exportCommand struct {
@@ -20,13 +19,13 @@ func (c *exportCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	query := units.Query{Location: location, Filter: store.UnitFilter{Search: c.Search}}
+	filter := domain.UnitFilter{Search: c.Search}
 	if c.State == "none" {
-		query.Filter.State = fact.Set(access.StateNone)
+		filter.State = fact.Set(access.StateNone)
 	} else if c.State != "" {
-		query.Filter.State = fact.Set(access.State(c.State))
+		filter.State = fact.Set(access.State(c.State))
 	}
-	export, err := exporter.Prepare(in.ctx, a.DB, operator, query)
+	export, err := exporter.Prepare(in.ctx, a.DB, operator, location, filter, domain.ByName)
 	if err != nil {
 		return err
 	}

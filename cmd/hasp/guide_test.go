@@ -30,7 +30,7 @@ func TestTheAPIGuideRunsAsWritten(t *testing.T) {
 		}
 	}
 	install := apptest.Open(t)
-	server := httptest.NewServer(web.Router(install.App))
+	server := httptest.NewServer(web.Router(install.App, nil))
 	defer server.Close()
 
 	guide, err := os.ReadFile("../../docs/api.md")

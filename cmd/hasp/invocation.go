@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"hasp/internal/app"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -72,25 +73,25 @@ func (in *invocation) openCompany() (*app.App, permission.Actor, error) {
 	if err != nil {
 		return nil, permission.Actor{}, err
 	}
-	company, err := a.Facilities.FindCompany(in.ctx, in.Company)
+	company, err := a.Locations.FindCompany(in.ctx, in.Company)
 	return a, permission.CommandLine(company.ID), err
 }
 
 // openLocation is openCompany that also finds --location. A location that is unique needs no --company.
-func (in *invocation) openLocation() (*app.App, permission.Actor, store.Location, error) {
+func (in *invocation) openLocation() (*app.App, permission.Actor, domain.Location, error) {
 	a, err := in.openExisting()
 	if err != nil {
-		return nil, permission.Actor{}, store.Location{}, err
+		return nil, permission.Actor{}, domain.Location{}, err
 	}
-	scope := store.Everything
+	scope := domain.Everything
 	if in.Company != "" {
-		company, err := a.Facilities.FindCompany(in.ctx, in.Company)
+		company, err := a.Locations.FindCompany(in.ctx, in.Company)
 		if err != nil {
-			return nil, permission.Actor{}, store.Location{}, err
+			return nil, permission.Actor{}, domain.Location{}, err
 		}
-		scope = store.Scope{Company: company.ID}
+		scope = domain.Scope{Company: company.ID}
 	}
-	location, err := a.Facilities.FindLocation(in.ctx, scope, in.Location)
+	location, err := a.Locations.FindLocation(in.ctx, scope, in.Location)
 	return a, permission.CommandLine(location.CompanyID), location, err
 }
 

@@ -29,7 +29,7 @@ func (c *locationAddCommand) Run(in *invocation) error {
 		policy["timezone"] = c.Timezone
 	}
 	maps.Copy(policy, c.Policy)
-	at, err := a.Facilities.AddLocation(in.ctx, operator, location.NewLocation{
+	at, err := a.Locations.AddLocation(in.ctx, operator, location.NewLocation{
 		Details: location.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Policy: policy,
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"hasp/internal/app"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -99,7 +100,7 @@ func TestAddCompaniesAndLocations(t *testing.T) {
 	s.hasp("", 1, "location add hill --company "+harbor, "already a location")
 
 	s.inspect(func(tx *store.Tx) error {
-		l, err := tx.Location(store.Everything, strings.TrimSpace(wharf))
+		l, err := tx.Location(domain.Everything, strings.TrimSpace(wharf))
 		if err != nil {
 			return err
 		}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"hasp/internal/app"
+	"hasp/internal/demo"
 	"hasp/web"
 	"hasp/web/dashboard"
 )
@@ -22,6 +23,8 @@ type serverFlags struct {
 	MetricsListen string    `placeholder:"ADDRESS" help:"Where to serve Prometheus metrics, at /metrics and with no sign-in (default: nowhere)."`
 	syncFlags
 	APIRate int `name:"api-rate" placeholder:"N" help:"How many requests each API token may make in a minute (default: 120000)."`
+
+	fakes *demo.Fakes // only the demo has any
 }
 
 type serveCommand struct {
@@ -39,7 +42,7 @@ func (c *serveCommand) Run(in *invocation) error {
 		return err
 	}
 	return c.serve(in, a, func(base string) error {
-		token, err := a.Accounts.SetupToken(in.ctx)
+		token, err := a.Locations.SetupToken(in.ctx)
 		if token == "" {
 			return err
 		}
@@ -80,7 +83,7 @@ func (f *serverFlags) serve(in *invocation, a *app.App, greet func(base string) 
 		return err
 	}
 	servers, ctx := errgroup.WithContext(in.ctx)
-	servers.Go(func() error { return web.Serve(ctx, a, listener) })
+	servers.Go(func() error { return web.Serve(ctx, a, f.fakes, listener) })
 	if metrics != nil {
 		a.Log.Info("serving metrics", "url", localURL(metrics.Addr().(*net.TCPAddr))+"/metrics")
 		servers.Go(func() error { return web.ServeMetrics(ctx, a, metrics) })

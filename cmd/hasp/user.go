@@ -33,7 +33,7 @@ func (c *userAddCommand) Run(in *invocation) error {
 	}
 	profile := account.Profile{Name: c.Name, Role: c.Role, Limited: len(c.LimitTo) > 0}
 	for _, name := range c.LimitTo {
-		location, err := a.Facilities.FindLocation(in.ctx, operator.Scope, name)
+		location, err := a.Locations.FindLocation(in.ctx, operator.Scope, name)
 		if err != nil {
 			return err
 		}

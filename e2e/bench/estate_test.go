@@ -18,6 +18,7 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
@@ -30,7 +31,7 @@ const (
 	adminEmail       = "admin@example.test"
 )
 
-var source = store.Source{Type: store.Pull, Identifier: "benchmark"}
+var source = domain.Source{Type: domain.Pull, Identifier: "benchmark"}
 
 // estate is one company whose locations all sync from a PMS.
 type estate struct {
@@ -38,7 +39,7 @@ type estate struct {
 	b         *testing.B
 	units     int // at each location
 	admin     permission.Actor
-	locations []store.Location
+	locations []domain.Location
 	router    http.Handler
 	cookie    string
 }
@@ -54,7 +55,7 @@ func openEstate(b *testing.B, name string, locations, units int, options ...func
 		}
 	}}, options...)...)
 
-	company, err := e.Facilities.FindCompany(b.Context(), "")
+	company, err := e.Locations.FindCompany(b.Context(), "")
 	if err != nil {
 		company = e.Company("Benchmark Storage")
 		admin := account.NewUser{Email: adminEmail, Profile: account.Profile{Role: permission.Admin}}
@@ -62,14 +63,14 @@ func openEstate(b *testing.B, name string, locations, units int, options ...func
 		must(b, err)
 	}
 	e.admin = permission.CommandLine(company.ID)
-	e.locations = read(e, func(tx *store.Tx) ([]store.Location, error) { return tx.Locations(e.admin.Scope, store.Page{}) })
+	e.locations = read(e, func(tx *store.Tx) ([]domain.Location, error) { return tx.Locations(e.admin.Scope, domain.Page{}) })
 	for n := len(e.locations); n < locations; n++ {
 		e.locations = append(e.locations, e.Location(company, fmt.Sprint("Site ", n+1), "grace_period_days=5", "blanket_delinquency=true"))
 		e.sweep(n, e.roster(n, 0, 0))
 	}
 	must(b, e.CatchUp(b.Context()))
 
-	e.router = web.Router(e.App)
+	e.router = web.Router(e.App, nil)
 	signIn := httptest.NewRequest(http.MethodPost, "/login", strings.NewReader(url.Values{"email": {adminEmail}, "password": {apptest.Password}}.Encode()))
 	signIn.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	reply := httptest.NewRecorder()
@@ -150,7 +151,7 @@ func (e *estate) sweep(location int, roster []apply.Change, committed ...func())
 			tx.AfterCommit(hook)
 		}
 		plan, err = apply.RunWhole(tx, apply.Batch{
-			Location: e.locations[location].ID, Author: store.Author{Name: "PMS", Via: store.ViaSweep},
+			Location: e.locations[location].ID, Author: domain.Author{Name: "PMS", Via: domain.ViaSweep},
 			Source: source, Connect: true, Reads: fact.All, Roster: true, ObservedAt: tx.Now, Changes: roster,
 		})
 		return err

@@ -15,8 +15,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/store"
 )
 
@@ -140,11 +141,11 @@ func BenchmarkListBesideSweeps(b *testing.B) {
 	busy, failed := load(e.cookie, list)
 	swept := commits.Load()
 
-	unit := read(e, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsNamed(e.locations[0].ID, "A100") })[0]
+	u := read(e, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsNamed(e.locations[0].ID, "A100") })[0]
 	var mostWaited int64
 	for n := range 50 {
 		before := commits.Load()
-		_, err := e.Units.Do(b.Context(), e.admin, unit.ULID, units.SetOverride(access.Override{Kind: access.ExemptOverride}, fmt.Sprint("Note ", n)), units.Seen{})
+		_, err := e.Units.Do(b.Context(), e.admin, u.ULID, unit.SetOverride(access.Override{Kind: access.ExemptOverride}, fmt.Sprint("Note ", n)), unit.Seen{})
 		must(b, err)
 		mostWaited = max(mostWaited, commits.Load()-before)
 	}

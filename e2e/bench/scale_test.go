@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/apitoken"
@@ -36,7 +37,7 @@ func (e *estate) subjects() []subject {
 	for i := range subjects {
 		at, unit := i*397%len(e.locations), i*8%e.units
 		location, person := e.locations[at], e.person(at, unit)
-		found := read(e, func(tx *store.Tx) ([]store.Unit, error) {
+		found := read(e, func(tx *store.Tx) ([]domain.Unit, error) {
 			return tx.UnitsWithExternalID(location.Scope(), fmt.Sprint("U", unit))
 		})
 		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, apitoken.TenantRef{ExternalID: tenantIDOf(person)})
@@ -105,7 +106,7 @@ func (e *estate) change(times int) (path string) {
 	must(e.b, e.DB.Write(e.b.Context(), func(tx *store.Tx) error {
 		for n := range times {
 			plan, err := apply.RunWhole(tx, apply.Batch{
-				Location: e.locations[0].ID, Source: source, Author: store.Author{Name: "PMS", Via: store.ViaWebhook},
+				Location: e.locations[0].ID, Source: source, Author: domain.Author{Name: "PMS", Via: domain.ViaWebhook},
 				Changes: []apply.Change{{ExternalID: "U0", Update: fact.Update{Lockout: fact.Set(n%2 == 0)}}},
 			})
 			if err != nil {

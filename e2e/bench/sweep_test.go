@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
@@ -22,8 +23,8 @@ func BenchmarkDecide(b *testing.B) {
 	e := openEstate(b, "", 1, sweptUnits)
 	f := e.floor()
 	var households [][]access.Unit // in the order that their units are read
-	placeOf := map[store.TenantID]int{}
-	for _, u := range read(e, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(e.locations[0].ID) }) {
+	placeOf := map[domain.TenantID]int{}
+	for _, u := range read(e, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(e.locations[0].ID) }) {
 		if at, met := placeOf[u.TenantID]; met && u.TenantID != 0 {
 			households[at] = append(households[at], u.EngineInput())
 		} else {

@@ -13,6 +13,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
@@ -29,7 +30,7 @@ func BenchmarkWebhook(b *testing.B) {
 	site := pmssynctest.NewSite(install, install.Company("Benchmark Storage"), "Site 1", unitsPerLocation).Connect(pmssynctest.StorEdge)
 	setup, err := site.Sync.SetupOf(b.Context(), site.Admin, site.Place.ULID)
 	must(b, err)
-	address := serve(b, web.Router(site.App)) + setup.WebhookPath
+	address := serve(b, web.Router(site.App, nil)) + setup.WebhookPath
 
 	waits := make([]time.Duration, 300)
 	for n := range waits {
@@ -66,7 +67,7 @@ func BenchmarkFleet(b *testing.B) {
 	var round atomic.Int64
 	address := serve(b, e.feed(&round))
 
-	company := store.Company{ID: e.admin.Scope.Company}
+	company := domain.Company{ID: e.admin.Scope.Company}
 	for n := range locations {
 		e.locations = append(e.locations, e.Location(company, fmt.Sprint("Site ", n+1), "grace_period_days=5"))
 		e.connectFeed(e.admin, e.locations[n], fmt.Sprint(address, "/?location=", n))
@@ -91,9 +92,9 @@ func BenchmarkFleet(b *testing.B) {
 }
 
 // changedSince adds up a location's sweeps, since a scheduled one may bring the news before the one that was asked for.
-func (e *estate) changedSince(began time.Time, location store.Location) (units int) {
-	for _, run := range read(e, func(tx *store.Tx) ([]store.SyncRun, error) { return tx.SyncRuns(location.ID, store.RunFilter{}, 10) }) {
-		if run.Status != store.RunSucceeded {
+func (e *estate) changedSince(began time.Time, location domain.Location) (units int) {
+	for _, run := range read(e, func(tx *store.Tx) ([]domain.SyncRun, error) { return tx.SyncRuns(location.ID, store.RunFilter{}, 10) }) {
+		if run.Status != domain.RunSucceeded {
 			e.b.Errorf("a run ended as %+v", run)
 		}
 		if run.FinishedAt.After(began) {
@@ -126,7 +127,7 @@ func (e *estate) feed(round *atomic.Int64) http.HandlerFunc {
 	}
 }
 
-func (e *estate) connectFeed(admin permission.Actor, location store.Location, address string) {
+func (e *estate) connectFeed(admin permission.Actor, location domain.Location, address string) {
 	ctx := e.b.Context()
 	_, err := e.Sync.Connect(ctx, admin, location.ULID, "feed", pms.Settings{
 		"base_url": address, "format": "json", "auth": "none", "unit_id_field": "ID", "unit_name_field": "Name", "tenant_id_field": "Tenant",

@@ -16,6 +16,7 @@ import (
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/source/pms/fake"
@@ -122,7 +123,7 @@ func (p *partner) race() (stop func() [writers]int) {
 type failover struct {
 	*pmssynctest.Site
 	partner *partner
-	sweep   store.SyncRun
+	sweep   domain.SyncRun
 	answer  func()
 	stop    func() [writers]int
 }
@@ -159,15 +160,15 @@ func (f *failover) command() *binary.Install {
 	return binary.New(f.T, "HASP_DATABASE="+f.Config.Database, "HASP_SECRET_KEY="+storetest.SecretKey, "HASP_ALLOW_PRIVATE_PMS=true")
 }
 
-func (f *failover) status() store.RunStatus {
-	return pmssynctest.Read(f.Site, func(tx *store.Tx) (store.SyncRun, error) { return tx.SyncRunByID(f.sweep.ID) }).Status
+func (f *failover) status() domain.RunStatus {
+	return pmssynctest.Read(f.Site, func(tx *store.Tx) (domain.SyncRun, error) { return tx.SyncRunByID(f.sweep.ID) }).Status
 }
 
 // expectSweep checks how the sweep stands, and how many units have its news.
-func (f *failover) expectSweep(status store.RunStatus, changed int) {
+func (f *failover) expectSweep(status domain.RunStatus, changed int) {
 	f.T.Helper()
-	units := pmssynctest.Read(f.Site, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(f.Place.ID) })
-	units = slices.DeleteFunc(units, func(u store.Unit) bool { return u.Source.Type != store.Pull || !u.Balance.Equal(owed) })
+	units := pmssynctest.Read(f.Site, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(f.Place.ID) })
+	units = slices.DeleteFunc(units, func(u domain.Unit) bool { return u.Source.Type != domain.Pull || !u.Balance.Equal(owed) })
 	if got := f.status(); got != status || len(units) != changed {
 		f.T.Fatalf("the sweep is %s and has changed %d units, want %s and %d", got, len(units), status, changed)
 	}
@@ -176,10 +177,10 @@ func (f *failover) expectSweep(status store.RunStatus, changed int) {
 // expectNothingLost waits for the second server to finish the sweep.
 func (f *failover) expectNothingLost() {
 	binary.Eventually(f.T, "the other server ends the sweep", func() bool {
-		return f.T.Failed() || f.status() != store.RunRunning && f.partner.unanswered.Load() > 0
+		return f.T.Failed() || f.status() != domain.RunRunning && f.partner.unanswered.Load() > 0
 	})
 	written := f.stop()
-	f.expectSweep(store.RunSucceeded, pmsUnits)
+	f.expectSweep(domain.RunSucceeded, pmsUnits)
 	if outcome := f.Unit("A7").Decision.Outcome; outcome != access.Delinquent {
 		f.T.Errorf("the unit that fell behind is %s", outcome)
 	}
@@ -194,7 +195,7 @@ func (f *failover) expectNothingLost() {
 
 func TestAServerKilledWhileItsSweepFetchesLosesNothing(t *testing.T) {
 	f := beginFailover(t)
-	f.expectSweep(store.RunRunning, 0)
+	f.expectSweep(domain.RunRunning, 0)
 	f.partner.servers[0].Kill()
 	f.expectNothingLost()
 }
@@ -211,15 +212,15 @@ func TestAServerKilledWhileItsSweepWritesLosesNothing(t *testing.T) {
 
 	// To begin again the other server must hold the location, so the dead one's transaction has ended.
 	binary.Eventually(t, "the other server is reading the PMS", resumed)
-	f.expectSweep(store.RunRunning, 0)
+	f.expectSweep(domain.RunRunning, 0)
 	f.command().Run("check")
 	answer()
 	f.expectNothingLost()
 }
 
 // expectWrites checks that a unit's history holds each of its writes, once and in order.
-func expectWrites(site *pmssynctest.Site, unit store.Unit, writes int) {
-	history := pmssynctest.Read(site, func(tx *store.Tx) ([]store.HistoryEntry, error) {
+func expectWrites(site *pmssynctest.Site, unit domain.Unit, writes int) {
+	history := pmssynctest.Read(site, func(tx *store.Tx) ([]domain.HistoryEntry, error) {
 		return tx.History(unit.ID, unit.Version, int(unit.Version))
 	})
 	for _, entry := range history { // newest first

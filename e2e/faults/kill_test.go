@@ -22,8 +22,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"hasp/e2e/binary"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms/fake"
-	"hasp/internal/store"
 )
 
 var (
@@ -152,7 +152,7 @@ func (s *site) awaitOverlocks(acknowledged int) {
 	}
 	inDoubt, _ := overlockNumber(acknowledged + 1)
 	binary.Eventually(s.T, fmt.Sprint(acknowledged, " webhooks have had their effect"), func() bool {
-		return !slices.ContainsFunc(s.units(s.hooked.Place), func(u store.Unit) bool { return u.Name != inDoubt && u.Lockout != want[u.Name] })
+		return !slices.ContainsFunc(s.units(s.hooked.Place), func(u domain.Unit) bool { return u.Name != inDoubt && u.Lockout != want[u.Name] })
 	})
 }
 

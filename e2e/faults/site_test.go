@@ -18,6 +18,7 @@ import (
 	"hasp/e2e/binary"
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
@@ -39,8 +40,8 @@ type site struct {
 	server   *binary.Server
 	address  string // of the database
 	token    string
-	pushed   store.Location
-	imported store.Location
+	pushed   domain.Location
+	imported domain.Location
 	swept    connected
 	hooked   connected
 }
@@ -175,18 +176,18 @@ func (s *site) stallSweep(batch int) (release func()) {
 
 func credit(batch int) money.Amount { return money.FromCents(int64(-100 * batch)) }
 
-func (s *site) units(at store.Location) []store.Unit {
+func (s *site) units(at domain.Location) []domain.Unit {
 	s.T.Helper()
 	db, err := store.Open(s.T.Context(), s.address, time.Now)
 	s.must(err)
 	defer db.Close()
-	units, err := store.Reading(s.T.Context(), db, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(at.ID) })
+	units, err := store.Reading(s.T.Context(), db, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(at.ID) })
 	s.must(err)
 	return units
 }
 
 // batchAt returns the batch that a location holds, and fails if it holds part of one.
-func (s *site) batchAt(at store.Location) int {
+func (s *site) batchAt(at domain.Location) int {
 	s.T.Helper()
 	units := s.units(at)
 	if len(units) != batchUnits && len(units) != pmsUnits {
@@ -200,7 +201,7 @@ func (s *site) batchAt(at store.Location) int {
 	return int(units[0].Balance.Cents() / -100)
 }
 
-func (s *site) wantBatch(at store.Location, least, most int) {
+func (s *site) wantBatch(at domain.Location, least, most int) {
 	s.T.Helper()
 	if got := s.batchAt(at); got < least || got > most {
 		s.T.Fatalf("%s holds batch %d, want one from %d to %d", at.Name, got, least, most)

@@ -11,16 +11,18 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
+	"hasp/internal/demo"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/scheduler"
-	"hasp/internal/store"
 	"hasp/web"
 )
 
 // Site is an install being served on loopback.
 type Site struct {
 	*apptest.Install
-	URL string
+	URL   string
+	Fakes *demo.Fakes // served from the next Restart
 
 	router  atomic.Value
 	working bool
@@ -40,7 +42,7 @@ func (s *Site) Beside() *Site {
 
 func serve(install *apptest.Install) *Site {
 	s := &Site{Install: install}
-	s.router.Store(web.Router(s.App))
+	s.router.Store(web.Router(s.App, s.Fakes))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.router.Load().(http.Handler).ServeHTTP(w, r)
 	}))
@@ -66,7 +68,7 @@ func (s *Site) Restart() {
 	if s.working {
 		s.StartWorkers()
 	}
-	s.router.Store(web.Router(s.App))
+	s.router.Store(web.Router(s.App, s.Fakes))
 }
 
 // Advance moves the clock on, and decides the units whose time has come.
@@ -77,7 +79,7 @@ func (s *Site) Advance(d time.Duration) {
 }
 
 // SignIn returns a client that has signed in as a person.
-func (s *Site) SignIn(user store.User) *Client {
+func (s *Site) SignIn(user domain.User) *Client {
 	s.T.Helper()
 	c := s.Visitor()
 	c.NoRedirects().Post("/login", "email", user.Email, "password", apptest.Password).Expect(http.StatusSeeOther)
@@ -85,7 +87,7 @@ func (s *Site) SignIn(user store.User) *Client {
 }
 
 // As adds a person, and returns a client that has signed in as them.
-func (s *Site) As(company store.Company, role permission.Role, limitedTo ...store.Location) *Client {
+func (s *Site) As(company domain.Company, role permission.Role, limitedTo ...domain.Location) *Client {
 	s.T.Helper()
 	return s.SignIn(s.User(company, role, limitedTo...))
 }

@@ -14,6 +14,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync/pmssynctest"
@@ -118,17 +119,17 @@ func read[T any](t *testing.T, a *app.App, query func(*store.Tx) (T, error)) T {
 
 func contentsOf(t *testing.T, a *app.App) map[string]site {
 	sites := map[string]site{}
-	for _, at := range read(t, a, func(tx *store.Tx) ([]store.Location, error) { return tx.Locations(store.Everything, store.Page{}) }) {
+	for _, at := range read(t, a, func(tx *store.Tx) ([]domain.Location, error) { return tx.Locations(domain.Everything, domain.Page{}) }) {
 		var s site
-		for _, u := range read(t, a, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(at.ID) }) {
+		for _, u := range read(t, a, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(at.ID) }) {
 			s.Units++
 			s.Outcomes = crypt.Hash(s.Outcomes + u.Name + u.Balance.String() + u.Decision.Outcome.String())
-			for _, h := range read(t, a, func(tx *store.Tx) ([]store.HistoryEntry, error) { return tx.History(u.ID, u.Version, math.MaxInt32) }) {
+			for _, h := range read(t, a, func(tx *store.Tx) ([]domain.HistoryEntry, error) { return tx.History(u.ID, u.Version, math.MaxInt32) }) {
 				s.History++
 				s.Outcomes = crypt.Hash(s.Outcomes + h.After.Name + h.After.Balance.String() + h.After.Outcome.String())
 			}
 		}
-		for _, lock := range read(t, a, func(tx *store.Tx) ([]store.Lock, error) { return tx.Locks(at.ID, store.Page{}) }) {
+		for _, lock := range read(t, a, func(tx *store.Tx) ([]domain.Lock, error) { return tx.Locks(at.ID, domain.Page{}) }) {
 			key, err := a.Locksmith.Key(lock)
 			must(t, err)
 			s.Locks++

@@ -18,23 +18,26 @@ import (
 	"github.com/gofrs/flock"
 
 	"hasp/internal/base/crypt"
-	"hasp/internal/demo/demopms"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
-	"hasp/internal/manage/billing"
+	"hasp/internal/identity/locksmith"
 	"hasp/internal/manage/hardware"
 	"hasp/internal/manage/location"
 	"hasp/internal/manage/overlock"
-	"hasp/internal/manage/tenants"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/tenant"
+	"hasp/internal/manage/unit"
 	"hasp/internal/ops/idempotency"
 	"hasp/internal/ops/jobs"
 	"hasp/internal/ops/metrics"
 	"hasp/internal/report/activity"
 	"hasp/internal/report/attention"
 	"hasp/internal/report/comingup"
+	"hasp/internal/report/ledger"
 	"hasp/internal/report/lookback"
+	"hasp/internal/report/portfolio"
 	"hasp/internal/report/search"
+	"hasp/internal/report/tenants"
+	"hasp/internal/report/units"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/scheduler"
 	"hasp/internal/source/spreadsheet/importer"
@@ -56,7 +59,6 @@ type Config struct {
 	PasswordCost account.Cost // tests lower it
 	Sync         pmssync.Config
 	Backups      Backups
-	DemoPMS      *demopms.PMS // only the demo has one
 
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
 }
@@ -67,25 +69,28 @@ type App struct {
 	DB        *store.DB
 	Key       crypt.Key
 	Log       *slog.Logger
-	Locksmith hardware.Locksmith
+	Locksmith locksmith.Locksmith
 	Jobs      *jobs.Runner
 	Metrics   *metrics.Metrics
 
-	Accounts   *account.Service
-	Activity   *activity.Service
-	Facilities *location.Service
-	Imports    *importer.Service
-	Attention  *attention.Service
-	Walks      *overlock.Service
-	Hardware   *hardware.Service
-	Search     *search.Service
-	Lookback   *lookback.Service
-	Tenants    *tenants.Service
-	Tokens     *apitoken.Service
-	Units      *units.Service
-	Billing    *billing.Service
-	Outlook    *comingup.Service
-	Sync       *pmssync.Service
+	Accounts      *account.Service
+	Activity      *activity.Service
+	Locations     *location.Service
+	Imports       *importer.Service
+	Attention     *attention.Service
+	Overlocks     *overlock.Service
+	Hardware      *hardware.Service
+	Portfolio     *portfolio.Service
+	Search        *search.Service
+	Lookback      *lookback.Service
+	Tenants       *tenant.Service
+	Tokens        *apitoken.Service
+	Units         *unit.Service
+	UnitReports   *units.Service
+	TenantReports *tenants.Service
+	Ledgers       *ledger.Service
+	ComingUp      *comingup.Service
+	Sync          *pmssync.Service
 
 	workers workers
 	locks   []*flock.Flock
@@ -123,22 +128,27 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	if a.Key, err = loadKey(ctx, a.DB, a.Config); err != nil {
 		return err
 	}
-	a.Locksmith = hardware.NewLocksmith(a.Key)
-	a.Facilities = location.New(a.DB, a.Locksmith)
+	a.Locksmith = locksmith.New(a.Key)
+	a.Accounts = account.New(a.DB, a.Key, a.Config.PasswordCost)
+	a.Locations = location.New(a.DB, a.Key, a.Accounts)
 	a.Attention = attention.New(a.DB)
-	a.Walks = overlock.New(a.DB)
+	a.Overlocks = overlock.New(a.DB)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
-	a.Units = units.New(a.DB, a.Locksmith)
-	a.Billing = billing.New(a.DB)
-	a.Outlook = comingup.New(a.DB)
+	a.Units = unit.New(a.DB, a.Locksmith)
+	a.UnitReports = units.New(a.DB)
+	a.TenantReports = tenants.New(a.DB)
+	a.Ledgers = ledger.New(a.DB)
+	a.ComingUp = comingup.New(a.DB)
+	a.Portfolio = portfolio.New(a.DB)
 	a.Search = search.New(a.DB)
 	a.Lookback = lookback.New(a.DB)
-	a.Tenants = tenants.New(a.DB)
-	a.Imports = importer.New(a.DB, a.Key, a.Locksmith)
+	a.Tenants = tenant.New(a.DB)
 	a.Metrics = metrics.New(a.DB, a.Config.scheduledBackups())
-	a.Jobs = jobs.New(a.DB, a.Log, a.Metrics.JobFailures)
+	if a.Jobs, err = jobs.New(a.DB, a.Log, a.Metrics.JobFailures); err != nil {
+		return err
+	}
+	a.Imports = importer.New(a.DB, a.Key, a.Jobs)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
-	a.Accounts = account.New(a.DB, a.Facilities, a.Key, a.Config.PasswordCost)
 	a.Activity = activity.New(a.DB)
 	a.Tokens = apitoken.New(a.DB, a.Accounts, a.Log)
 	return nil
@@ -162,7 +172,7 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
-	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.Outlook.CloseDays)
+	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.ComingUp.CloseDays)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
 	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.ForgetExpired)
 	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotency.ForgetExpired(ctx, a.DB) })
@@ -176,7 +186,6 @@ func (a *App) CatchUp(ctx context.Context) error { return scheduler.CatchUp(ctx,
 // Close stops the workers, waits for them, and closes the database.
 func (a *App) Close() error {
 	defer a.releaseLocks()
-	a.Imports.Stop()
 	a.workers.drain()
 	a.Sync.Close()
 	return a.DB.Close()

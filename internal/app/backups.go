@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/ops/backup"
+	"hasp/internal/ops/jobs"
 	"hasp/internal/store"
 )
 
@@ -30,8 +31,12 @@ func (a *App) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if !schema.Behind() || a.Config.Database != "" {
-		return a.DB.Migrate(ctx)
+	queueBehind, err := jobs.Behind(ctx, a.DB)
+	if err != nil {
+		return err
+	}
+	if schema.Stored == 0 || !schema.Behind() && !queueBehind || a.Config.Database != "" {
+		return jobs.Migrate(ctx, a.DB)
 	}
 	server, err := lockServer(a.Config.DataDir)
 	if err != nil {
@@ -44,7 +49,7 @@ func (a *App) migrate(ctx context.Context) error {
 		return fmt.Errorf("the database was not upgraded, because it could not be backed up first: %w", err)
 	}
 	a.Log.Info("upgrading the database", "from", schema.Stored, "to", schema.Latest, "backup", file)
-	return a.DB.Migrate(ctx)
+	return jobs.Migrate(ctx, a.DB)
 }
 
 // startFileUpkeep starts the work that a SQLite file needs, and that PostgreSQL does for itself.

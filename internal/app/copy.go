@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"hasp/internal/ops/integrity"
+	"hasp/internal/ops/jobs"
 	"hasp/internal/store"
 )
 
@@ -33,7 +34,7 @@ func (a *App) CopyTo(ctx context.Context, url string) (result Copy, err error) {
 		return result, err
 	}
 	defer target.Close()
-	result.Copied, err = a.DB.CopyTo(ctx, target, func(original, copied *store.Tx) (err error) {
+	result.Copied, err = a.DB.CopyTo(ctx, target, jobs.Migrate, func(original, copied *store.Tx) (err error) {
 		if result.Report, err = integrity.CheckIn(original); err != nil {
 			return err
 		}

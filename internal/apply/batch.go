@@ -8,6 +8,7 @@ package apply
 import (
 	"time"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/store"
@@ -15,9 +16,9 @@ import (
 
 // Batch is everything that one author changes at one location at one time.
 type Batch struct {
-	Location store.LocationID
-	Author   store.Author
-	Source   store.Source // who is speaking; the zero Source is staff
+	Location domain.LocationID
+	Author   domain.Author
+	Source   domain.Source // who is speaking; the zero Source is staff
 
 	// ObservedAt is when the fetch began or the event happened. Leave it zero for
 	// a change made this moment, which is never stale.
@@ -33,14 +34,14 @@ type Batch struct {
 	DecideAll bool
 
 	// Disconnect releases a PMS's or partner's units and tenants to staff, and refuses its later writes.
-	Disconnect store.SourceType
+	Disconnect domain.SourceType
 	// Connect lets Source write here from now on. For a PMS, Reads is what its sweeps read.
 	Connect bool
 	Reads   fact.Kinds
 
 	// Topic and Summary word the activity entry. There is one if anything changed, or if Noteworthy.
 	// With no Summary, the plan says what it changed.
-	Topic      store.Topic
+	Topic      domain.Topic
 	Summary    string
 	Noteworthy bool
 }
@@ -49,7 +50,7 @@ type Batch struct {
 type Change struct {
 	// The unit is found by Unit, else by the source's ExternalID, else by Name.
 	// A PMS or partner that gives both Unit and ExternalID pairs the two.
-	Unit       store.UnitID
+	Unit       domain.UnitID
 	ExternalID string
 	Name       fact.Value[string]
 
@@ -64,8 +65,8 @@ type Change struct {
 	OnlyFor Tenancy
 
 	// These are Hasp's own, and can be changed on any unit.
-	Zone     fact.Value[store.ZoneID]
-	Lock     fact.Value[store.LockID]
+	Zone     fact.Value[domain.ZoneID]
+	Lock     fact.Value[domain.LockID]
 	Override fact.Value[access.Override]
 
 	Billing *Billing // nil for most changes; it needs Unit
@@ -75,7 +76,7 @@ type Change struct {
 
 // Tenant says who holds a unit: a record on file, someone that the source has an id for, or someone new.
 type Tenant struct {
-	ID         store.TenantID
+	ID         domain.TenantID
 	ExternalID string
 	Group      string // new people in one batch who share a Group share a record
 	Unlisted   bool   // the source names them, but its own roster leaves them out (step 4b)
@@ -87,10 +88,10 @@ type Tenancy struct{ PMSTenantID, LedgerID string }
 
 // TenantChange corrects a tenant's record, or merges it into another.
 type TenantChange struct {
-	Tenant store.TenantID
+	Tenant domain.TenantID
 	fact.Details
 	ExternalID fact.Value[string]
-	MergeInto  store.TenantID
+	MergeInto  domain.TenantID
 }
 
 // Stable codes of the refusals that the apply line gives.
@@ -108,7 +109,7 @@ const (
 // Preview returns what a batch would do, and writes nothing. It works in a read.
 func Preview(tx *store.Tx, batch Batch) (*Plan, error) {
 	if batch.Source.Type == "" {
-		batch.Source.Type = store.Standalone
+		batch.Source.Type = domain.Standalone
 	}
 	if err := tx.HoldLocation(batch.Location); err != nil {
 		return nil, err

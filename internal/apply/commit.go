@@ -1,12 +1,15 @@
 package apply
 
-import "hasp/internal/store"
+import (
+	"hasp/internal/domain"
+	"hasp/internal/store"
+)
 
 // Commit writes the plan, and gives its new rows their ids.
 // It must run once, in the write that made the plan.
 func (p *Plan) Commit(tx *store.Tx) error {
-	for _, write := range []func(*store.Tx) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeLedgers, p.writeDayCounts, p.writeHistory} {
-		if err := write(tx); err != nil {
+	for _, write := range []func(store.FactWriter) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeLedgers, p.writeDayCounts, p.writeHistory} {
+		if err := write(store.FactWriter{Tx: tx}); err != nil {
 			return err
 		}
 	}
@@ -20,7 +23,7 @@ func (p *Plan) isNews() bool {
 	return len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() || p.batch.Noteworthy
 }
 
-func (p *Plan) writeLocation(tx *store.Tx) error {
+func (p *Plan) writeLocation(tx store.FactWriter) error {
 	if p.isNews() {
 		if err := tx.Revise(p.Location.ID); err != nil {
 			return err
@@ -37,7 +40,7 @@ func (p *Plan) writeLocation(tx *store.Tx) error {
 	return nil
 }
 
-func (p *Plan) writeTenants(tx *store.Tx) error {
+func (p *Plan) writeTenants(tx store.FactWriter) error {
 	// Ids that change hands are freed first, or two records would briefly share one.
 	for _, t := range p.tenants {
 		if freed := t.before; freed.ExternalID != "" && (freed.ExternalID != t.ExternalID || freed.Source != t.Source) {
@@ -47,7 +50,7 @@ func (p *Plan) writeTenants(tx *store.Tx) error {
 			}
 		}
 	}
-	created := map[store.TenantID]store.Tenant{}
+	created := map[domain.TenantID]domain.Tenant{}
 	for _, t := range p.tenants {
 		draftID, write := t.ID, tx.UpdateTenant
 		if draftID < 0 {
@@ -70,7 +73,7 @@ func (p *Plan) writeTenants(tx *store.Tx) error {
 	return nil
 }
 
-func (p *Plan) writeUnits(tx *store.Tx) error {
+func (p *Plan) writeUnits(tx store.FactWriter) error {
 	for _, u := range p.writes {
 		if row := u.interim(); row != &u.Before {
 			if err := tx.UpdateUnit(&u.Before, row); err != nil {
@@ -78,7 +81,7 @@ func (p *Plan) writeUnits(tx *store.Tx) error {
 			}
 		}
 	}
-	counts := map[store.SourceType]*store.Counts{store.Standalone: {}, store.Push: {}, store.Pull: {}}
+	counts := map[domain.SourceType]*domain.Counts{domain.Standalone: {}, domain.Push: {}, domain.Pull: {}}
 	for _, u := range p.writes {
 		if err := p.writeUnit(tx, u); err != nil {
 			return err
@@ -99,7 +102,7 @@ func (p *Plan) writeUnits(tx *store.Tx) error {
 }
 
 // interim returns the unit's row once it has let go of any lock or id that another may be taking.
-func (u *UnitChange) interim() *store.Unit {
+func (u *unitDraft) interim() *domain.Unit {
 	before, after := &u.Before, &u.After
 	keepsLock := before.LockID == 0 || before.LockID == after.LockID
 	keepsID := before.ExternalID == "" || before.ExternalID == after.ExternalID && before.Source == after.Source
@@ -111,7 +114,7 @@ func (u *UnitChange) interim() *store.Unit {
 	return &freed
 }
 
-func (p *Plan) writeUnit(tx *store.Tx, u *UnitChange) (err error) {
+func (p *Plan) writeUnit(tx store.FactWriter, u *unitDraft) (err error) {
 	if u.Created {
 		err = tx.InsertUnit(&u.After)
 	} else if u.rewritesRow() {
@@ -127,11 +130,11 @@ func (p *Plan) writeUnit(tx *store.Tx, u *UnitChange) (err error) {
 	return p.writeOverride(tx, u)
 }
 
-func (p *Plan) writeOverride(tx *store.Tx, u *UnitChange) error {
+func (p *Plan) writeOverride(tx store.FactWriter, u *unitDraft) error {
 	if why := u.overrideEnded; why != "" {
 		at := tx.Now
 		if old := u.Before.Override; !old.InForce(at) {
-			at, why = old.Until, store.OverrideExpired
+			at, why = old.Until, domain.OverrideExpired
 		}
 		if err := tx.EndOverride(u.After.ID, at, why); err != nil {
 			return err
@@ -140,7 +143,7 @@ func (p *Plan) writeOverride(tx *store.Tx, u *UnitChange) error {
 	if !u.newOverride {
 		return nil
 	}
-	return tx.InsertOverride(&store.Override{
+	return tx.InsertOverride(&domain.Override{
 		UnitID: u.After.ID, LocationID: p.Location.ID, Override: u.After.Override, Note: u.note,
 		AuthorID: p.batch.Author.UserID, AuthorName: p.batch.Author.Name, CreatedAt: tx.Now,
 		StateBefore: u.Before.Decision.Outcome.State(), StateAfter: u.After.Decision.Outcome.State(),

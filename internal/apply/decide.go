@@ -5,25 +5,25 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/store"
 )
 
 // decide asks the engine about every unit in hand, one tenant's units at a time.
 func (p *planner) decide() {
-	live := make([]*UnitChange, 0, len(p.units))
+	live := make([]*unitDraft, 0, len(p.units))
 	for _, u := range p.units {
 		u.After.HasEntryPoint = p.zones[u.After.ZoneID].Gated
 		if !u.After.Override.InForce(p.now) {
-			u.endOverride(store.OverrideExpired)
+			u.endOverride(domain.OverrideExpired)
 		}
 		if u.After.Archived() {
-			u.After.Decision, u.After.Outlook = access.Decision{}, store.Outlook{}
+			u.After.Decision, u.After.Outlook = access.Decision{}, domain.Outlook{}
 		} else {
 			live = append(live, u)
 		}
 	}
-	slices.SortFunc(live, func(a, b *UnitChange) int { return cmp.Compare(a.After.TenantID, b.After.TenantID) })
+	slices.SortFunc(live, func(a, b *unitDraft) int { return cmp.Compare(a.After.TenantID, b.After.TenantID) })
 
 	moment := p.Location.Policy.At(p.now)
 	var inputs []access.Unit
@@ -52,8 +52,11 @@ func (p *planner) collect() {
 		if t.changed() {
 			p.tenants = append(p.tenants, t)
 		}
+		if t.changed() && t.before.ID != 0 {
+			p.Tenants = append(p.Tenants, t.Tenant)
+		}
 	}
-	sortKeys := map[*UnitChange]string{}
+	sortKeys := map[*unitDraft]string{}
 	for _, u := range p.units {
 		if t := p.tenantByID[u.Before.TenantID]; t != nil {
 			u.TenantBefore = t.before
@@ -67,7 +70,7 @@ func (p *planner) collect() {
 		if u.Changed {
 			u.After.Version++
 			u.After.UpdatedAt = p.now
-			p.Units, sortKeys[u] = append(p.Units, u), text.SortKey(u.After.Name)
+			p.changed, sortKeys[u] = append(p.changed, u), text.SortKey(u.After.Name)
 		}
 		if u.rewritesRow() {
 			u.After.EvaluatedAt = p.now
@@ -76,34 +79,37 @@ func (p *planner) collect() {
 			p.writes = append(p.writes, u)
 		}
 	}
-	slices.SortFunc(p.Units, func(a, b *UnitChange) int {
+	slices.SortFunc(p.changed, func(a, b *unitDraft) int {
 		return cmp.Or(cmp.Compare(sortKeys[a], sortKeys[b]), cmp.Compare(a.After.ID, b.After.ID))
 	})
+	for _, u := range p.changed {
+		p.Units = append(p.Units, u.change())
+	}
 	p.writeInListOrder()
 }
 
 // writeInListOrder stores new units and tenants in the order that lists read them,
 // so that a page of the list lies on a few pages of the database and not on fifty.
 func (p *planner) writeInListOrder() {
-	p.writes = append(p.writes, p.Units...)
+	p.writes = append(p.writes, p.changed...)
 	if len(p.tenants) < 2 {
 		return
 	}
-	firstUnit := make(map[store.TenantID]int, len(p.Units))
-	for i, u := range slices.Backward(p.Units) {
+	firstUnit := make(map[domain.TenantID]int, len(p.changed))
+	for i, u := range slices.Backward(p.changed) {
 		firstUnit[u.After.TenantID] = i
 	}
 	slices.SortStableFunc(p.tenants, func(a, b *tenantDraft) int { return cmp.Compare(firstUnit[a.ID], firstUnit[b.ID]) })
 }
 
 // rewritesRow is also true when only the next change moved, which is not history.
-func (u *UnitChange) rewritesRow() bool {
+func (u *unitDraft) rewritesRow() bool {
 	return u.Changed || !u.After.Decision.Equal(u.Before.Decision) || !u.After.Outlook.Equal(u.Before.Outlook)
 }
 
 // Outdated returns the units whose stored decision, outlook or hardware flag is not what the plan found.
-func (p *Plan) Outdated() []*UnitChange {
-	return slices.DeleteFunc(slices.Clone(p.writes), func(u *UnitChange) bool {
+func (p *Plan) Outdated() []*domain.UnitChange {
+	return slices.DeleteFunc(p.Loaded(), func(u *domain.UnitChange) bool {
 		return u.After.Decision.Equal(u.Before.Decision) && u.After.Outlook.Equal(u.Before.Outlook) && u.After.HasEntryPoint == u.Before.HasEntryPoint
 	})
 }

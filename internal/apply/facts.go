@@ -4,9 +4,9 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 // applyIdentity settles whose unit it is, what it is called and whether it is archived.
@@ -20,7 +20,7 @@ func (n *news) applyIdentity(c *Change) {
 			n.claimed[u] = true
 		}
 		// A date that the PMS cannot give would freeze while the balance moved.
-		if adopting && source.Type == store.Pull && !n.sweeps(fact.PaidThrough) {
+		if adopting && source.Type == domain.Pull && !n.sweeps(fact.PaidThrough) {
 			unit.PaidThrough = civil.Date{}
 		}
 	}
@@ -53,18 +53,18 @@ func (n *news) applyFacts(c *Change) {
 	take(n, fact.Auction, c.Auction, &unit.Auction)
 	take(n, fact.Unrentable, c.Unrentable, &unit.Unrentable)
 	take(n, fact.Status, c.Status, &unit.Status)
-	n.dropped &= c.Mentions() | alwaysSwept
+	n.dropped &= c.Mentions() | domain.AlwaysSwept
 }
 
 // setOverride replaces the unit's override. The zero Override removes it.
-func (u *UnitChange) setOverride(override access.Override, now time.Time) {
+func (u *unitDraft) setOverride(override access.Override, now time.Time) {
 	switch {
 	case !u.After.Override.InForce(now):
-		u.endOverride(store.OverrideExpired)
+		u.endOverride(domain.OverrideExpired)
 	case override.Kind == access.NoOverride:
-		u.endOverride(store.OverrideRemoved)
+		u.endOverride(domain.OverrideRemoved)
 	default:
-		u.endOverride(store.OverrideReplaced)
+		u.endOverride(domain.OverrideReplaced)
 	}
 	if override.InForce(now) {
 		override.Until = override.Until.UTC().Truncate(time.Microsecond)
@@ -72,7 +72,7 @@ func (u *UnitChange) setOverride(override access.Override, now time.Time) {
 	}
 }
 
-func (u *UnitChange) endOverride(why store.RevokeReason) {
+func (u *unitDraft) endOverride(why domain.RevokeReason) {
 	if u.Before.Override.Kind != access.NoOverride && u.overrideEnded == "" {
 		u.overrideEnded = why
 	}

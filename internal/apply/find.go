@@ -5,10 +5,10 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
-func (p *planner) addUnit(u *UnitChange) {
+func (p *planner) addUnit(u *unitDraft) {
 	p.units = append(p.units, u)
 	p.unitByID[u.After.ID] = u
 	if u.After.ExternalID != "" {
@@ -17,7 +17,7 @@ func (p *planner) addUnit(u *UnitChange) {
 	p.indexName(u)
 }
 
-func (p *planner) indexName(u *UnitChange) {
+func (p *planner) indexName(u *unitDraft) {
 	if p.unitsByName != nil {
 		key := text.Key(u.After.Name)
 		p.unitsByName[key] = append(p.unitsByName[key], u)
@@ -25,15 +25,15 @@ func (p *planner) indexName(u *UnitChange) {
 }
 
 // named returns the units that have a name now, live ones before archived and older before newer.
-func (p *planner) named(name string) []*UnitChange {
+func (p *planner) named(name string) []*unitDraft {
 	if p.unitsByName == nil {
-		p.unitsByName = make(map[string][]*UnitChange, len(p.units))
+		p.unitsByName = make(map[string][]*unitDraft, len(p.units))
 		for _, u := range p.units {
 			p.indexName(u)
 		}
 	}
 	key := text.Key(name)
-	var live, archived []*UnitChange
+	var live, archived []*unitDraft
 	for _, u := range p.unitsByName[key] {
 		switch {
 		case text.Key(u.After.Name) != key: // renamed earlier in this batch
@@ -59,7 +59,7 @@ func (p *planner) claimUnits() {
 }
 
 // find returns the unit that a change is about, or nil if it should make one.
-func (p *planner) find(c *Change) (*UnitChange, *fault.Error) {
+func (p *planner) find(c *Change) (*unitDraft, *fault.Error) {
 	known := p.unitByKey[externalKey{p.batch.Source.Type, c.ExternalID}]
 	u := known
 	if c.Unit != 0 {
@@ -86,18 +86,18 @@ func (p *planner) find(c *Change) (*UnitChange, *fault.Error) {
 	return p.findToAdopt(c)
 }
 
-func isLiveStandalone(u *UnitChange) bool {
-	return u.After.Source.Type == store.Standalone && !u.After.Archived()
+func isLiveStandalone(u *unitDraft) bool {
+	return u.After.Source.Type == domain.Standalone && !u.After.Archived()
 }
 
 // findToAdopt returns the unit that a source's unknown id stands for. It may be
 // one that another source owns, so that the change is refused and not duplicated.
-func (p *planner) findToAdopt(c *Change) (*UnitChange, *fault.Error) {
-	if u := p.unitByKey[externalKey{store.Pull, c.ExternalID}]; u != nil && !u.After.Archived() {
+func (p *planner) findToAdopt(c *Change) (*unitDraft, *fault.Error) {
+	if u := p.unitByKey[externalKey{domain.Pull, c.ExternalID}]; u != nil && !u.After.Archived() {
 		return u, nil
 	}
 	same := p.named(c.Name.Or(""))
-	if at := slices.IndexFunc(same, func(u *UnitChange) bool { return isLiveStandalone(u) && !p.claimed[u] }); at >= 0 {
+	if at := slices.IndexFunc(same, func(u *unitDraft) bool { return isLiveStandalone(u) && !p.claimed[u] }); at >= 0 {
 		return same[at], nil
 	}
 	for _, u := range same {
@@ -109,7 +109,7 @@ func (p *planner) findToAdopt(c *Change) (*UnitChange, *fault.Error) {
 			return u, nil
 		case p.batch.Roster: // its old id has gone from the roster
 			return u, nil
-		case p.batch.Source.Type == store.Pull:
+		case p.batch.Source.Type == domain.Pull:
 			return nil, fault.New(fault.Conflict, "Unit %s has another id in the PMS. The next full sync will tell them apart.", u.After.Name).WithCode(CodeNameTaken)
 		}
 	}
@@ -117,7 +117,7 @@ func (p *planner) findToAdopt(c *Change) (*UnitChange, *fault.Error) {
 }
 
 // checkName keeps staff from giving two units one name. A PMS or partner has ids, and may.
-func (p *planner) checkName(u *UnitChange, c *Change) *fault.Error {
+func (p *planner) checkName(u *unitDraft, c *Change) *fault.Error {
 	name := c.Name.Or("")
 	if u != nil && c.Unit == 0 || !p.byStaff() {
 		return nil
@@ -141,10 +141,10 @@ func (p *planner) checkName(u *UnitChange, c *Change) *fault.Error {
 	return nil
 }
 
-func (p *planner) create(c *Change) *UnitChange {
-	u := &UnitChange{Created: true, After: store.Unit{
-		ID: store.UnitID(-1 - len(p.units)), CompanyID: p.Location.CompanyID, LocationID: p.Location.ID, CreatedAt: p.now,
-	}}
+func (p *planner) create(c *Change) *unitDraft {
+	u := &unitDraft{UnitChange: domain.UnitChange{Created: true, After: domain.Unit{
+		ID: domain.UnitID(-1 - len(p.units)), CompanyID: p.Location.CompanyID, LocationID: p.Location.ID, CreatedAt: p.now,
+	}}}
 	u.After.Source = p.batch.Source
 	if u.After.Name = c.Name.Or(""); u.After.Name == "" {
 		u.After.Name = c.ExternalID

@@ -10,6 +10,7 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/base/seeded"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/store"
@@ -19,9 +20,9 @@ import (
 func TestMain(m *testing.M) { seeded.Run(m, 25) }
 
 var (
-	staff   = store.Source{}
-	partner = store.Source{Type: store.Push, Identifier: "partner"}
-	pms     = store.Source{Type: store.Pull, Identifier: "pms"}
+	staff   = domain.Source{}
+	partner = domain.Source{Type: domain.Push, Identifier: "partner"}
+	pms     = domain.Source{Type: domain.Pull, Identifier: "pms"}
 
 	yes, no = fact.Set(true), fact.Set(false)
 	overdue = fact.Update{Balance: amount("150"), PaidThrough: date("2026-04-30")}
@@ -63,9 +64,9 @@ type site struct {
 	t        failer
 	db       *store.DB
 	clock    *storetest.Clock
-	location store.Location
-	ungated  store.Zone
-	locks    []store.LockID
+	location domain.Location
+	ungated  domain.Zone
+	locks    []domain.LockID
 }
 
 func newSite(t *testing.T) *site {
@@ -77,21 +78,21 @@ func newSite(t *testing.T) *site {
 func openSite(t failer, db *store.DB, clock *storetest.Clock) *site {
 	s := &site{t: t, db: db, clock: clock}
 	s.write(func(tx *store.Tx) error {
-		company := store.Company{Name: "Sample Storage"}
+		company := domain.Company{Name: "Sample Storage"}
 		s.must(tx.InsertCompany(&company))
-		s.location = store.Location{CompanyID: company.ID, Name: "Maple Road", Country: "US", Policy: access.DefaultPolicy()}
+		s.location = domain.Location{CompanyID: company.ID, Name: "Maple Road", Country: "US", Policy: access.DefaultPolicy()}
 		s.location.Policy.BlanketDelinquency = true
-		s.must(tx.InsertLocation(&s.location, store.Author{}))
-		gated := store.Zone{LocationID: s.location.ID, Name: "Main", IsDefault: true}
-		s.ungated = store.Zone{LocationID: s.location.ID, Name: "Yard"}
+		s.must(tx.InsertLocation(&s.location, domain.Author{}))
+		gated := domain.Zone{LocationID: s.location.ID, Name: "Main", IsDefault: true}
+		s.ungated = domain.Zone{LocationID: s.location.ID, Name: "Yard"}
 		s.must(tx.InsertZone(&gated))
 		s.must(tx.InsertZone(&s.ungated))
 		for _, serial := range []string{"L0", "L1", "gate"} {
-			lock := store.Lock{CompanyID: company.ID, LocationID: s.location.ID, Serial: serial, SealedKey: []byte{0}}
+			lock := domain.Lock{CompanyID: company.ID, LocationID: s.location.ID, Serial: serial, SealedKey: []byte{0}}
 			s.must(tx.InsertLock(&lock))
 			s.locks = append(s.locks, lock.ID)
 		}
-		return tx.InsertEntryPoint(&store.EntryPoint{LocationID: s.location.ID, Type: store.Gate, LockID: s.locks[2], Zones: []store.ZoneID{gated.ID}})
+		return tx.InsertEntryPoint(&domain.EntryPoint{LocationID: s.location.ID, Type: domain.Gate, LockID: s.locks[2], Zones: []domain.ZoneID{gated.ID}})
 	})
 	s.run(apply.Batch{Source: pms, Connect: true, Reads: fact.All})
 	return s
@@ -119,7 +120,7 @@ func read[T any](s *site, fn func(*store.Tx) (T, error)) T {
 // try applies a batch a second after the last one.
 func (s *site) try(b apply.Batch) (*apply.Plan, error) {
 	s.clock.Advance(time.Second)
-	b.Location, b.Author = s.location.ID, store.Author{Name: "Tester", Via: store.ViaDashboard}
+	b.Location, b.Author = s.location.ID, domain.Author{Name: "Tester", Via: domain.ViaDashboard}
 	return store.Writing(context.Background(), s.db, func(tx *store.Tx) (*apply.Plan, error) { return apply.Run(tx, b) })
 }
 
@@ -130,7 +131,7 @@ func (s *site) run(b apply.Batch) *apply.Plan {
 	return plan
 }
 
-func (s *site) say(source store.Source, changes ...apply.Change) *apply.Plan {
+func (s *site) say(source domain.Source, changes ...apply.Change) *apply.Plan {
 	s.t.Helper()
 	plan := s.run(apply.Batch{Source: source, Changes: changes})
 	s.must(plan.Refusal())
@@ -148,9 +149,9 @@ func (s *site) moment() time.Time {
 	return s.clock.Now()
 }
 
-func (s *site) unit(name string) store.Unit {
+func (s *site) unit(name string) domain.Unit {
 	s.t.Helper()
-	units := read(s, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsNamed(s.location.ID, name) })
+	units := read(s, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsNamed(s.location.ID, name) })
 	if len(units) != 1 {
 		s.t.Fatalf("%d units are named %s", len(units), name)
 	}
@@ -168,10 +169,10 @@ func (s *site) letIn(name string, until time.Time) {
 	s.edit(name, apply.Change{Override: fact.Set(access.Override{Kind: access.ExemptOverride, Until: until}), Note: "Collecting medicine"})
 }
 
-func (s *site) override(name string) store.Override {
+func (s *site) override(name string) domain.Override {
 	s.t.Helper()
 	id := s.unit(name).ID
-	return read(s, func(tx *store.Tx) (store.Override, error) { return tx.LatestOverride(id) })
+	return read(s, func(tx *store.Tx) (domain.Override, error) { return tx.LatestOverride(id) })
 }
 
 func (s *site) expect(name string, want access.Outcome) {
@@ -181,7 +182,7 @@ func (s *site) expect(name string, want access.Outcome) {
 	}
 }
 
-func (s *site) expectRefusal(source store.Source, c apply.Change, code string) {
+func (s *site) expectRefusal(source domain.Source, c apply.Change, code string) {
 	s.t.Helper()
 	plan := s.run(apply.Batch{Source: source, Changes: []apply.Change{c}})
 	if refusal, ok := fault.As(plan.Refusal()); !ok || refusal.Code != code || len(plan.Units) > 0 {

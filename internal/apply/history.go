@@ -3,22 +3,24 @@ package apply
 import (
 	"cmp"
 
+	"hasp/internal/domain"
+	"hasp/internal/explain"
 	"hasp/internal/store"
 )
 
-func (p *Plan) writeHistory(tx *store.Tx) error {
-	activity, err := p.writeActivity(tx)
+func (p *Plan) writeHistory(tx store.FactWriter) error {
+	activity, err := p.writeActivity(tx.Tx)
 	if err != nil {
 		return err
 	}
-	for _, u := range p.Units {
-		entry := store.HistoryEntry{
+	for _, u := range p.changed {
+		entry := domain.HistoryEntry{
 			UnitID: u.After.ID, Version: u.After.Version, LocationID: p.Location.ID, ActivityID: activity,
 			At: tx.Now, Author: p.batch.Author, Note: u.note,
 			Before: p.Snapshot(&u.Before, u.TenantBefore), After: p.Snapshot(&u.After, u.TenantAfter),
 		}
 		if u.Before.LockID != u.After.LockID {
-			if err := nameLocks(tx, &entry.Before, &entry.After); err != nil {
+			if err := nameLocks(tx.Tx, &entry.Before, &entry.After); err != nil {
 				return err
 			}
 		}
@@ -30,14 +32,14 @@ func (p *Plan) writeHistory(tx *store.Tx) error {
 }
 
 // Snapshot returns one side of a change as history keeps it, without its lock's serial.
-func (p *Plan) Snapshot(u *store.Unit, tenant store.Tenant) store.Snapshot {
-	return store.Snapshot{
+func (p *Plan) Snapshot(u *domain.Unit, tenant domain.Tenant) domain.Snapshot {
+	return domain.Snapshot{
 		UnitState: u.UnitState, Outcome: u.Decision.Outcome, Archived: u.Archived(),
 		Tenant: tenant.Person, ZoneName: p.zones[u.ZoneID].Name,
 	}
 }
 
-func nameLocks(tx *store.Tx, snapshots ...*store.Snapshot) error {
+func nameLocks(tx *store.Tx, snapshots ...*domain.Snapshot) error {
 	for _, s := range snapshots {
 		if s.LockID != 0 {
 			lock, err := tx.LockByID(s.LockID)
@@ -51,20 +53,20 @@ func nameLocks(tx *store.Tx, snapshots ...*store.Snapshot) error {
 }
 
 // writeActivity records that somebody did something. The passing of time is nobody's doing.
-func (p *Plan) writeActivity(tx *store.Tx) (store.ActivityID, error) {
+func (p *Plan) writeActivity(tx *store.Tx) (domain.ActivityID, error) {
 	b := p.batch
-	if b.Author.Via == store.ViaClock || b.Author.Via == store.ViaRent || !p.isNews() {
+	if b.Author.Via == domain.ViaClock || b.Author.Via == domain.ViaRent || !p.isNews() {
 		return 0, nil
 	}
-	activity := store.Activity{
+	activity := domain.Activity{
 		CompanyID: p.Location.CompanyID, LocationID: p.Location.ID, Author: b.Author,
-		Topic: cmp.Or(b.Topic, store.TopicFacts), Summary: b.Summary,
+		Topic: cmp.Or(b.Topic, domain.TopicFacts), Summary: b.Summary,
 	}
-	if named := p.Where(func(u *UnitChange) bool { return u.Named }); len(named) == 1 {
+	if named := p.Where(func(u *domain.UnitChange) bool { return u.Named }); len(named) == 1 {
 		activity.UnitID = named[0].After.ID
 	}
 	if activity.Summary == "" {
-		activity.Summary = p.summary()
+		activity.Summary = explain.Summary(p.Impact)
 	}
 	err := tx.InsertActivity(&activity)
 	return activity.ID, err

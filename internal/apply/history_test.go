@@ -5,15 +5,16 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/scheduler"
 	"hasp/internal/store"
 )
 
-func (s *site) history(name string) []store.HistoryEntry {
+func (s *site) history(name string) []domain.HistoryEntry {
 	u := s.unit(name)
-	return read(s, func(tx *store.Tx) ([]store.HistoryEntry, error) { return tx.History(u.ID, u.Version, 100) })
+	return read(s, func(tx *store.Tx) ([]domain.HistoryEntry, error) { return tx.History(u.ID, u.Version, 100) })
 }
 
 func TestOnlyARealChangeIsHistory(t *testing.T) {
@@ -60,7 +61,7 @@ func TestTheClockEndsAnOverrideAndCatchesUpAfterDowntime(t *testing.T) {
 	s.expect("A1", access.Delinquent)
 	s.expect("A2", access.Blanket)
 	o := s.override("A1")
-	if o.RevokeReason != store.OverrideExpired || !o.EndedAt.Equal(until) || o.Note != "Collecting medicine" ||
+	if o.RevokeReason != domain.OverrideExpired || !o.EndedAt.Equal(until) || o.Note != "Collecting medicine" ||
 		o.StateBefore != access.StateDenied || o.StateAfter != access.StatePermitted {
 		t.Errorf("recorded %+v", o)
 	}
@@ -74,7 +75,7 @@ func TestAPolicyEditDecidesEverythingAndIsKept(t *testing.T) {
 	s.run(apply.Batch{Policy: fact.Set(policy)})
 	s.expect("A1", access.Active)
 
-	versions := read(s, func(tx *store.Tx) ([]store.PolicyVersion, error) { return tx.PolicyHistory(s.location.ID) })
+	versions := read(s, func(tx *store.Tx) ([]domain.PolicyVersion, error) { return tx.PolicyHistory(s.location.ID) })
 	if len(versions) != 2 || !versions[0].Policy.Equal(s.location.Policy) || !versions[1].Policy.Equal(policy) {
 		t.Errorf("kept %+v", versions)
 	}
@@ -111,8 +112,8 @@ func TestAnActivityEntrySaysWhatChanged(t *testing.T) {
 		{"Archived A2; moved the tenant out of B1", []apply.Change{{ExternalID: "#A2", Listed: no}, listed("B1", fact.Update{Occupied: no})}},
 	} {
 		s.say(partner, c.changes...)
-		latest := read(s, func(tx *store.Tx) ([]store.ListedActivity, error) {
-			return tx.Activities(store.Everything, store.ActivityFilter{}, 1)
+		latest := read(s, func(tx *store.Tx) ([]domain.ListedActivity, error) {
+			return tx.Activities(domain.Everything, store.ActivityFilter{}, 1)
 		})
 		if got := latest[0].Summary; got != c.want {
 			t.Errorf("got  %s\nwant %s", got, c.want)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
@@ -17,13 +18,13 @@ const (
 
 // rows is what a plan reads. With any unit come its tenant and all of that tenant's units.
 type rows struct {
-	location     store.Location
-	zones        []store.Zone
-	units        []store.Unit
+	location     domain.Location
+	zones        []domain.Zone
+	units        []domain.Unit
 	observations []store.Observations
-	tenants      []store.Tenant
-	locks        []store.Lock
-	ledgers      map[store.UnitID][]rent.Entry
+	tenants      []domain.Tenant
+	locks        []domain.Lock
+	ledgers      map[domain.UnitID][]rent.Entry
 }
 
 func load(tx *store.Tx, b *Batch) (*rows, error) {
@@ -40,7 +41,7 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 		return &r, r.loadLocation(tx, b)
 	}
 	if len(b.Changes) > fewLookups {
-		counts, err := tx.CountUnits(store.Everything, store.UnitFilter{Location: b.Location})
+		counts, err := tx.CountUnits(domain.Everything, domain.UnitFilter{Location: b.Location})
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +49,7 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 			return &r, r.loadLocation(tx, b)
 		}
 	}
-	l := lookup{tx: tx, rows: &r, haveUnit: map[store.UnitID]bool{}, haveTenant: map[store.TenantID]bool{}}
+	l := lookup{tx: tx, rows: &r, haveUnit: map[domain.UnitID]bool{}, haveTenant: map[domain.TenantID]bool{}}
 	return &r, l.loadMentioned(b)
 }
 
@@ -64,7 +65,7 @@ func (r *rows) loadLocation(tx *store.Tx, b *Batch) (err error) {
 	}
 	for i := range b.Changes {
 		if b.Changes[i].Lock.Mentioned() {
-			r.locks, err = tx.Locks(b.Location, store.Page{})
+			r.locks, err = tx.Locks(b.Location, domain.Page{})
 			break
 		}
 	}
@@ -76,8 +77,8 @@ func (r *rows) loadLocation(tx *store.Tx, b *Batch) (err error) {
 type lookup struct {
 	*rows
 	tx         *store.Tx
-	haveUnit   map[store.UnitID]bool
-	haveTenant map[store.TenantID]bool
+	haveUnit   map[domain.UnitID]bool
+	haveTenant map[domain.TenantID]bool
 	err        error // the first failure
 }
 
@@ -92,7 +93,7 @@ func (l *lookup) loadMentioned(b *Batch) error {
 		if name, ok := c.Name.Get(); ok {
 			l.addUnits(l.tx.UnitsNamed(l.location.ID, name))
 		}
-		if at := slices.IndexFunc(l.units, func(u store.Unit) bool { return u.ID == c.Unit && u.Archived() }); at >= 0 {
+		if at := slices.IndexFunc(l.units, func(u domain.Unit) bool { return u.ID == c.Unit && u.Archived() }); at >= 0 {
 			l.addUnits(l.tx.UnitsNamed(l.location.ID, l.units[at].Name)) // its name may have been taken since
 		}
 		l.lock(c.Lock.Or(0))
@@ -111,21 +112,21 @@ func (l *lookup) loadMentioned(b *Batch) error {
 	return l.err
 }
 
-func (l *lookup) unit(id store.UnitID) {
+func (l *lookup) unit(id domain.UnitID) {
 	if id != 0 && !l.haveUnit[id] {
 		u, err := l.tx.UnitByID(id)
-		l.addUnits([]store.Unit{u}, err)
+		l.addUnits([]domain.Unit{u}, err)
 	}
 }
 
-func (l *lookup) tenant(id store.TenantID) {
+func (l *lookup) tenant(id domain.TenantID) {
 	if id != 0 && !l.haveTenant[id] {
 		t, err := l.tx.TenantByID(id)
-		l.addTenants([]store.Tenant{t}, err)
+		l.addTenants([]domain.Tenant{t}, err)
 	}
 }
 
-func (l *lookup) lock(id store.LockID) {
+func (l *lookup) lock(id domain.LockID) {
 	if id == 0 {
 		return
 	}
@@ -136,7 +137,7 @@ func (l *lookup) lock(id store.LockID) {
 	}
 }
 
-func (l *lookup) addUnits(units []store.Unit, err error) {
+func (l *lookup) addUnits(units []domain.Unit, err error) {
 	if !l.found(err) {
 		return
 	}
@@ -154,7 +155,7 @@ func (l *lookup) addUnits(units []store.Unit, err error) {
 	}
 }
 
-func (l *lookup) addTenants(tenants []store.Tenant, err error) {
+func (l *lookup) addTenants(tenants []domain.Tenant, err error) {
 	if !l.found(err) {
 		return
 	}

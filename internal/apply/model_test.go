@@ -11,6 +11,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/scheduler"
@@ -73,11 +74,11 @@ func (m model) recently(t *rapid.T) time.Time {
 	return m.clock.Now().Add(-time.Duration(rapid.IntRange(0, 3).Draw(t, "age")) * time.Second)
 }
 
-func (m model) units() []store.Unit {
-	return read(m.site, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(m.location.ID) })
+func (m model) units() []domain.Unit {
+	return read(m.site, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(m.location.ID) })
 }
 
-func (m model) drawUnit(t *rapid.T) store.Unit {
+func (m model) drawUnit(t *rapid.T) domain.Unit {
 	units := m.units()
 	if len(units) == 0 {
 		t.Skip("no units yet")
@@ -135,7 +136,7 @@ func (m model) merge(t *rapid.T) {
 }
 
 func (m model) switchSource(t *rapid.T) {
-	source := rapid.SampledFrom([]store.Source{pms, partner}).Draw(t, "source")
+	source := rapid.SampledFrom([]domain.Source{pms, partner}).Draw(t, "source")
 	m.attempt(apply.Batch{Disconnect: source.Type, Source: source, Connect: true, Reads: fact.All.Without(fact.Lockout)})
 }
 
@@ -146,9 +147,9 @@ func (m model) passTime(t *rapid.T) {
 // check asks the engine directly, so that it shares no grouping or loading with the apply line.
 func (m model) check(t *rapid.T) {
 	m.must(scheduler.CatchUp(context.Background(), m.db))
-	location := read(m.site, func(tx *store.Tx) (store.Location, error) { return tx.LocationByID(m.location.ID) })
+	location := read(m.site, func(tx *store.Tx) (domain.Location, error) { return tx.LocationByID(m.location.ID) })
 	units := m.units()
-	var counts store.Counts
+	var counts domain.Counts
 	for _, u := range units {
 		var want access.Decision
 		if !u.Archived() {
@@ -164,13 +165,13 @@ func (m model) check(t *rapid.T) {
 		if !u.Decision.Equal(want) || u.HasEntryPoint != (u.ZoneID != 0 && u.ZoneID != m.ungated.ID) {
 			t.Fatalf("stored %+v, want %+v", u, want)
 		}
-		last := read(m.site, func(tx *store.Tx) ([]store.HistoryEntry, error) { return tx.History(u.ID, u.Version+1, 1) })[0]
+		last := read(m.site, func(tx *store.Tx) ([]domain.HistoryEntry, error) { return tx.History(u.ID, u.Version+1, 1) })[0]
 		if last.Version != u.Version || !last.After.Equal(&u.UnitState) || last.After.Outcome != u.Decision.Outcome {
 			t.Fatalf("history ends at %+v, but the unit is %+v", last.After, u)
 		}
 	}
-	kept := read(m.site, func(tx *store.Tx) (store.Counts, error) {
-		return tx.CountUnits(store.Everything, store.UnitFilter{Location: m.location.ID})
+	kept := read(m.site, func(tx *store.Tx) (domain.Counts, error) {
+		return tx.CountUnits(domain.Everything, domain.UnitFilter{Location: m.location.ID})
 	})
 	if kept != counts {
 		t.Fatalf("kept counts are %v, want %v", kept, counts)

@@ -1,36 +1,39 @@
 package apply
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 // lastObserved returns when a fact was last heard of, in UTC microseconds.
-func (p *planner) lastObserved(u *UnitChange, kind fact.Kind) int64 {
+func (p *planner) lastObserved(u *unitDraft, kind fact.Kind) int64 {
 	last := u.observed.Facts[kind]
-	if u.After.Source.Type == store.Pull && p.sweeps(kind) && !p.Location.SweptAt.IsZero() {
+	if u.After.Source.Type == domain.Pull && p.sweeps(kind) && !p.Location.SweptAt.IsZero() {
 		last = max(last, p.Location.SweptAt.UnixMicro())
 	}
 	return last
 }
 
-func (p *planner) sweeps(kind fact.Kind) bool { return (p.Location.PullFacts | alwaysSwept).Has(kind) }
+func (p *planner) sweeps(kind fact.Kind) bool {
+	return (p.Location.PullFacts | domain.AlwaysSwept).Has(kind)
+}
 
 // isFresh reports whether this batch is at least as new as the last news of a fact.
-func (p *planner) isFresh(u *UnitChange, kind fact.Kind) bool {
+func (p *planner) isFresh(u *unitDraft, kind fact.Kind) bool {
 	return p.batch.ObservedAt.IsZero() || p.observedAt.UnixMicro() >= p.lastObserved(u, kind)
 }
 
 // sweptSince reports whether this is a PMS's news from before its latest whole roster.
 func (p *planner) sweptSince() bool {
-	return p.batch.Source.Type == store.Pull && p.observedAt.Before(p.Location.SweptAt)
+	return p.batch.Source.Type == domain.Pull && p.observedAt.Before(p.Location.SweptAt)
 }
 
 // news is one change on its way into one unit.
 type news struct {
 	*planner
-	unit    *UnitChange
-	dropped fact.Kinds
+	unit      *unitDraft
+	dropped   fact.Kinds
+	scheduled bool // its day has come, so it happens now, whenever the batch was observed
 }
 
 // accept reports whether a mentioned fact should be believed, and if so notes its time.
@@ -48,6 +51,10 @@ func (n *news) accept(kind fact.Kind) bool {
 
 func (n *news) stamp(kind fact.Kind) {
 	u := n.unit
+	if n.scheduled {
+		u.observed.Facts[kind], u.observedAnew = n.now.UnixMicro(), true
+		return
+	}
 	if at := n.observedAt.UnixMicro(); at > u.observed.Facts[kind] {
 		u.observed.Facts[kind], u.observedAnew = at, true
 	}

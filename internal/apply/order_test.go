@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/store"
@@ -42,7 +43,7 @@ func TestTimesAdvanceEvenWhenTheValueDoesNot(t *testing.T) {
 			confirm(s)
 			s.event(late, listed("A1", overdue))
 
-			after := read(s, func(tx *store.Tx) (store.ListedUnit, error) { return tx.ListedUnit(store.Everything, before.ULID) })
+			after := read(s, func(tx *store.Tx) (domain.ListedUnit, error) { return tx.ListedUnit(domain.Everything, before.ULID) })
 			if after.Version != before.Version || !after.EvaluatedAt.Equal(before.EvaluatedAt) {
 				t.Errorf("the unit was written: %+v", after.Unit)
 			}

@@ -4,17 +4,18 @@ import (
 	"slices"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/forecast"
 	"hasp/internal/store"
 )
 
 // foresee works out the outlook of one tenant's units, which have just been decided.
-func (p *planner) foresee(household []*UnitChange) {
+func (p *planner) foresee(household []*unitDraft) {
 	for _, u := range household {
-		u.After.Outlook = store.Outlook{}
+		u.After.Outlook = domain.Outlook{}
 	}
-	if !slices.ContainsFunc(household, (*UnitChange).mayChange) {
+	if !slices.ContainsFunc(household, (*unitDraft).mayChange) {
 		return
 	}
 	inputs := make([]forecast.Unit, len(household))
@@ -31,13 +32,13 @@ func (p *planner) foresee(household []*UnitChange) {
 	}
 }
 
-func (u *UnitChange) mayChange() bool {
+func (u *unitDraft) mayChange() bool {
 	return !u.After.Decision.NextChangeAt.IsZero() || !u.After.Billing.IsZero()
 }
 
-func (p *Plan) writeDayCounts(tx *store.Tx) error {
+func (p *Plan) writeDayCounts(tx store.FactWriter) error {
 	today, deltas := civil.Of(tx.Now, p.Location.Policy.Zone), store.DayCounts{}
-	count := func(u *store.Unit, n int) {
+	count := func(u *domain.Unit, n int) {
 		deltas.Add(u.Outlook.LosesOn, store.DayCount{Losing: n})
 		deltas.Add(u.Outlook.GainsOn, store.DayCount{Gaining: n})
 		if u.Decision.Outcome.State() == access.StateDenied {

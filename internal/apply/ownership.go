@@ -2,33 +2,18 @@ package apply
 
 import (
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
-// alwaysSwept are the facts that every roster gives, whatever else its PMS can read.
-var alwaysSwept = fact.KindsOf(fact.Listed, fact.Name, fact.Occupancy)
-
-// KeptByHand returns the facts of a unit that staff may write.
-func KeptByHand(unit store.SourceType, at store.Sources) fact.Kinds {
-	switch unit {
-	case store.Standalone:
-		return fact.All
-	case store.Pull:
-		return fact.All &^ (at.PullFacts | alwaysSwept)
-	default:
-		return 0
-	}
-}
-
 // checkOwner refuses a change to facts that its author does not own.
-func (p *planner) checkOwner(u *UnitChange, c *Change) *fault.Error {
+func (p *planner) checkOwner(u *unitDraft, c *Change) *fault.Error {
 	if u == nil {
 		return nil
 	}
 	unit := &u.After
 	if !p.byStaff() {
-		if unit.Source.Type == store.Standalone || unit.Source.Type == p.batch.Source.Type || unit.Archived() && c.Listed.Or(false) {
+		if unit.Source.Type == domain.Standalone || unit.Source.Type == p.batch.Source.Type || unit.Archived() && c.Listed.Or(false) {
 			return nil
 		}
 		return ownedElsewhere("Unit "+unit.Name, unit.Source.Type)
@@ -47,14 +32,14 @@ func (p *planner) checkOwner(u *UnitChange, c *Change) *fault.Error {
 	if c.Listed.Or(!unit.Archived()) == unit.Archived() {
 		written |= fact.KindsOf(fact.Listed)
 	}
-	if written&^KeptByHand(unit.Source.Type, p.Location.Sources) != 0 {
+	if written&^p.Location.Sources.KeptByHand(unit.Source.Type) != 0 {
 		return ownedElsewhere("Unit "+unit.Name, unit.Source.Type)
 	}
 	return nil
 }
 
-func ownedElsewhere(what string, owner store.SourceType) *fault.Error {
-	if owner == store.Pull {
+func ownedElsewhere(what string, owner domain.SourceType) *fault.Error {
+	if owner == domain.Pull {
 		return fault.New(fault.Conflict, "%s is synced from a PMS. Change it there.", what).WithCode(CodePullOwned)
 	}
 	return fault.New(fault.Conflict, "%s is kept by a partner's system. Change it there.", what).WithCode(CodePushOwned)
@@ -64,17 +49,17 @@ func ownedElsewhere(what string, owner store.SourceType) *fault.Error {
 func (p *planner) changeSources() error {
 	b, sources := p.batch, &p.Location.Sources
 	switch b.Disconnect {
-	case store.Pull:
-		p.release(store.Pull)
-		*sources = store.Sources{PushRefused: sources.PushRefused}
-	case store.Push:
-		p.release(store.Push)
+	case domain.Pull:
+		p.release(domain.Pull)
+		*sources = domain.Sources{PushRefused: sources.PushRefused}
+	case domain.Push:
+		p.release(domain.Push)
 		sources.PushRefused = true
 	default:
 	}
 
 	switch b.Source.Type {
-	case store.Pull:
+	case domain.Pull:
 		if b.Connect && sources.PullSource != "" && sources.PullSource != b.Source.Identifier {
 			return fault.New(fault.Conflict, "%s is connected to another PMS. Disconnect that first.", p.Location.Name)
 		}
@@ -84,7 +69,7 @@ func (p *planner) changeSources() error {
 		if sources.PullSource == "" || sources.PullSource != b.Source.Identifier {
 			return fault.New(fault.Conflict, "This PMS is no longer connected to %s.", p.Location.Name).WithCode(CodeDisconnected)
 		}
-	case store.Push:
+	case domain.Push:
 		if sources.PushRefused = sources.PushRefused && !b.Connect; sources.PushRefused {
 			return fault.New(fault.Conflict, "%s no longer takes partner pushes. An admin can connect them again.", p.Location.Name).WithCode(CodeDisconnected)
 		}
@@ -94,7 +79,7 @@ func (p *planner) changeSources() error {
 }
 
 // release hands a source's units and tenants to staff, with facts and access untouched.
-func (p *planner) release(source store.SourceType) {
+func (p *planner) release(source domain.SourceType) {
 	for _, u := range p.units {
 		if u.After.Source.Type != source {
 			continue
@@ -103,21 +88,21 @@ func (p *planner) release(source store.SourceType) {
 		for _, kind := range fact.All.List() {
 			u.observed.Facts[kind] = p.lastObserved(u, kind)
 		}
-		if source == store.Pull && p.Location.SweptAt.After(u.observed.ConfirmedAt) {
+		if source == domain.Pull && p.Location.SweptAt.After(u.observed.ConfirmedAt) {
 			u.observed.ConfirmedAt = p.Location.SweptAt
 		}
 		u.observedAnew = true
-		p.setOwner(u, store.Source{Type: store.Standalone}, "")
+		p.setOwner(u, domain.Source{Type: domain.Standalone}, "")
 	}
 	for _, t := range p.allTenants {
 		if t.Source == source {
-			p.setTenantKey(t, store.Standalone, "")
+			p.setTenantKey(t, domain.Standalone, "")
 		}
 	}
 }
 
 // setOwner gives a unit to a source, and forgets what another kind of source called things.
-func (p *planner) setOwner(u *UnitChange, source store.Source, externalID string) {
+func (p *planner) setOwner(u *unitDraft, source domain.Source, externalID string) {
 	unit := &u.After
 	delete(p.unitByKey, externalKey{unit.Source.Type, unit.ExternalID})
 	if unit.Source.Type != source.Type {
@@ -132,7 +117,7 @@ func (p *planner) setOwner(u *UnitChange, source store.Source, externalID string
 // closeRoster archives the PMS's units that its roster left out, and notes the sweep's time.
 func (p *planner) closeRoster() {
 	for _, u := range p.units {
-		unlisted := u.After.Source.Type == store.Pull && u.After.Source == p.batch.Source && !u.Named && !p.claimed[u]
+		unlisted := u.After.Source.Type == domain.Pull && u.After.Source == p.batch.Source && !u.Named && !p.claimed[u]
 		if unlisted && !u.After.Archived() && p.isFresh(u, fact.Listed) {
 			u.After.ArchivedAt = p.now
 		}

@@ -5,14 +5,14 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 func TestWhoMayWriteWhoseUnit(t *testing.T) {
 	for about, c := range map[string]struct {
-		owner, writer store.Source
+		owner, writer domain.Source
 		refusal       string
 	}{
 		"staff write a standalone unit":      {staff, staff, ""},
@@ -81,12 +81,12 @@ func TestASweepArchivesOnlyItsOwnAndBringsThemBack(t *testing.T) {
 }
 
 func TestDisconnectingReleasesUnitsAndRefusesTheOldSource(t *testing.T) {
-	for _, source := range []store.Source{pms, partner} {
+	for _, source := range []domain.Source{pms, partner} {
 		t.Run(string(source.Type), func(t *testing.T) {
 			s := newSite(t)
 			s.say(source, rented("A1", "ada", overdue))
 			s.run(apply.Batch{Disconnect: source.Type})
-			if u := s.unit("A1"); u.Source.Type != store.Standalone || u.ExternalID+u.PMSTenantID != "" {
+			if u := s.unit("A1"); u.Source.Type != domain.Standalone || u.ExternalID+u.PMSTenantID != "" {
 				t.Errorf("released as %+v", u.UnitLinks)
 			}
 

@@ -5,8 +5,8 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 // planner works a batch through drafts of the rows. It touches no database and no clock.
@@ -16,20 +16,20 @@ type planner struct {
 	today      civil.Date
 	observedAt time.Time
 
-	unitByID     map[store.UnitID]*UnitChange
-	unitByKey    map[externalKey]*UnitChange
-	unitsByName  map[string][]*UnitChange // built when first needed
-	claimed      map[*UnitChange]bool     // by an id in this batch, so not free to adopt by name
+	unitByID     map[domain.UnitID]*unitDraft
+	unitByKey    map[externalKey]*unitDraft
+	unitsByName  map[string][]*unitDraft // built when first needed
+	claimed      map[*unitDraft]bool     // by an id in this batch, so not free to adopt by name
 	allTenants   []*tenantDraft
-	tenantByID   map[store.TenantID]*tenantDraft
+	tenantByID   map[domain.TenantID]*tenantDraft
 	tenantByKey  map[externalKey]*tenantDraft
 	tenantGroups map[string]*tenantDraft
-	locks        map[store.LockID]store.Lock
+	locks        map[domain.LockID]domain.Lock
 }
 
 // externalKey is what a source calls a unit or tenant.
 type externalKey struct {
-	source store.SourceType
+	source domain.SourceType
 	id     string
 }
 
@@ -64,17 +64,17 @@ func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 	p := &planner{
 		Plan: &Plan{
-			Location: current.location, Results: make([]Result, len(b.Changes)),
-			batch: b, locationBefore: current.location, zones: map[store.ZoneID]store.Zone{},
+			Impact: &domain.Impact{Location: current.location, Results: make([]domain.Result, len(b.Changes))},
+			batch:  b, locationBefore: current.location, zones: map[domain.ZoneID]domain.Zone{},
 		},
 		now: now, observedAt: now,
-		unitByID:     make(map[store.UnitID]*UnitChange, len(current.units)),
-		unitByKey:    make(map[externalKey]*UnitChange, len(current.units)),
-		claimed:      make(map[*UnitChange]bool, len(b.Changes)),
-		tenantByID:   make(map[store.TenantID]*tenantDraft, len(current.tenants)),
+		unitByID:     make(map[domain.UnitID]*unitDraft, len(current.units)),
+		unitByKey:    make(map[externalKey]*unitDraft, len(current.units)),
+		claimed:      make(map[*unitDraft]bool, len(b.Changes)),
+		tenantByID:   make(map[domain.TenantID]*tenantDraft, len(current.tenants)),
 		tenantByKey:  make(map[externalKey]*tenantDraft, len(current.tenants)),
 		tenantGroups: map[string]*tenantDraft{},
-		locks:        make(map[store.LockID]store.Lock, len(current.locks)),
+		locks:        make(map[domain.LockID]domain.Lock, len(current.locks)),
 	}
 	// A source whose clock runs fast must not outrank the news that follows it.
 	if !b.ObservedAt.IsZero() && b.ObservedAt.Before(now) {
@@ -91,10 +91,10 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 		tenants[i] = tenantDraft{Tenant: t, before: t}
 		p.addTenant(&tenants[i])
 	}
-	units := make([]UnitChange, len(current.units))
+	units := make([]unitDraft, len(current.units))
 	for i := range units {
 		units[i].Before, units[i].After = current.units[i], current.units[i]
-		units[i].ledger = current.ledgers[current.units[i].ID]
+		units[i].Ledger = current.ledgers[current.units[i].ID]
 		p.addUnit(&units[i])
 	}
 	for _, observed := range current.observations {
@@ -103,10 +103,10 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 	return p
 }
 
-func (p *planner) byStaff() bool { return p.batch.Source.Type == store.Standalone }
+func (p *planner) byStaff() bool { return p.batch.Source.Type == domain.Standalone }
 
 // changeUnit checks a change in full before it alters anything, so a refused one leaves no trace.
-func (p *planner) changeUnit(c *Change) Result {
+func (p *planner) changeUnit(c *Change) domain.Result {
 	u, refusal := p.find(c)
 	if refusal == nil {
 		refusal = p.checkOwner(u, c)
@@ -118,10 +118,10 @@ func (p *planner) changeUnit(c *Change) Result {
 		refusal = p.checkBilling(u, c)
 	}
 	if refusal != nil {
-		return Result{Unit: u, Refusal: refusal}
+		return domain.Result{Unit: u.change(), Refusal: refusal}
 	}
 	if p.sweptSince() && (u == nil || u.After.Source != p.batch.Source) {
-		return Result{Unit: u, Dropped: fact.All} // a newer roster left this unit out
+		return domain.Result{Unit: u.change(), Dropped: fact.All} // a newer roster left this unit out
 	}
 
 	if u == nil {
@@ -141,10 +141,10 @@ func (p *planner) changeUnit(c *Change) Result {
 	if override, ok := c.Override.Get(); ok {
 		u.setOverride(override, p.now)
 	}
-	return Result{Unit: u, Dropped: news.dropped}
+	return domain.Result{Unit: u.change(), Dropped: news.dropped}
 }
 
-func (p *planner) checkReferences(u *UnitChange, c *Change) *fault.Error {
+func (p *planner) checkReferences(u *unitDraft, c *Change) *fault.Error {
 	if id := c.Zone.Or(0); id != 0 && p.zones[id].ID == 0 {
 		return fault.Missing("zone")
 	}
@@ -170,7 +170,7 @@ func (p *planner) checkLocks() error {
 	if len(p.locks) == 0 {
 		return nil
 	}
-	pairedWith := map[store.LockID]*UnitChange{}
+	pairedWith := map[domain.LockID]*unitDraft{}
 	for _, u := range p.units {
 		id := u.After.LockID
 		if other := pairedWith[id]; other != nil && id != 0 {

@@ -2,15 +2,15 @@ package apply
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 // tenancyFacts belong to one tenant's stay, and end with it.
 var tenancyFacts = fact.KindsOf(fact.Occupancy, fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough,
 	fact.Lockout, fact.LockExempt, fact.Auction, fact.Status)
 
-// applyOccupancy settles who has the unit, and cleans it when that changes.
+// applyOccupancy settles who has the unit, and empties it when that changes.
 func (n *news) applyOccupancy(c *Change) {
 	unit := &n.unit.After
 	if !c.OnlyFor.matches(unit) {
@@ -35,19 +35,15 @@ func (n *news) applyOccupancy(c *Change) {
 		}
 		return
 	}
-	if ends || begins && !held {
-		n.clean()
-	}
-	if vacated && unit.Occupied && n.batch.Source.Type == store.Push {
+	if vacated && unit.Occupied && n.batch.Source.Type == domain.Push {
 		reset(n, fact.Unrentable, &unit.Unrentable) // a partner's move-out clears every flag
 	}
-	if begins || ends && unit.Occupied {
+	if ends || begins && !held {
+		n.endTenancy()
+	}
+	if begins {
 		n.unit.Turnover = true
-		if unit.Occupied {
-			n.unit.endOverride(store.TenancyEnded)
-		} else {
-			n.unit.endOverride(store.TenancyStarted)
-		}
+		n.unit.endOverride(domain.TenancyStarted)
 	}
 	unit.Occupied = occupied
 	if namesTenant && !vacated {
@@ -55,19 +51,23 @@ func (n *news) applyOccupancy(c *Change) {
 	}
 }
 
-func (t Tenancy) matches(unit *store.Unit) bool {
+func (t Tenancy) matches(unit *domain.Unit) bool {
 	agree := func(ours, theirs string) bool { return ours == "" || theirs == "" || ours == theirs }
 	return t == Tenancy{} || unit.Occupied && agree(unit.PMSTenantID, t.PMSTenantID) && agree(unit.LedgerID, t.LedgerID)
 }
 
 func (t Tenant) isNobody() bool { return t == Tenant{} }
 
-// clean ends a tenancy's facts. Their times move up to now, even in a sweep,
-// so that older news of the last tenant cannot reach the next.
-func (n *news) clean() {
+// endTenancy empties a unit, whatever ended the stay. Its facts' times move up to now,
+// even in a sweep, so that older news of the last tenant cannot reach the next.
+func (n *news) endTenancy() {
 	unit := &n.unit.After
+	if unit.Occupied {
+		unit.Occupied, n.unit.Turnover = false, true
+		n.unit.endOverride(domain.TenancyEnded)
+	}
 	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = 0, 0, ""
-	n.unit.endBilling()
+	unit.Billing, n.unit.Ledger, n.unit.Entered = domain.Billing{}, nil, nil
 	reset(n, fact.Ledger, &unit.LedgerID)
 	reset(n, fact.MoveIn, &unit.MoveIn)
 	reset(n, fact.Balance, &unit.Balance)
@@ -80,7 +80,7 @@ func (n *news) clean() {
 
 // reset clears a fact, unless it was heard of after the tenancy ended and so is the next one's.
 func reset[T any](n *news, kind fact.Kind, into *T) {
-	if n.isFresh(n.unit, kind) {
+	if n.scheduled || n.isFresh(n.unit, kind) {
 		var none T
 		*into = none
 		if !n.unit.Created || !n.batch.Roster { // a unit that is new to a sweep has no last tenant
@@ -90,7 +90,7 @@ func reset[T any](n *news, kind fact.Kind, into *T) {
 }
 
 // holder returns the record of whoever's tenancy it is, linked or not.
-func (p *planner) holder(unit *store.Unit) *tenantDraft {
+func (p *planner) holder(unit *domain.Unit) *tenantDraft {
 	if unit.TenantID != 0 {
 		return p.tenantByID[unit.TenantID]
 	}
@@ -98,7 +98,7 @@ func (p *planner) holder(unit *store.Unit) *tenantDraft {
 }
 
 // isHolder reports whether a change names the person whose tenancy it already is.
-func (p *planner) isHolder(unit *store.Unit, named Tenant) bool {
+func (p *planner) isHolder(unit *domain.Unit, named Tenant) bool {
 	holder, record := p.holder(unit), p.onFile(named)
 	id := named.ExternalID
 	if record != nil && record.Source == p.batch.Source.Type {
@@ -118,7 +118,7 @@ func (p *planner) isHolder(unit *store.Unit, named Tenant) bool {
 	}
 
 	// A new source has its own id for the sitting tenant.
-	var described store.Person
+	var described domain.Person
 	if record != nil {
 		described = record.Person
 	}
@@ -126,13 +126,13 @@ func (p *planner) isHolder(unit *store.Unit, named Tenant) bool {
 }
 
 // isSomeoneElse reports whether the names differ and no shared phone says otherwise.
-func isSomeoneElse(a, b store.Person) bool {
+func isSomeoneElse(a, b domain.Person) bool {
 	namesDiffer := a.FullName() != "" && b.FullName() != "" && !text.SameName(a.FullName(), b.FullName())
 	return namesDiffer && (a.Phone == "" || a.Phone != b.Phone)
 }
 
 // link ties a unit to its tenant's record, or keeps note of whose it is while it has none.
-func (p *planner) link(unit *store.Unit, named Tenant) {
+func (p *planner) link(unit *domain.Unit, named Tenant) {
 	holder := p.holder(unit)
 	if named.isNobody() || named.Unlisted {
 		unit.TenantID, unit.PMSTenantID = 0, named.ExternalID
@@ -145,7 +145,7 @@ func (p *planner) link(unit *store.Unit, named Tenant) {
 	record := p.onFile(named)
 	switch {
 	case record != nil:
-	case holder != nil && holder.Source == store.Standalone && !p.byStaff():
+	case holder != nil && holder.Source == domain.Standalone && !p.byStaff():
 		record = holder // the same person, so the record stays and takes the new id
 		p.setTenantKey(record, p.batch.Source.Type, named.ExternalID)
 	default:

@@ -5,9 +5,9 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 func TestTheOldAndNewTenantsOtherUnitsAreDecidedAgain(t *testing.T) {
@@ -18,7 +18,7 @@ func TestTheOldAndNewTenantsOtherUnitsAreDecidedAgain(t *testing.T) {
 	plan := s.say(partner, rented("A1", "bo", overdue))
 	s.expect("A2", access.Active)
 	s.expect("B1", access.Blanket)
-	if lost := plan.Where((*apply.UnitChange).LosesAccess); len(lost) != 1 || lost[0].After.Name != "B1" {
+	if lost := plan.Where((*domain.UnitChange).LosesAccess); len(lost) != 1 || lost[0].After.Name != "B1" {
 		t.Errorf("%d units lose access, want only B1", len(lost))
 	}
 }
@@ -44,7 +44,7 @@ func TestTheNextTenantInheritsNothing(t *testing.T) {
 			if got := s.unit("A1").Facts; !got.Equal(access.Facts{Occupied: true}) {
 				t.Errorf("inherited %+v", got)
 			}
-			if got := s.override("A1").RevokeReason; got != store.TenancyEnded {
+			if got := s.override("A1").RevokeReason; got != domain.TenancyEnded {
 				t.Errorf("the override ended as %q", got)
 			}
 		})
@@ -59,7 +59,7 @@ func TestAMoveInEndsAVacantUnitsOverrideAndLeftovers(t *testing.T) {
 	s.say(partner, rented("A1", "ada", fact.Update{}))
 	s.expect("A1", access.Active)
 	s.expect("A2", access.SystemExempt)
-	if got := s.override("A1").RevokeReason; got != store.TenancyStarted {
+	if got := s.override("A1").RevokeReason; got != domain.TenancyStarted {
 		t.Errorf("the override ended as %q", got)
 	}
 }

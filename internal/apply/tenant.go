@@ -4,21 +4,21 @@ import (
 	"cmp"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 // tenantDraft is a tenant's record as the batch has left it so far.
 type tenantDraft struct {
-	store.Tenant
-	before store.Tenant // zero for a new record
+	domain.Tenant
+	before domain.Tenant // zero for a new record
 }
 
 func (t *tenantDraft) changed() bool { return t.Tenant != t.before }
 
 // idFor returns what a unit's own source calls this tenant, if anything.
-func (t *tenantDraft) idFor(unit *store.Unit) string {
-	if t.Source == store.Standalone || t.Source != unit.Source.Type {
+func (t *tenantDraft) idFor(unit *domain.Unit) string {
+	if t.Source == domain.Standalone || t.Source != unit.Source.Type {
 		return ""
 	}
 	return t.ExternalID
@@ -30,7 +30,7 @@ func (p *planner) addTenant(t *tenantDraft) {
 	p.setTenantKey(t, t.Source, t.ExternalID)
 }
 
-func (p *planner) setTenantKey(t *tenantDraft, source store.SourceType, externalID string) {
+func (p *planner) setTenantKey(t *tenantDraft, source domain.SourceType, externalID string) {
 	delete(p.tenantByKey, externalKey{t.Source, t.ExternalID})
 	t.Source, t.ExternalID = source, externalID
 	if externalID != "" {
@@ -52,8 +52,8 @@ func (p *planner) onFile(named Tenant) *tenantDraft {
 
 // createTenant starts a record, from what is known of the sitting tenant if it is the same person.
 func (p *planner) createTenant(named Tenant, samePerson *tenantDraft) *tenantDraft {
-	t := &tenantDraft{Tenant: store.Tenant{
-		ID: store.TenantID(-1 - len(p.allTenants)), CompanyID: p.Location.CompanyID, LocationID: p.Location.ID,
+	t := &tenantDraft{Tenant: domain.Tenant{
+		ID: domain.TenantID(-1 - len(p.allTenants)), CompanyID: p.Location.CompanyID, LocationID: p.Location.ID,
 		Source: p.batch.Source.Type, ExternalID: named.ExternalID, ObservedAt: p.observedAt,
 	}}
 	if samePerson != nil {
@@ -67,7 +67,7 @@ func (p *planner) createTenant(named Tenant, samePerson *tenantDraft) *tenantDra
 }
 
 func (p *planner) mayEdit(t *tenantDraft) bool {
-	return t.Source == store.Standalone || t.Source == p.batch.Source.Type
+	return t.Source == domain.Standalone || t.Source == p.batch.Source.Type
 }
 
 // correct writes a tenant's details, unless newer news changed them.
@@ -78,8 +78,8 @@ func (p *planner) correct(t *tenantDraft, details fact.Details) {
 	}
 }
 
-func withDetails(p store.Person, d fact.Details) store.Person {
-	return store.Person{
+func withDetails(p domain.Person, d fact.Details) domain.Person {
+	return domain.Person{
 		FirstName: d.FirstName.Or(p.FirstName), LastName: d.LastName.Or(p.LastName),
 		Phone: d.Phone.Or(p.Phone), Email: d.Email.Or(p.Email),
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"strconv"
 
+	"hasp/internal/domain"
 	"hasp/internal/manage/location"
-	"hasp/internal/store"
 )
 
 // blueprint describes one invented facility.
@@ -15,7 +15,7 @@ type blueprint struct {
 	name     string
 	country  string
 	timezone string
-	source   store.Source
+	source   domain.Source
 	units    int
 }
 
@@ -23,9 +23,9 @@ const graceDays = 5
 
 var featured = []blueprint{
 	{name: "Maple Road", country: "US", timezone: "America/Chicago", units: 140},
-	{name: "Harbor Point", country: "US", timezone: "America/Los_Angeles", units: 220, source: store.Source{Type: store.Push, Identifier: "Demo partner"}},
+	{name: "Harbor Point", country: "US", timezone: "America/Los_Angeles", units: 220, source: domain.Source{Type: domain.Push, Identifier: "Demo partner"}},
 	{name: "Canal Wharf", country: "GB", timezone: "Europe/London", units: 85},
-	{name: "Juniper Park", country: "US", timezone: "America/Denver", units: 96}, // see OpenPMS
+	{name: "Juniper Park", country: "US", timezone: "America/Denver", units: 96}, // see Fakes.Open
 }
 
 var timezones = []string{"America/New_York", "America/Chicago", "America/Denver", "America/Phoenix", "America/Los_Angeles"}

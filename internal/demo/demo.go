@@ -48,7 +48,7 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 	}
 
 	travel(historyDays)
-	company, err := a.Facilities.AddCompany(ctx, Company)
+	company, err := a.Locations.AddCompany(ctx, Company)
 	if err != nil {
 		return err
 	}

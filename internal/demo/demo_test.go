@@ -7,6 +7,7 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/demo"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/account"
 	"hasp/internal/ops/integrity"
@@ -31,11 +32,11 @@ func TestEveryOutcomeOccursAtEveryLocation(t *testing.T) {
 	}
 	err = a.DB.Read(t.Context(), func(tx *store.Tx) error {
 		for _, key := range []string{"lock.open_successful", "entry_point.open_blocked"} {
-			if logs, err := tx.AccessLogs(store.Everything, store.AccessLogFilter{Keys: []string{key}}, store.Page{}); len(logs) == 0 {
+			if logs, err := tx.AccessLogs(domain.Everything, store.AccessLogFilter{Keys: []string{key}}, domain.Page{}); len(logs) == 0 {
 				t.Errorf("no app reported %s: %v", key, err)
 			}
 		}
-		counts, err := tx.CountUnits(store.Everything, store.UnitFilter{})
+		counts, err := tx.CountUnits(domain.Everything, domain.UnitFilter{})
 		for outcome, n := range counts {
 			if n < 4 {
 				t.Errorf("%s occurs %d times", access.Outcome(outcome), n)

@@ -7,8 +7,8 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 // The lists have 47 and 43 entries, so pairing them by one number repeats no name for two thousand tenants.
@@ -33,7 +33,7 @@ func (s *site) tenant(n int) fact.Value[apply.Tenant] {
 		FirstName: fact.Set(first), LastName: fact.Set(last), Phone: fact.Set(phone),
 		Email: fact.Set(fmt.Sprintf("%s.%s%d@example.test", text.Fold(first), text.Fold(last), s.number+1)),
 	}}
-	if s.source.Type == store.Push {
+	if s.source.Type == domain.Push {
 		tenant.ExternalID = fmt.Sprintf("T%d-%d", s.number+1, 1000+n)
 	}
 	return fact.Set(tenant)

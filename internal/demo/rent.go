@@ -8,10 +8,11 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/store"
 )
 
@@ -26,7 +27,7 @@ const (
 
 // part returns which of those parts the ith unit has, if the site has lived through its months and has room.
 func (s *site) part(i int) int {
-	if s.source.Type == store.Push || s.age == 0 || s.units <= len(cast)+ledgerParts {
+	if s.source.Type == domain.Push || s.age == 0 || s.units <= len(cast)+ledgerParts {
 		return -1
 	}
 	return i - len(cast)
@@ -47,7 +48,7 @@ func (s *site) billed(i int) story {
 	case transfersIn:
 		return nil
 	}
-	if s.source.Type == store.Push || len(told) == 0 || !told[0].change.Tenant.Mentioned() {
+	if s.source.Type == domain.Push || len(told) == 0 || !told[0].change.Tenant.Mentioned() {
 		return told
 	}
 	if s.age > 0 {
@@ -136,7 +137,7 @@ func (s *site) transfer(ctx context.Context, operator permission.Actor) error {
 	if s.part(from) != transfersOut {
 		return nil
 	}
-	var old, next store.Unit
+	var old, next domain.Unit
 	err := s.app.DB.Read(ctx, func(tx *store.Tx) (err error) {
 		if old, err = tx.UnitByID(s.unitIDs[from]); err == nil {
 			next, err = tx.UnitByID(s.unitIDs[len(cast)+transfersIn])
@@ -145,7 +146,7 @@ func (s *site) transfer(ctx context.Context, operator permission.Actor) error {
 	})
 	if err == nil {
 		operator.Author = s.manager
-		_, err = s.app.Units.Transfer(ctx, operator, old.ULID, units.Transfer{To: next.Name, LastDay: s.today.AddDays(3)}, units.Seen{})
+		_, err = s.app.Units.Transfer(ctx, operator, old.ULID, unit.Transfer{To: next.Name, LastDay: s.today.AddDays(3)}, unit.Seen{})
 	}
 	if err != nil {
 		return fmt.Errorf("%s: transfer: %w", s.name, err)

@@ -8,6 +8,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/apply"
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -17,16 +18,16 @@ import (
 type site struct {
 	blueprint
 	app      *app.App
-	manager  store.Author
+	manager  domain.Author
 	now      time.Time // the real time, from which the stories are dated
 	today    civil.Date
 	age      int // how many days it lives through
-	location store.Location
-	unitIDs  []store.UnitID
+	location domain.Location
+	unitIDs  []domain.UnitID
 	stories  []story
 }
 
-func newSite(a *app.App, b blueprint, manager store.Author, now time.Time) *site {
+func newSite(a *app.App, b blueprint, manager domain.Author, now time.Time) *site {
 	return &site{blueprint: b, app: a, manager: manager, now: now}
 }
 
@@ -34,7 +35,7 @@ func newSite(a *app.App, b blueprint, manager store.Author, now time.Time) *site
 func (s *site) open(ctx context.Context, operator permission.Actor, daysAgo int) error {
 	s.age = daysAgo
 	return s.app.DB.WriteBulk(ctx, func(tx *store.Tx) (err error) {
-		if s.location, err = s.app.Facilities.AddLocationIn(tx, operator, s.newLocation()); err != nil {
+		if s.location, err = s.app.Locations.AddLocationIn(tx, operator, s.newLocation()); err != nil {
 			return err
 		}
 		s.today = civil.Of(s.now, s.location.Policy.Zone)
@@ -59,9 +60,9 @@ func (s *site) live(ctx context.Context, daysAgo int) error {
 
 // build lays out indoor units with locks, drive-up units that only the gate protects, and parking with neither.
 func (s *site) build(tx *store.Tx) error {
-	driveUp := store.Zone{LocationID: s.location.ID, Name: "Drive-up", AccessStart: "06:00", AccessEnd: "22:00"}
-	parking := store.Zone{LocationID: s.location.ID, Name: "Parking"}
-	for _, zone := range []*store.Zone{&driveUp, &parking} {
+	driveUp := domain.Zone{LocationID: s.location.ID, Name: "Drive-up", AccessStart: "06:00", AccessEnd: "22:00"}
+	parking := domain.Zone{LocationID: s.location.ID, Name: "Parking"}
+	for _, zone := range []*domain.Zone{&driveUp, &parking} {
 		if err := tx.InsertZone(zone); err != nil {
 			return err
 		}
@@ -70,7 +71,7 @@ func (s *site) build(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	err = tx.InsertEntryPoint(&store.EntryPoint{LocationID: s.location.ID, Name: "Yard gate", Type: store.Gate, LockID: gateLock.ID, Zones: []store.ZoneID{driveUp.ID}})
+	err = tx.InsertEntryPoint(&domain.EntryPoint{LocationID: s.location.ID, Name: "Yard gate", Type: domain.Gate, LockID: gateLock.ID, Zones: []domain.ZoneID{driveUp.ID}})
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (s *site) build(tx *store.Tx) error {
 			c.Lock = fact.Set(lock.ID)
 		}
 		c.Name = fact.Set(fmt.Sprintf("%c%d", row, 101+s.number%8*100+i))
-		if s.source.Type == store.Push {
+		if s.source.Type == domain.Push {
 			c.ExternalID = fmt.Sprintf("U%d-%d", s.number+1, 101+i)
 		}
 		batch.Changes = append(batch.Changes, c)
@@ -134,9 +135,9 @@ func (s *site) tell(tx *store.Tx, due func(event) bool) error {
 func (s *site) batch(override bool) apply.Batch {
 	b := apply.Batch{Location: s.location.ID, Author: s.manager}
 	if override {
-		b.Topic = store.TopicOverride
-	} else if s.source.Type == store.Push {
-		b.Source, b.Author = s.source, store.Author{Name: s.source.Identifier, Via: store.ViaAPI}
+		b.Topic = domain.TopicOverride
+	} else if s.source.Type == domain.Push {
+		b.Source, b.Author = s.source, domain.Author{Name: s.source.Identifier, Via: domain.ViaAPI}
 	}
 	return b
 }

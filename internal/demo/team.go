@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"hasp/internal/app"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 )
 
 // SignIn is one of the demo's accounts.
@@ -32,7 +32,7 @@ var tokens = []apitoken.Spec{
 }
 
 // addTeam adds the people and the systems that act for the company, and returns its manager.
-func addTeam(ctx context.Context, a *app.App, operator permission.Actor, password string) (manager store.Author, err error) {
+func addTeam(ctx context.Context, a *app.App, operator permission.Actor, password string) (manager domain.Author, err error) {
 	caretaker, err := a.Accounts.AddStaffRole(ctx, operator, account.StaffRoleInput{
 		Name: "Caretaker", Allows: access.StaffRoleAllowing(access.StateVacant, access.StateUnrentable),
 	})
@@ -49,11 +49,11 @@ func addTeam(ctx context.Context, a *app.App, operator permission.Actor, passwor
 			return manager, err
 		}
 		if s.Role == permission.Manager {
-			manager = account.ActorOf(user, store.ViaDashboard).Author
+			manager = account.ActorOf(user, domain.ViaDashboard).Author
 		}
 	}
 
-	operator.Author = store.Author{Name: SignIns[0].Name, Via: store.ViaDashboard}
+	operator.Author = domain.Author{Name: SignIns[0].Name, Via: domain.ViaDashboard}
 	for _, spec := range tokens {
 		if _, _, err := a.Tokens.Add(ctx, operator, spec); err != nil {
 			return manager, err

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
+	"hasp/internal/domain/logkey"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/source/openings"
 	"hasp/internal/store"
@@ -42,7 +44,7 @@ func (s *site) visit(tx *store.Tx, daysAgo int) error {
 }
 
 // report tells of one tenant's try at their gate and then, if it opened, at their own lock.
-func (s *site) report(tx *store.Tx, unit store.Unit, at time.Time, lockFails bool) error {
+func (s *site) report(tx *store.Tx, unit domain.Unit, at time.Time, lockFails bool) error {
 	tenant, err := tx.TenantByID(unit.TenantID)
 	if err != nil {
 		return err
@@ -51,11 +53,11 @@ func (s *site) report(tx *store.Tx, unit store.Unit, at time.Time, lockFails boo
 	if err != nil {
 		return err
 	}
-	gate := slices.IndexFunc(gates, func(e store.EntryPoint) bool { return slices.Contains(e.Zones, unit.ZoneID) })
+	gate := slices.IndexFunc(gates, func(e domain.EntryPoint) bool { return slices.Contains(e.Zones, unit.ZoneID) })
 	if gate < 0 {
 		return nil
 	}
-	tries := []openings.Report{{Hardware: openings.EntryPoint, HardwareULID: gates[gate].ULID, Key: "entry_point.open_successful"}}
+	tries := []openings.Report{{Hardware: logkey.EntryPoint, HardwareULID: gates[gate].ULID, Key: "entry_point.open_successful"}}
 	if !unit.OpensForTenant() {
 		tries[0].Key, tries[0].Reason = "entry_point.open_blocked", "No key for this gate"
 	} else if unit.LockID != 0 {
@@ -64,16 +66,16 @@ func (s *site) report(tx *store.Tx, unit store.Unit, at time.Time, lockFails boo
 			return err
 		}
 		if lockFails {
-			tries = append(tries, openings.Report{Hardware: openings.Lock, HardwareULID: lock.ULID, Key: "lock.open_failure", Reason: "The phone moved away too soon"})
+			tries = append(tries, openings.Report{Hardware: logkey.Lock, HardwareULID: lock.ULID, Key: "lock.open_failure", Reason: "The phone moved away too soon"})
 		}
-		tries = append(tries, openings.Report{Hardware: openings.Lock, HardwareULID: lock.ULID, Key: "lock.open_successful"})
+		tries = append(tries, openings.Report{Hardware: logkey.Lock, HardwareULID: lock.ULID, Key: "lock.open_successful"})
 	}
-	bearer := apitoken.Bearer{Kind: apitoken.Tenant, Reach: s.location.Scope(), Records: []store.Tenant{tenant}}
+	bearer := apitoken.Bearer{Kind: apitoken.Tenant, Reach: s.location.Scope(), Records: []domain.Tenant{tenant}}
 	for i, try := range tries {
 		if try.HappenedAt, err = civil.ParseStamp(at.Add(time.Duration(i) * 2 * time.Minute).Format(time.RFC3339)); err != nil {
 			return err
 		}
-		if _, err := openings.Record(tx, bearer, try); err != nil {
+		if _, _, err := openings.Record(bearer, try).Run(tx); err != nil {
 			return err
 		}
 	}

@@ -4,25 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"hasp/internal/base/money"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/store"
 )
-
-// Blocker is one of the engine's obstacles, with all that it takes to word it.
-type Blocker struct {
-	access.Obstacle
-	Keeper  store.SourceType // of the fact behind it
-	Payment money.Amount     // the least that clears a debt
-	Causes  []Cause          // of a blanket denial
-}
-
-// Cause is another unit that shuts this one, and why it does.
-type Cause struct {
-	Unit     *store.Unit
-	Blockers []Blocker // left out for all but the first few causes
-}
 
 var cleared = map[access.Outcome]string{
 	access.NoHardware:    "Once it has hardware",
@@ -37,7 +22,7 @@ var cleared = map[access.Outcome]string{
 
 // Blocks says what blockers[i] is, following on from the one before:
 // "After the overlock is lifted, $150.00 is still 34 days overdue."
-func (v Voice) Blocks(blockers []Blocker, i int) string {
+func (v Voice) Blocks(blockers []domain.Blocker, i int) string {
 	if i == 0 {
 		clause := v.blocks(blockers[0], "is")
 		return strings.ToUpper(clause[:1]) + clause[1:] + "."
@@ -49,7 +34,7 @@ func (v Voice) Blocks(blockers []Blocker, i int) string {
 	return cleared[blockers[i-1].Outcome] + ", " + v.blocks(blockers[i], is) + "."
 }
 
-func (v Voice) blocks(b Blocker, is string) string {
+func (v Voice) blocks(b domain.Blocker, is string) string {
 	switch b.Outcome {
 	case access.NoHardware:
 		return "the unit " + is + " without a lock or a gate"
@@ -72,12 +57,12 @@ func (v Voice) blocks(b Blocker, is string) string {
 	}
 }
 
-func (v Voice) overdue(b Blocker, is string) string {
+func (v Voice) overdue(b domain.Blocker, is string) string {
 	u := b.Trace.Unit
 	return fmt.Sprintf("%s %s %s overdue", v.Money(u.Balance), is, text.Count(b.Trace.Today.DaysSince(u.PaidThrough), "day"))
 }
 
-func causeNames(b Blocker) string {
+func causeNames(b domain.Blocker) string {
 	names := make([]string, len(b.Causes))
 	for i, cause := range b.Causes {
 		names[i] = cause.Unit.Name
@@ -95,7 +80,7 @@ func fewOf(names []string) string {
 }
 
 // WayBack says how a blocker is cleared, and where.
-func (v Voice) WayBack(b Blocker) string {
+func (v Voice) WayBack(b domain.Blocker) string {
 	remedy := Remedy(b.Outcome, b.Keeper)
 	switch u := b.Trace.Unit; {
 	case b.Outcome == access.Delinquent:

@@ -5,8 +5,8 @@ package explain
 import (
 	"strings"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/store"
 )
 
 // Wording is what people are told about an outcome.
@@ -70,11 +70,11 @@ func State(s access.State) string {
 }
 
 // Source returns who keeps a unit's facts, as a label.
-func Source(s store.SourceType) string {
+func Source(s domain.SourceType) string {
 	switch s {
-	case store.Pull:
+	case domain.Pull:
 		return "PMS"
-	case store.Push:
+	case domain.Push:
 		return "Partner"
 	default:
 		return "Standalone"
@@ -82,11 +82,11 @@ func Source(s store.SourceType) string {
 }
 
 // Where says where facts from a source are changed, as the end of a sentence.
-func Where(s store.SourceType) string {
+func Where(s domain.SourceType) string {
 	switch s {
-	case store.Pull:
+	case domain.Pull:
 		return "in the PMS"
-	case store.Push:
+	case domain.Push:
 		return "in the partner's system"
 	default:
 		return "here in Hasp"
@@ -95,7 +95,7 @@ func Where(s store.SourceType) string {
 
 // Remedy says how an outcome is changed, naming the source that keeps the fact behind it.
 // It is empty when nothing needs doing.
-func Remedy(o access.Outcome, keeper store.SourceType) string {
+func Remedy(o access.Outcome, keeper domain.SourceType) string {
 	where := Where(keeper)
 	switch o {
 	case access.NoHardware:
@@ -117,7 +117,7 @@ func Remedy(o access.Outcome, keeper store.SourceType) string {
 	case access.Unrentable:
 		return "When it is back in service, clear the unrentable flag " + where + "."
 	case access.Unmatched:
-		if keeper == store.Standalone {
+		if keeper == domain.Standalone {
 			return "Assign the tenant here in Hasp."
 		}
 		return "Check that the tenant is on the roster " + where + "."

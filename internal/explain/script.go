@@ -4,23 +4,15 @@ import (
 	"strings"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/domain/forecast"
-	"hasp/internal/store"
 )
-
-// Answer is all that stands between a tenant and one of their units.
-type Answer struct {
-	Unit     *store.Unit
-	Blockers []Blocker     // none if they are let in
-	Loss     forecast.Turn // when they will next be shut out, if nobody does anything
-}
 
 // mostScripted keeps the script short for someone who is locked out of many units.
 const mostScripted = 3
 
 // Script returns what to tell a tenant about their units. It leaves out codes and managers' notes.
-func (v Voice) Script(answers ...Answer) string {
+func (v Voice) Script(answers ...domain.Answer) string {
 	var shut, rest, open, gateOnly []string
 	for _, a := range answers {
 		switch {
@@ -58,8 +50,8 @@ func unitsNamed(names []string) string {
 }
 
 // endingScript warns of access that is lent, or that an unpaid balance is about to end.
-func (v Voice) endingScript(answers []Answer) string {
-	var first *Answer
+func (v Voice) endingScript(answers []domain.Answer) string {
+	var first *domain.Answer
 	for i := range answers {
 		a := &answers[i]
 		pressing := a.Unit.Balance.IsPositive() || a.Unit.Lockout || a.Unit.Override.Kind != access.NoOverride || a.Loss.Outcome == access.Blanket
@@ -74,7 +66,7 @@ func (v Voice) endingScript(answers []Answer) string {
 }
 
 // shutScript words one unit. Unless it is told alone, the units that shut it have sentences of their own.
-func (v Voice) shutScript(a Answer, alone bool) string {
+func (v Voice) shutScript(a domain.Answer, alone bool) string {
 	var causes, steps []string
 	for _, b := range a.Blockers {
 		cause, step := v.toCaller(b)
@@ -86,7 +78,7 @@ func (v Voice) shutScript(a Answer, alone bool) string {
 	return "You cannot get into unit " + a.Unit.Name + " because " + text.List(causes) + ". Access comes once " + text.List(steps) + "."
 }
 
-func (v Voice) stepsElsewhere(causes []Cause) string {
+func (v Voice) stepsElsewhere(causes []domain.Cause) string {
 	var each []string
 	for _, cause := range causes {
 		var steps []string
@@ -102,7 +94,7 @@ func (v Voice) stepsElsewhere(causes []Cause) string {
 }
 
 // toCaller words a blocker, and what must happen about it, for the tenant's own ears.
-func (v Voice) toCaller(b Blocker) (cause, step string) {
+func (v Voice) toCaller(b domain.Blocker) (cause, step string) {
 	switch u := b.Trace.Unit; b.Outcome {
 	case access.NoHardware:
 		return "it is not connected to a smart lock or gate", "the office connects it"

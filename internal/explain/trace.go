@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 )
 
@@ -32,8 +33,12 @@ var questions = [access.StepCount]string{
 // Question returns what a step asks.
 func Question(step access.Step) string { return questions[step] }
 
-// Steps words a trace. names holds the name of each unit that the trace was made from.
-func (v Voice) Steps(t access.Trace, names []string) []Step {
+// Steps words a trace of a household.
+func (v Voice) Steps(t access.Trace, h domain.Household) []Step {
+	names := make([]string, len(h.Units))
+	for i := range h.Units {
+		names[i] = h.Units[i].Name
+	}
 	steps := make([]Step, len(t.Steps))
 	for i, step := range t.Steps {
 		steps[i] = Step{TraceStep: step, Question: Question(step.Step)}

@@ -5,7 +5,7 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 // How dates and times are written for people.
@@ -22,7 +22,7 @@ type Voice struct {
 }
 
 // At returns the voice of a facility.
-func At(place store.Place) Voice {
+func At(place domain.Place) Voice {
 	return Voice{money.CurrencyOf(place.Country), place.Country, place.Zone}
 }
 

@@ -1,43 +1,47 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"hasp/internal/domain"
+)
 
 // UnitsThatLookWrong returns a location's rented units whose facts are missing or contradict each other.
 // The condition is spelled as in its index, which is how both engines know to use it.
-func (tx *Tx) UnitsThatLookWrong(location LocationID) ([]Unit, error) {
-	return list(tx, unitFields, selectUnits+` WHERE u.location_id = $1
+func (tx *Tx) UnitsThatLookWrong(location domain.LocationID) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1
 		AND occupied = TRUE AND archived_at IS NULL AND (tenant_id IS NULL OR access_state IS NULL
 			OR balance_due <= 0 AND (pms_auction = TRUE OR pms_lockout = TRUE) OR balance_due > 0 AND paid_through_date IS NULL)
 		ORDER BY u.sort_key`, location)
 }
 
 // OpenOverrides returns a location's overrides that have not been ended, oldest first.
-func (tx *Tx) OpenOverrides(location LocationID) ([]Override, error) {
-	return list(tx, overrideFields,
-		`SELECT `+overrideColumns.of("o")+` FROM unit_overrides o WHERE o.location_id = $1 AND o.ended_at IS NULL ORDER BY o.created_at, o.unit_id`, location)
+func (tx *Tx) OpenOverrides(location domain.LocationID) ([]domain.Override, error) {
+	return list(tx, overrideTable.fields,
+		overrideTable.selectAs("o")+` WHERE o.location_id = $1 AND o.ended_at IS NULL ORDER BY o.created_at, o.unit_id`, location)
 }
 
 const stillRenting = ` EXISTS (SELECT 1 FROM units u WHERE u.tenant_id = t.id AND u.occupied = TRUE AND u.archived_at IS NULL)`
 
 // TenantsWithoutPhone returns up to limit of a location's present tenants who have no phone.
-func (tx *Tx) TenantsWithoutPhone(location LocationID, limit int) ([]Tenant, error) {
+func (tx *Tx) TenantsWithoutPhone(location domain.LocationID, limit int) ([]domain.Tenant, error) {
 	c := new(conditions).add("t.location_id = ?", location).add("t.phone = ''").add(stillRenting)
-	query := selectTenants + c.where() + ` ORDER BY t.id` + c.limit(Page{Size: limit})
-	return list(tx, tenantFields, query, c.args...)
+	query := selectTenants + c.where() + ` ORDER BY t.id` + c.limit(domain.Page{Size: limit})
+	return list(tx, tenantTable.fields, query, c.args...)
 }
 
 // TenantsSharingDetails returns a location's present tenants whose phone, email or name another record there also has.
-func (tx *Tx) TenantsSharingDetails(location LocationID) ([]Tenant, error) {
+func (tx *Tx) TenantsSharingDetails(location domain.LocationID) ([]domain.Tenant, error) {
 	sharing := func(column string) string {
 		return `SELECT id FROM tenants WHERE location_id = $1 AND ` + column + ` IN (
 			SELECT ` + column + ` FROM tenants WHERE location_id = $1 AND ` + column + ` > '' GROUP BY ` + column + ` HAVING COUNT(*) > 1)`
 	}
-	return list(tx, tenantFields, selectTenants+` WHERE t.id IN (`+
+	return list(tx, tenantTable.fields, selectTenants+` WHERE t.id IN (`+
 		sharing("phone")+` UNION `+sharing("email")+` UNION `+sharing("name_key")+`) AND`+stillRenting+` ORDER BY t.id`, location)
 }
 
 // Snoozes returns when each of a location's snoozed items comes back.
-func (tx *Tx) Snoozes(location LocationID) (map[string]time.Time, error) {
+func (tx *Tx) Snoozes(location domain.LocationID) (map[string]time.Time, error) {
 	snoozes := map[string]time.Time{}
 	var item string
 	var until time.Time
@@ -49,7 +53,7 @@ func (tx *Tx) Snoozes(location LocationID) (map[string]time.Time, error) {
 }
 
 // Snooze hides an item until a time, and forgets the location's snoozes that are over.
-func (tx *Tx) Snooze(location LocationID, item string, until time.Time) error {
+func (tx *Tx) Snooze(location domain.LocationID, item string, until time.Time) error {
 	err := tx.exec(`INSERT INTO snoozes (location_id, item, until) VALUES ($1, $2, $3)
 		ON CONFLICT (location_id, item) DO UPDATE SET until = excluded.until`, location, item, until)
 	if err != nil {

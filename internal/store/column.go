@@ -10,24 +10,6 @@ import (
 	"github.com/oklog/ulid/v2"
 )
 
-// ID is the private number of a row of T. Zero means none, and is stored as NULL.
-type ID[T any] int64
-
-// Value implements driver.Valuer.
-func (id ID[T]) Value() (driver.Value, error) {
-	if id == 0 {
-		return nil, nil
-	}
-	return int64(id), nil
-}
-
-// Scan implements sql.Scanner.
-func (id *ID[T]) Scan(src any) error {
-	n, err := scanAs[int64](src)
-	*id = ID[T](n)
-	return err
-}
-
 // NewULID returns a public id for a row made at now.
 func NewULID(now time.Time) string { return ulid.MustNew(ulid.Timestamp(now), rand.Reader).String() }
 

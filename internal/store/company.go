@@ -1,48 +1,39 @@
 package store
 
-import "time"
+import (
+	"hasp/internal/domain"
+)
 
-// CompanyID identifies a company.
-type CompanyID = ID[Company]
+var selectCompanies = companyTable.selectAs("c")
 
-// Company is an operator of one or more locations. No data crosses between companies.
-type Company struct {
-	ID        ID[Company]
-	ULID      string
-	Name      string
-	CreatedAt time.Time
-
-	RequireSecondFactor bool // of everyone who signs in
-}
-
-const selectCompanies = `SELECT id, ulid, name, created_at, require_second_factor FROM companies`
-
-func companyFields(c *Company) []any {
-	return []any{&c.ID, &c.ULID, &c.Name, &c.CreatedAt, &c.RequireSecondFactor}
-}
+var companyTable = tableOf("companies", func(c *domain.Company) row {
+	return row{
+		{"id", &c.ID}, {"ulid", &c.ULID}, {"name", &c.Name}, {"created_at", &c.CreatedAt}, {"require_second_factor", &c.RequireSecondFactor},
+	}
+})
 
 // InsertCompany adds a company and sets its ids.
-func (tx *Tx) InsertCompany(c *Company) error {
+func (tx *Tx) InsertCompany(c *domain.Company) error {
 	c.ULID, c.CreatedAt = NewULID(tx.Now), tx.Now
-	return insert(tx, &c.ID, `INSERT INTO companies (ulid, name, created_at) VALUES ($1, $2, $3)`, c.ULID, c.Name, c.CreatedAt)
+	return companyTable.insert(tx, c)
 }
 
 // RenameCompany changes a company's name.
-func (tx *Tx) RenameCompany(id CompanyID, name string) error {
+func (tx *Tx) RenameCompany(id domain.CompanyID, name string) error {
 	return tx.exec(`UPDATE companies SET name = $1 WHERE id = $2`, name, id)
 }
 
 // SetRequireSecondFactor says whether a company's people must have a second factor.
-func (tx *Tx) SetRequireSecondFactor(id CompanyID, required bool) error {
+func (tx *Tx) SetRequireSecondFactor(id domain.CompanyID, required bool) error {
 	return tx.exec(`UPDATE companies SET require_second_factor = $1 WHERE id = $2`, required, id)
 }
 
 // Company returns one company.
-func (tx *Tx) Company(id CompanyID) (Company, error) {
-	return one(tx, "company", companyFields, selectCompanies+` WHERE id = $1`, id)
+func (tx *Tx) Company(id domain.CompanyID) (domain.Company, error) {
+	return one(tx, "company", companyTable.fields, selectCompanies+` WHERE id = $1`, id)
 }
 
 // Companies returns every company, by name.
-func (tx *Tx) Companies() ([]Company, error) {
-	return list(tx, companyFields, selectCompanies+` ORDER BY name, id`)
+func (tx *Tx) Companies() ([]domain.Company, error) {
+	return list(tx, companyTable.fields, selectCompanies+` ORDER BY name, id`)
 }

@@ -1,26 +1,30 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"hasp/internal/domain"
+)
 
 // SetPasswordLink gives a person a link with which to choose a password, in place of any earlier one.
-func (tx *Tx) SetPasswordLink(user UserID, tokenHash string, expires time.Time) error {
+func (tx *Tx) SetPasswordLink(user domain.UserID, tokenHash string, expires time.Time) error {
 	return tx.exec(`INSERT INTO password_links (user_id, token_hash, expires_at) VALUES ($1, $2, $3)
 		ON CONFLICT (user_id) DO UPDATE SET token_hash = excluded.token_hash, expires_at = excluded.expires_at`, user, tokenHash, expires)
 }
 
 // UserByPasswordLink returns the active person whose unexpired link this is.
-func (tx *Tx) UserByPasswordLink(tokenHash string) (User, error) {
+func (tx *Tx) UserByPasswordLink(tokenHash string) (domain.User, error) {
 	return tx.userWhere(`p.deactivated_at IS NULL
 		AND p.id = (SELECT user_id FROM password_links WHERE token_hash = $1 AND expires_at > $2)`, tokenHash, tx.Now)
 }
 
 // DeletePasswordLink withdraws a person's link, if they have one.
-func (tx *Tx) DeletePasswordLink(user UserID) error {
+func (tx *Tx) DeletePasswordLink(user domain.UserID) error {
 	return tx.exec(`DELETE FROM password_links WHERE user_id = $1`, user)
 }
 
 // SetRecoveryCodes replaces a person's recovery codes.
-func (tx *Tx) SetRecoveryCodes(user UserID, hashes []string) error {
+func (tx *Tx) SetRecoveryCodes(user domain.UserID, hashes []string) error {
 	if err := tx.exec(`DELETE FROM recovery_codes WHERE user_id = $1`, user); err != nil {
 		return err
 	}
@@ -33,12 +37,12 @@ func (tx *Tx) SetRecoveryCodes(user UserID, hashes []string) error {
 }
 
 // SpendRecoveryCode uses up a code, and reports whether the person had it.
-func (tx *Tx) SpendRecoveryCode(user UserID, hash string) (bool, error) {
+func (tx *Tx) SpendRecoveryCode(user domain.UserID, hash string) (bool, error) {
 	spent, err := tx.affect(`DELETE FROM recovery_codes WHERE user_id = $1 AND code_hash = $2`, user, hash)
 	return spent > 0, err
 }
 
 // CountRecoveryCodes returns how many codes a person has left.
-func (tx *Tx) CountRecoveryCodes(user UserID) (int, error) {
+func (tx *Tx) CountRecoveryCodes(user domain.UserID) (int, error) {
 	return scalar[int](tx, `SELECT COUNT(*) FROM recovery_codes WHERE user_id = $1`, user)
 }

@@ -1,6 +1,9 @@
 package store
 
-import "hasp/internal/base/civil"
+import (
+	"hasp/internal/base/civil"
+	"hasp/internal/domain"
+)
 
 // DayCount is what is kept about one day, so that charts never count units.
 type DayCount struct {
@@ -31,7 +34,7 @@ func (d Days) List() (days []civil.Date) {
 
 // onDays starts a WHERE clause for an index on company, day and location.
 // Naming each day lets the index go straight to a few locations.
-func onDays(scope Scope, table, dayColumn string, days Days) *conditions {
+func onDays(scope domain.Scope, table, dayColumn string, days Days) *conditions {
 	c := within(scope, table+".company_id", table+".location_id")
 	if scope.EveryCompany {
 		c.add(table + ".company_id IN (SELECT id FROM companies)")
@@ -40,13 +43,13 @@ func onDays(scope Scope, table, dayColumn string, days Days) *conditions {
 	return c
 }
 
-// AddToDayCounts adjusts a location's kept counts. It is for the apply line.
-func (tx *Tx) AddToDayCounts(at Location, deltas DayCounts) error {
+// AddToDayCounts adjusts a location's kept counts.
+func (w FactWriter) AddToDayCounts(at domain.Location, deltas DayCounts) error {
 	for day, delta := range deltas {
 		if delta == (DayCount{}) {
 			continue
 		}
-		err := tx.exec(`INSERT INTO day_counts (company_id, day, location_id, losing, gaining, denials) VALUES ($1, $2, $3, $4, $5, $6)
+		err := w.exec(`INSERT INTO day_counts (company_id, day, location_id, losing, gaining, denials) VALUES ($1, $2, $3, $4, $5, $6)
 			ON CONFLICT (company_id, day, location_id) DO UPDATE SET losing = day_counts.losing + excluded.losing,
 				gaining = day_counts.gaining + excluded.gaining, denials = day_counts.denials + excluded.denials`,
 			at.CompanyID, day, at.ID, delta.Losing, delta.Gaining, delta.Denials)
@@ -58,7 +61,7 @@ func (tx *Tx) AddToDayCounts(at Location, deltas DayCounts) error {
 }
 
 // DayCounts sums the kept counts of the locations in scope.
-func (tx *Tx) DayCounts(scope Scope, days Days) (DayCounts, error) {
+func (tx *Tx) DayCounts(scope domain.Scope, days Days) (DayCounts, error) {
 	c := onDays(scope, "d", "day", days)
 	counts := DayCounts{}
 	var day civil.Date
@@ -72,7 +75,7 @@ func (tx *Tx) DayCounts(scope Scope, days Days) (DayCounts, error) {
 }
 
 // PastDenials is DayCounts for their Denials alone. For a whole company it reads each closed day as one row.
-func (tx *Tx) PastDenials(scope Scope, days Days) (DayCounts, error) {
+func (tx *Tx) PastDenials(scope domain.Scope, days Days) (DayCounts, error) {
 	if scope.Limited || scope.EveryCompany {
 		return tx.DayCounts(scope, days)
 	}

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
-	"github.com/riverqueue/river"
 )
 
 // Clock tells the time. Tests pass their own.
@@ -20,7 +19,8 @@ type Clock func() time.Time
 
 // DB is an open database.
 type DB struct {
-	Notices Notices
+	Notices  Notices
+	Enqueuer Enqueuer // set by the job runner
 
 	engine engine
 	reader *sql.DB
@@ -31,13 +31,10 @@ type DB struct {
 	// Both are nil where the engine takes many writers at once.
 	writeTurn chan struct{}
 	bulkTurn  chan struct{}
-
-	enqueuer *river.Client[*sql.Tx] // adds jobs, and works none
 }
 
 // engine is all that differs between SQLite and PostgreSQL.
 type engine interface {
-	jobEngine
 	migrator(db *sql.DB, files fs.FS) (*goose.Provider, error)
 	readOptions() *sql.TxOptions
 	lock(tx *Tx, name string) error
@@ -56,19 +53,10 @@ func IsPostgres(address string) bool {
 
 // Open connects to a postgres:// URL, or else opens or makes a SQLite file. It does not migrate.
 func Open(ctx context.Context, address string, clock Clock) (*DB, error) {
-	open := openSQLite
 	if IsPostgres(address) {
-		open = openPostgres
+		return openPostgres(ctx, address, clock)
 	}
-	db, err := open(ctx, address, clock)
-	if err != nil {
-		return nil, err
-	}
-	// River wakes workers at most once in each cooldown.
-	if db.enqueuer, err = river.NewClient(db.engine.jobDriver(db.writer), &river.Config{FetchCooldown: time.Millisecond}); err != nil {
-		return nil, errors.Join(err, db.Close())
-	}
-	return db, nil
+	return openSQLite(ctx, address, clock)
 }
 
 // Close closes every connection.

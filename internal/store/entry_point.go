@@ -1,47 +1,23 @@
 package store
 
-// EntryPointID identifies an entry point.
-type EntryPointID = ID[EntryPoint]
+import "hasp/internal/domain"
 
-// EntryPointType says what sort of way in an entry point is.
-type EntryPointType string
-
-// The types of entry point.
-const (
-	Gate         EntryPointType = "gate"
-	InteriorDoor EntryPointType = "interior"
-	ExteriorDoor EntryPointType = "exterior"
-	RollUpDoor   EntryPointType = "roll_up"
-	OtherEntry   EntryPointType = "other"
-)
-
-// EntryPoint is a gate or door that leads to one or more zones.
-type EntryPoint struct {
-	ID         ID[EntryPoint]
-	ULID       string
-	LocationID LocationID
-	Name       string
-	Type       EntryPointType
-	LockID     LockID
-	Zones      []ZoneID
-}
-
-var entryPointColumns = columnsOf(`id ulid location_id name type lock_id`)
-
-func entryPointFields(e *EntryPoint) []any {
-	return []any{&e.ID, &e.ULID, &e.LocationID, &e.Name, &e.Type, &e.LockID}
-}
+var entryPointTable = tableOf("entry_points", func(e *domain.EntryPoint) row {
+	return row{
+		{"id", &e.ID}, {"ulid", &e.ULID}, {"location_id", &e.LocationID}, {"name", &e.Name}, {"type", &e.Type}, {"lock_id", &e.LockID},
+	}
+})
 
 // InsertEntryPoint adds an entry point with the zones that it serves, and sets its ids.
-func (tx *Tx) InsertEntryPoint(e *EntryPoint) error {
+func (tx *Tx) InsertEntryPoint(e *domain.EntryPoint) error {
 	e.ULID = NewULID(tx.Now)
-	if err := insert(tx, &e.ID, entryPointColumns[1:].insertInto("entry_points"), entryPointFields(e)[1:]...); err != nil {
+	if err := entryPointTable.insert(tx, e); err != nil {
 		return err
 	}
 	return tx.serveZones(e)
 }
 
-func (tx *Tx) serveZones(e *EntryPoint) error {
+func (tx *Tx) serveZones(e *domain.EntryPoint) error {
 	for _, zone := range e.Zones {
 		if err := tx.exec(`INSERT INTO entry_point_zones (zone_id, entry_point_id) VALUES ($1, $2)`, zone, e.ID); err != nil {
 			return err
@@ -51,11 +27,11 @@ func (tx *Tx) serveZones(e *EntryPoint) error {
 }
 
 // EntryPoints returns a location's entry points, by name.
-func (tx *Tx) EntryPoints(location LocationID) ([]EntryPoint, error) {
-	var row EntryPoint
-	var zone ZoneID
-	var points []EntryPoint
-	err := tx.each(append(entryPointFields(&row), &zone), func() error {
+func (tx *Tx) EntryPoints(location domain.LocationID) ([]domain.EntryPoint, error) {
+	var row domain.EntryPoint
+	var zone domain.ZoneID
+	var points []domain.EntryPoint
+	err := tx.each(append(entryPointTable.fields(&row), &zone), func() error {
 		if len(points) == 0 || points[len(points)-1].ID != row.ID {
 			points = append(points, row)
 		}
@@ -63,15 +39,15 @@ func (tx *Tx) EntryPoints(location LocationID) ([]EntryPoint, error) {
 			last.Zones = append(last.Zones, zone)
 		}
 		return nil
-	}, `SELECT `+entryPointColumns.of("e")+`, ez.zone_id FROM entry_points e
+	}, `SELECT `+entryPointTable.of("e")+`, ez.zone_id FROM entry_points e
 		LEFT JOIN entry_point_zones ez ON ez.entry_point_id = e.id
 		WHERE e.location_id = $1 ORDER BY e.name, e.id, ez.zone_id`, location)
 	return points, err
 }
 
 // UpdateEntryPoint saves an entry point, its lock and the zones that it serves.
-func (tx *Tx) UpdateEntryPoint(e *EntryPoint) error {
-	if err := tx.exec(entryPointColumns[3:].updateIn("entry_points"), append(entryPointFields(e)[3:], e.ID)...); err != nil {
+func (tx *Tx) UpdateEntryPoint(e *domain.EntryPoint) error {
+	if err := update(tx, "entry_points", e.ID, entryPointTable.row(e).without("id", "ulid", "location_id")); err != nil {
 		return err
 	}
 	if err := tx.exec(`DELETE FROM entry_point_zones WHERE entry_point_id = $1`, e.ID); err != nil {
@@ -81,6 +57,6 @@ func (tx *Tx) UpdateEntryPoint(e *EntryPoint) error {
 }
 
 // DeleteEntryPoint removes an entry point, which leaves its lock unpaired.
-func (tx *Tx) DeleteEntryPoint(id EntryPointID) error {
+func (tx *Tx) DeleteEntryPoint(id domain.EntryPointID) error {
 	return tx.exec(`DELETE FROM entry_points WHERE id = $1`, id)
 }

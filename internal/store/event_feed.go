@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"time"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 )
 
@@ -11,9 +12,9 @@ import (
 type FeedEvent struct {
 	Position     int64
 	At           time.Time
-	Via          Via
+	Via          domain.Via
 	Before       access.Outcome
-	After        Snapshot
+	After        domain.Snapshot
 	UnitULID     string
 	LocationULID string
 	LocationCode string
@@ -30,10 +31,10 @@ func feedEventFields(e *FeedEvent) []any {
 }
 
 // FeedEvents returns up to limit of the numbered events in scope that follow a position, in order.
-func (tx *Tx) FeedEvents(scope Scope, after int64, limit int) ([]FeedEvent, error) {
+func (tx *Tx) FeedEvents(scope domain.Scope, after int64, limit int) ([]FeedEvent, error) {
 	// The sum keeps the planner on the index that is already in feed order.
 	c := within(scope, "e.company_id", "e.location_id + 0").add("e.position > ?", after)
-	page := `SELECT e.* FROM events e` + c.where() + ` ORDER BY e.position` + c.limit(Page{Size: limit})
+	page := `SELECT e.* FROM events e` + c.where() + ` ORDER BY e.position` + c.limit(domain.Page{Size: limit})
 	return list(tx, feedEventFields, `SELECT e.position, e.at, h.via, e.outcome_before, h.unit_after,
 			u.ulid, l.ulid, l.pms_location_code, t.ulid, t.external_id
 		FROM (`+page+`) e JOIN unit_history h ON h.id = e.history_id JOIN units u ON u.id = h.unit_id
@@ -42,18 +43,18 @@ func (tx *Tx) FeedEvents(scope Scope, after int64, limit int) ([]FeedEvent, erro
 }
 
 // FeedHead returns the last position in a company's feed, which is 0 before its first event.
-func (tx *Tx) FeedHead(company CompanyID) (int64, error) {
+func (tx *Tx) FeedHead(company domain.CompanyID) (int64, error) {
 	return scalar[int64](tx, `SELECT COALESCE(MAX(position), 0) FROM events WHERE company_id = $1`, company)
 }
 
 // HasUnnumberedEvents reports whether any of a company's events awaits its position.
-func (tx *Tx) HasUnnumberedEvents(company CompanyID) (bool, error) {
+func (tx *Tx) HasUnnumberedEvents(company domain.CompanyID) (bool, error) {
 	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM events WHERE company_id = $1 AND position IS NULL)`, company)
 }
 
 // NumberEvents gives up to limit of a company's committed events the next positions, and returns how many.
 // Ids would not do as positions: where writes run in parallel, a lower id can commit after a higher one.
-func (tx *Tx) NumberEvents(company CompanyID, limit int) (int64, error) {
+func (tx *Tx) NumberEvents(company domain.CompanyID, limit int) (int64, error) {
 	if err := tx.Exclude("feed " + strconv.FormatInt(int64(company), 10)); err != nil {
 		return 0, err
 	}

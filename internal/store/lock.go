@@ -1,79 +1,57 @@
 package store
 
 import (
-	"slices"
-
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 )
 
-// LockID identifies a lock.
-type LockID = ID[Lock]
+var lockTable = tableOf("locks", func(k *domain.Lock) row {
+	return row{
+		{"id", &k.ID}, {"ulid", &k.ULID}, {"company_id", &k.CompanyID}, {"location_id", &k.LocationID}, {"name", &k.Name},
+		{"serial", &k.Serial}, {"sealed_key", &k.SealedKey},
+	}
+})
 
-// Lock is a smart lock. It is paired with one unit, one entry point, or nothing.
-type Lock struct {
-	ID         ID[Lock]
-	ULID       string
-	CompanyID  CompanyID
-	LocationID LocationID
-	Name       string
-	Serial     string
-	SealedKey  []byte
+var selectLocks = `SELECT ` + lockTable.of("k") + `, u.id, e.id FROM locks k
+	LEFT JOIN units u ON u.lock_id = k.id LEFT JOIN entry_points e ON e.lock_id = k.id`
 
-	// Derived: what it is paired with.
-	UnitID       UnitID
-	EntryPointID EntryPointID
-}
-
-var (
-	lockColumns = columnsOf(`ulid company_id location_id name serial sealed_key`)
-	selectLocks = `SELECT k.id, ` + lockColumns.of("k") + `, u.id, e.id FROM locks k
-		LEFT JOIN units u ON u.lock_id = k.id LEFT JOIN entry_points e ON e.lock_id = k.id`
-	insertLock = append(columns{"serial_key"}, lockColumns...).insertInto("locks")
-)
-
-func (k *Lock) stored() []any {
-	return []any{&k.ULID, &k.CompanyID, &k.LocationID, &k.Name, &k.Serial, &k.SealedKey}
-}
-
-func lockFields(k *Lock) []any {
-	return slices.Concat([]any{&k.ID}, k.stored(), []any{&k.UnitID, &k.EntryPointID})
-}
+func lockFields(k *domain.Lock) []any { return append(lockTable.fields(k), &k.UnitID, &k.EntryPointID) }
 
 // InsertLock adds a lock and sets its ids.
-func (tx *Tx) InsertLock(k *Lock) error {
+func (tx *Tx) InsertLock(k *domain.Lock) error {
 	k.ULID = NewULID(tx.Now)
-	if err := insert(tx, &k.ID, insertLock, append([]any{text.Key(k.Serial)}, k.stored()...)...); err != nil {
+	if err := lockTable.insert(tx, k, field{"serial_key", text.Key(k.Serial)}); err != nil {
 		return err
 	}
-	return tx.replaceTerms(k.CompanyID, k.LocationID, Hit{LockHit, int64(k.ID)}, nil, k.terms())
+	return tx.replaceTerms(k.CompanyID, k.LocationID, Hit{LockHit, int64(k.ID)}, nil, lockTerms(k))
 }
 
 // Lock returns the lock with that ULID.
-func (tx *Tx) Lock(scope Scope, ulid string) (Lock, error) {
+func (tx *Tx) Lock(scope domain.Scope, ulid string) (domain.Lock, error) {
 	c := within(scope, "k.company_id", "k.location_id").add("k.ulid = ?", ulid)
 	return one(tx, "lock", lockFields, selectLocks+c.where(), c.args...)
 }
 
 // LockByID returns the lock that a row in hand refers to.
-func (tx *Tx) LockByID(id LockID) (Lock, error) {
+func (tx *Tx) LockByID(id domain.LockID) (domain.Lock, error) {
 	return one(tx, "lock", lockFields, selectLocks+` WHERE k.id = $1`, id)
 }
 
 // LockBySerial returns a location's lock with that serial, in any letter case.
-func (tx *Tx) LockBySerial(location LocationID, serial string) (Lock, error) {
+func (tx *Tx) LockBySerial(location domain.LocationID, serial string) (domain.Lock, error) {
 	return one(tx, "lock", lockFields, selectLocks+` WHERE k.location_id = $1 AND k.serial_key = $2`, location, text.Key(serial))
 }
 
 // Locks returns a page of a location's locks, by serial.
-func (tx *Tx) Locks(location LocationID, page Page) ([]Lock, error) {
+func (tx *Tx) Locks(location domain.LocationID, page domain.Page) ([]domain.Lock, error) {
 	c := new(conditions).add("k.location_id = ?", location)
 	query := selectLocks + c.where() + ` ORDER BY k.serial_key` + c.limit(page)
 	return list(tx, lockFields, query, c.args...)
 }
 
 // UpdateLock saves a lock's name, serial and key.
-func (tx *Tx) UpdateLock(k *Lock) error {
-	if err := tx.reindexLock(k.ID, k.terms()); err != nil {
+func (tx *Tx) UpdateLock(k *domain.Lock) error {
+	if err := tx.reindexLock(k.ID, lockTerms(k)); err != nil {
 		return err
 	}
 	return tx.exec(`UPDATE locks SET name = $1, serial = $2, serial_key = $3, sealed_key = $4 WHERE id = $5`,
@@ -81,7 +59,7 @@ func (tx *Tx) UpdateLock(k *Lock) error {
 }
 
 // DeleteLock removes a lock that is paired with nothing.
-func (tx *Tx) DeleteLock(id LockID) error {
+func (tx *Tx) DeleteLock(id domain.LockID) error {
 	if err := tx.reindexLock(id, nil); err != nil {
 		return err
 	}

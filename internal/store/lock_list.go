@@ -4,17 +4,8 @@ import (
 	"strings"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 )
-
-// ListedLock is a lock with the name of what it is paired with.
-type ListedLock struct {
-	ULID, Name, Serial string
-	UnitULID, UnitName string
-	EntryPointName     string
-}
-
-// Spare reports whether the lock is paired with nothing.
-func (k ListedLock) Spare() bool { return k.UnitName == "" && k.EntryPointName == "" }
 
 // LockFilter narrows a list of a location's locks.
 type LockFilter struct {
@@ -27,7 +18,7 @@ const listedLocks = ` FROM locks k LEFT JOIN units u ON u.lock_id = k.id LEFT JO
 var escapeLike = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 // ListLocks returns a page of a location's locks by serial, and how many pass the filter.
-func (tx *Tx) ListLocks(location LocationID, filter LockFilter, page Page) (locks []ListedLock, total int, err error) {
+func (tx *Tx) ListLocks(location domain.LocationID, filter LockFilter, page domain.Page) (locks []domain.ListedLock, total int, err error) {
 	c := new(conditions).add("k.location_id = ?", location)
 	if filter.Search != "" {
 		pattern := "%" + escapeLike.Replace(text.Key(filter.Search)) + "%"
@@ -40,7 +31,7 @@ func (tx *Tx) ListLocks(location LocationID, filter LockFilter, page Page) (lock
 		return nil, 0, err
 	}
 	query := `SELECT k.ulid, k.name, k.serial, u.ulid, u.name, e.name` + listedLocks + c.where() + ` ORDER BY k.serial_key` + c.limit(page)
-	locks, err = list(tx, func(k *ListedLock) []any {
+	locks, err = list(tx, func(k *domain.ListedLock) []any {
 		return []any{&k.ULID, &k.Name, &k.Serial, optional(&k.UnitULID), optional(&k.UnitName), optional(&k.EntryPointName)}
 	}, query, c.args...)
 	return locks, total, err

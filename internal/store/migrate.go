@@ -8,13 +8,10 @@ import (
 )
 
 // Schema says how a database's tables stand against this version of Hasp.
-type Schema struct {
-	Stored, Latest int64
-	jobsBehind     bool // River's tables have versions of their own
-}
+type Schema struct{ Stored, Latest int64 }
 
 // Behind reports whether the database holds data in an older form.
-func (s Schema) Behind() bool { return s.Stored > 0 && (s.Stored < s.Latest || s.jobsBehind) }
+func (s Schema) Behind() bool { return s.Stored > 0 && s.Stored < s.Latest }
 
 // Schema returns the database's schema version, and refuses one from a newer Hasp.
 func (db *DB) Schema(ctx context.Context) (Schema, error) {
@@ -29,17 +26,13 @@ func (db *DB) Schema(ctx context.Context) (Schema, error) {
 	if s.Stored > s.Latest {
 		return s, fmt.Errorf("this database was made by a newer Hasp (schema %d; this one knows up to %d): upgrade Hasp, or restore an older backup", s.Stored, s.Latest)
 	}
-	s.jobsBehind, err = db.jobsBehind(ctx)
-	return s, err
+	return s, nil
 }
 
 // Migrate brings the database's tables up to date.
 func (db *DB) Migrate(ctx context.Context) error {
 	s, err := db.Schema(ctx)
-	if err != nil {
-		return err
-	}
-	if err := db.migrateJobs(ctx); err != nil || s.Stored == s.Latest {
+	if err != nil || s.Stored == s.Latest {
 		return err
 	}
 	migrator, err := db.engine.migrator(db.writer, migrations.Files)

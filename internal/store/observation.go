@@ -1,46 +1,42 @@
 package store
 
 import (
-	"strings"
 	"time"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 )
 
 // Observations says when each of a unit's facts was last observed, other than by a sweep.
 type Observations struct {
-	UnitID      UnitID
+	UnitID      domain.UnitID
 	ConfirmedAt time.Time             // when the unit's own source last spoke of it
 	Facts       [fact.KindCount]int64 // UTC microseconds; 0 is never
 }
 
-var (
-	observationColumns = columnsOf(`unit_id confirmed_at listed name occupancy ledger move_in_date balance_due
-		paid_through_date pms_lockout pms_lock_exempt pms_auction pms_unrentable pms_status_raw`)
-	selectObservations = `SELECT ` + observationColumns.of("o") + ` FROM unit_observations o`
-	saveObservations   = observationColumns.insertInto("unit_observations") + ` ON CONFLICT (unit_id) DO UPDATE SET (` +
-		strings.Join(observationColumns[1:], ", ") + `) = (` + observationColumns[1:].of("excluded") + `)`
-)
-
-func observationFields(o *Observations) []any {
-	fields := []any{&o.UnitID, &o.ConfirmedAt}
-	for kind := range o.Facts {
-		fields = append(fields, &o.Facts[kind])
+var observationTable = tableOf("unit_observations", func(o *Observations) row {
+	return row{
+		{"unit_id", &o.UnitID}, {"confirmed_at", &o.ConfirmedAt}, {"listed", &o.Facts[fact.Listed]}, {"name", &o.Facts[fact.Name]},
+		{"occupancy", &o.Facts[fact.Occupancy]}, {"ledger", &o.Facts[fact.Ledger]}, {"move_in_date", &o.Facts[fact.MoveIn]},
+		{"balance_due", &o.Facts[fact.Balance]}, {"paid_through_date", &o.Facts[fact.PaidThrough]}, {"pms_lockout", &o.Facts[fact.Lockout]},
+		{"pms_lock_exempt", &o.Facts[fact.LockExempt]}, {"pms_auction", &o.Facts[fact.Auction]}, {"pms_unrentable", &o.Facts[fact.Unrentable]},
+		{"pms_status_raw", &o.Facts[fact.Status]},
 	}
-	return fields
-}
+})
 
-// SaveObservations stores a unit's observation times. It is for the apply line.
-func (tx *Tx) SaveObservations(o *Observations) error {
-	return tx.exec(saveObservations, observationFields(o)...)
+var selectObservations = observationTable.selectAs("o")
+
+// SaveObservations stores a unit's observation times.
+func (w FactWriter) SaveObservations(o *Observations) error {
+	return w.upsert("unit_observations", observationTable.row(o), "unit_id")
 }
 
 // ObservationsOf returns a unit's observation times, as a list of one or none.
-func (tx *Tx) ObservationsOf(unit UnitID) ([]Observations, error) {
-	return list(tx, observationFields, selectObservations+` WHERE o.unit_id = $1`, unit)
+func (tx *Tx) ObservationsOf(unit domain.UnitID) ([]Observations, error) {
+	return list(tx, observationTable.fields, selectObservations+` WHERE o.unit_id = $1`, unit)
 }
 
 // ObservationsAt returns the observation times of a location's units.
-func (tx *Tx) ObservationsAt(location LocationID) ([]Observations, error) {
-	return list(tx, observationFields, selectObservations+` JOIN units u ON u.id = o.unit_id WHERE u.location_id = $1`, location)
+func (tx *Tx) ObservationsAt(location domain.LocationID) ([]Observations, error) {
+	return list(tx, observationTable.fields, selectObservations+` JOIN units u ON u.id = o.unit_id WHERE u.location_id = $1`, location)
 }

@@ -1,11 +1,15 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"hasp/internal/domain"
+)
 
 // Overlocks returns when a padlock was put on each of a location's units that has one.
-func (tx *Tx) Overlocks(location LocationID) (map[UnitID]time.Time, error) {
-	overlocks := map[UnitID]time.Time{}
-	var unit UnitID
+func (tx *Tx) Overlocks(location domain.LocationID) (map[domain.UnitID]time.Time, error) {
+	overlocks := map[domain.UnitID]time.Time{}
+	var unit domain.UnitID
 	var at time.Time
 	err := tx.each([]any{&unit, &at}, func() error {
 		overlocks[unit] = at
@@ -15,7 +19,7 @@ func (tx *Tx) Overlocks(location LocationID) (map[UnitID]time.Time, error) {
 }
 
 // SetOverlock records that a unit's padlock is on or off, and reports whether that is news.
-func (tx *Tx) SetOverlock(unit *Unit, on bool) (bool, error) {
+func (tx *Tx) SetOverlock(unit *domain.Unit, on bool) (bool, error) {
 	if !on {
 		n, err := tx.affect(`DELETE FROM overlocks WHERE unit_id = $1`, unit.ID)
 		return n > 0, err

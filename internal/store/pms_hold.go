@@ -1,40 +1,44 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"hasp/internal/domain"
+)
 
 // Hold is a fetch that waits for a manager. A connection has at most one.
 type Hold struct {
-	ConnectionID ConnectionID
-	RunID        SyncRunID
+	ConnectionID domain.ConnectionID
+	RunID        domain.SyncRunID
 	ObservedAt   time.Time
 	Waiting      []string // the PMS's ids of the units whose changes wait
 }
 
-var holdColumns = columnsOf(`connection_id run_id observed_at waiting`)
-
-func holdFields(h *Hold) []any {
-	return []any{&h.ConnectionID, &h.RunID, &h.ObservedAt, asJSON(&h.Waiting)}
-}
+var heldSyncTable = tableOf("pms_holds", func(h *Hold) row {
+	return row{
+		{"connection_id", &h.ConnectionID}, {"run_id", &h.RunID}, {"observed_at", &h.ObservedAt}, {"waiting", asJSON(&h.Waiting)},
+	}
+})
 
 // InsertHold keeps a fetch, with what it read.
 func (tx *Tx) InsertHold(h *Hold, snapshot []byte) error {
-	return tx.exec(append(columns{"snapshot"}, holdColumns...).insertInto("pms_holds"), append([]any{snapshot}, holdFields(h)...)...)
+	return heldSyncTable.insert(tx, h, field{"snapshot", snapshot})
 }
 
 // HoldOf returns a connection's hold, which is zero if it has none.
-func (tx *Tx) HoldOf(connection ConnectionID) (hold Hold, err error) {
-	err = tx.each(holdFields(&hold), func() error { return nil },
-		`SELECT `+holdColumns.of("h")+` FROM pms_holds h WHERE h.connection_id = $1`, connection)
+func (tx *Tx) HoldOf(connection domain.ConnectionID) (hold Hold, err error) {
+	err = tx.each(heldSyncTable.fields(&hold), func() error { return nil },
+		heldSyncTable.selectAs("h")+` WHERE h.connection_id = $1`, connection)
 	return hold, err
 }
 
 // HeldSnapshot returns what a connection's held fetch read.
-func (tx *Tx) HeldSnapshot(connection ConnectionID) ([]byte, error) {
+func (tx *Tx) HeldSnapshot(connection domain.ConnectionID) ([]byte, error) {
 	return one(tx, "held sync", itself[[]byte], `SELECT snapshot FROM pms_holds WHERE connection_id = $1`, connection)
 }
 
 // EndHold drops a connection's hold, if it has one, and gives the held run its last status.
-func (tx *Tx) EndHold(connection ConnectionID, status RunStatus) error {
+func (tx *Tx) EndHold(connection domain.ConnectionID, status domain.RunStatus) error {
 	err := tx.exec(`UPDATE pms_sync_runs SET status = $1 WHERE id = (SELECT run_id FROM pms_holds WHERE connection_id = $2)`, status, connection)
 	if err != nil {
 		return err

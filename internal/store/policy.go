@@ -5,50 +5,38 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 )
 
-// PolicyVersion is a location's policy from one moment until the next version.
-type PolicyVersion struct {
-	At         time.Time
-	AuthorName string
-	Policy     access.Policy
-}
-
-var (
-	policyColumns = columnsOf(`balance_threshold grace_period_days respect_pms_lockout respect_pms_lock_exempt
-		blanket_delinquency timezone pms_lockout_move_in_grace_days`)
-	policyVersionColumns = append(columnsOf(`at author_name`), policyColumns...)
-)
-
-func policyFields(p *access.Policy) []any {
-	return []any{
-		&p.BalanceThreshold, &p.GraceDays, &p.RespectLockout, &p.RespectLockExempt,
-		&p.BlanketDelinquency, timezone{&p.Zone}, &p.MoveInGraceDays,
+func policyRow(p *access.Policy) row {
+	return row{
+		{"balance_threshold", &p.BalanceThreshold}, {"grace_period_days", &p.GraceDays}, {"respect_pms_lockout", &p.RespectLockout},
+		{"respect_pms_lock_exempt", &p.RespectLockExempt}, {"blanket_delinquency", &p.BlanketDelinquency},
+		{"timezone", timezone{&p.Zone}}, {"pms_lockout_move_in_grace_days", &p.MoveInGraceDays},
 	}
 }
 
-func policyVersionFields(v *PolicyVersion) []any {
-	return append([]any{&v.At, &v.AuthorName}, policyFields(&v.Policy)...)
-}
+var policyVersionTable = tableOf("policy_history", func(v *domain.PolicyVersion) row {
+	return append(row{{"at", &v.At}, {"author_name", &v.AuthorName}}, policyRow(&v.Policy)...)
+})
 
-// SetPolicy changes a location's policy and keeps the old one in its history. It is for the apply line.
-func (tx *Tx) SetPolicy(id LocationID, p access.Policy, by Author) error {
-	if err := tx.exec(policyColumns.updateIn("locations"), append(policyFields(&p), id)...); err != nil {
+// SetPolicy changes a location's policy and keeps the old one in its history.
+func (w FactWriter) SetPolicy(id domain.LocationID, p access.Policy, by domain.Author) error {
+	if err := update(w.Tx, "locations", id, policyRow(&p)); err != nil {
 		return err
 	}
-	return tx.recordPolicy(id, p, by)
+	return w.recordPolicy(id, p, by)
 }
 
-func (tx *Tx) recordPolicy(id LocationID, p access.Policy, by Author) error {
-	statement := append(columns{"location_id"}, policyVersionColumns...).insertInto("policy_history")
-	return tx.exec(statement, append([]any{id}, policyVersionFields(&PolicyVersion{tx.Now, by.Name, p})...)...)
+func (tx *Tx) recordPolicy(id domain.LocationID, p access.Policy, by domain.Author) error {
+	return policyVersionTable.insert(tx, &domain.PolicyVersion{At: tx.Now, AuthorName: by.Name, Policy: p}, field{"location_id", id})
 }
 
 // PolicyHistory returns every policy that a location has had, oldest first.
-func (tx *Tx) PolicyHistory(id LocationID) ([]PolicyVersion, error) {
-	return list(tx, policyVersionFields,
-		`SELECT `+policyVersionColumns.of("p")+` FROM policy_history p WHERE p.location_id = $1 ORDER BY p.at, p.id`, id)
+func (tx *Tx) PolicyHistory(id domain.LocationID) ([]domain.PolicyVersion, error) {
+	return list(tx, policyVersionTable.fields,
+		policyVersionTable.selectAs("p")+` WHERE p.location_id = $1 ORDER BY p.at, p.id`, id)
 }
 
 // timezone stores a zone by its name.

@@ -1,19 +1,25 @@
 package store
 
-import "hasp/internal/domain/access"
+import (
+	"cmp"
+
+	"hasp/internal/base/fault"
+	"hasp/internal/domain"
+	"hasp/internal/domain/access"
+)
 
 // KnownUnit is a unit that a partner or PMS has an id for.
 type KnownUnit struct {
-	ID         UnitID
-	LocationID LocationID
-	Source     SourceType
+	ID         domain.UnitID
+	LocationID domain.LocationID
+	Source     domain.SourceType
 	ExternalID string
 	Tenant     string // the source's id for its tenant
 }
 
 // UnitsKnownAs returns a company's units that have any of those ids: a partner's, and a PMS's unless archived.
-func (tx *Tx) UnitsKnownAs(company CompanyID, externalIDs []string) ([]KnownUnit, error) {
-	c := new(conditions).add("company_id = ?", company).add("(source_type = ? OR archived_at IS NULL)", string(Push))
+func (tx *Tx) UnitsKnownAs(company domain.CompanyID, externalIDs []string) ([]KnownUnit, error) {
+	c := new(conditions).add("company_id = ?", company).add("(source_type = ? OR archived_at IS NULL)", string(domain.Push))
 	oneOf(c, "crm_unit_id", externalIDs)
 	fields := func(u *KnownUnit) []any {
 		return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID, optional(&u.Tenant)}
@@ -22,15 +28,16 @@ func (tx *Tx) UnitsKnownAs(company CompanyID, externalIDs []string) ([]KnownUnit
 }
 
 // PartnerTenants returns the records in scope that a partner knows by any of those ids.
-func (tx *Tx) PartnerTenants(scope Scope, externalIDs ...string) ([]Tenant, error) {
-	c := within(scope, "t.company_id", "t.location_id + 0").add("t.source_type = ?", string(Push))
+func (tx *Tx) PartnerTenants(scope domain.Scope, externalIDs ...string) ([]domain.Tenant, error) {
+	c := within(scope, "t.company_id", "t.location_id + 0").add("t.source_type = ?", string(domain.Push))
 	oneOf(c, "t.external_id", externalIDs)
-	return list(tx, tenantFields, selectTenants+c.where()+` ORDER BY t.external_id, t.location_id`, c.args...)
+	return list(tx, tenantTable.fields, selectTenants+c.where()+` ORDER BY t.external_id, t.location_id`, c.args...)
 }
 
 // PortfolioUnits returns a page of the units in scope, one location after another, and how many there are in all.
 // The filter may name a location, a state and a reason. The kept counts skip whole locations, so a late page costs no more than the first.
-func (tx *Tx) PortfolioUnits(scope Scope, filter UnitFilter, page Page) (units []ListedUnit, total int, err error) {
+func (tx *Tx) PortfolioUnits(scope domain.Scope, filter domain.UnitFilter, page domain.Page) (_ []domain.PlacedUnit, total int, err error) {
+	var units []domain.ListedUnit
 	shares, err := tx.unitsByLocation(scope, filter)
 	if err != nil {
 		return nil, 0, err
@@ -39,7 +46,7 @@ func (tx *Tx) PortfolioUnits(scope Scope, filter UnitFilter, page Page) (units [
 	for _, share := range shares {
 		if skip := max(0, first-total); skip < share.units && len(units) < page.Size {
 			filter.Location = share.location
-			c := filter.conditions(Everything)
+			c := unitConditions(filter, domain.Everything)
 			ids := `SELECT u.id FROM units u` + c.where() + ` ORDER BY u.sort_key, u.id` + c.limitFrom(skip, page.Size)
 			more, err := list(tx, listedUnitFields, selectListedUnits+` WHERE u.id IN (`+ids+`) ORDER BY u.sort_key, u.id`, c.args...)
 			if err != nil {
@@ -49,18 +56,19 @@ func (tx *Tx) PortfolioUnits(scope Scope, filter UnitFilter, page Page) (units [
 		}
 		total += share.units
 	}
-	return units, total, nil
+	placed, err := place(tx, units, func(u *domain.ListedUnit) domain.LocationID { return u.LocationID })
+	return placed, total, err
 }
 
 type locationShare struct {
-	location LocationID
+	location domain.LocationID
 	units    int
 }
 
-func (tx *Tx) unitsByLocation(scope Scope, filter UnitFilter) ([]locationShare, error) {
+func (tx *Tx) unitsByLocation(scope domain.Scope, filter domain.UnitFilter) ([]locationShare, error) {
 	var outcomes []string
 	for o := range access.Outcome(access.OutcomeCount) {
-		if filter.admits(o) {
+		if filter.Admits(o) {
 			outcomes = append(outcomes, o.String())
 		}
 	}
@@ -76,7 +84,7 @@ func (tx *Tx) unitsByLocation(scope Scope, filter UnitFilter) ([]locationShare, 
 
 // PortfolioTenants returns a page of the tenants in scope, oldest first within each location, and how many there are in all.
 // A location or external id narrows it. Merged records are left out.
-func (tx *Tx) PortfolioTenants(scope Scope, location LocationID, externalID string, page Page) ([]Tenant, int, error) {
+func (tx *Tx) PortfolioTenants(scope domain.Scope, location domain.LocationID, externalID string, page domain.Page) ([]domain.PlacedTenant, int, error) {
 	c, order := within(scope, "t.company_id", "t.location_id"), ` ORDER BY t.location_id, t.id`
 	if location != 0 {
 		c.add("t.location_id = ?", location)
@@ -91,6 +99,37 @@ func (tx *Tx) PortfolioTenants(scope Scope, location LocationID, externalID stri
 		return nil, 0, err
 	}
 	ids := `SELECT t.id FROM tenants t` + c.where() + order + c.limit(page)
-	tenants, err := list(tx, tenantFields, selectTenants+` WHERE t.id IN (`+ids+`)`+order, c.args...)
-	return tenants, total, err
+	tenants, err := list(tx, tenantTable.fields, selectTenants+` WHERE t.id IN (`+ids+`)`+order, c.args...)
+	placed, failure := place(tx, tenants, func(t *domain.Tenant) domain.LocationID { return t.LocationID })
+	return placed, total, cmp.Or(err, failure)
+}
+
+// PortfolioUnit returns the unit with that ULID, unless it is archived.
+func (tx *Tx) PortfolioUnit(scope domain.Scope, ulid string) (u domain.PlacedUnit, err error) {
+	if u.Found, err = tx.ListedUnit(scope, ulid); err != nil || u.Found.Archived() {
+		return u, cmp.Or[error](err, fault.Missing("unit"))
+	}
+	u.Location, err = tx.LocationByID(u.Found.LocationID)
+	return u, err
+}
+
+// PortfolioTenant returns the tenant with that ULID, unless the record was merged away.
+func (tx *Tx) PortfolioTenant(scope domain.Scope, ulid string) (t domain.PlacedTenant, err error) {
+	if t.Found, err = tx.Tenant(scope, ulid); err != nil || t.Found.MergedInto != 0 {
+		return t, cmp.Or[error](err, fault.Missing("tenant"))
+	}
+	t.Location, err = tx.LocationByID(t.Found.LocationID)
+	return t, err
+}
+
+// place gives their locations to rows that come one location after another.
+func place[T any](tx *Tx, rows []T, locationOf func(*T) domain.LocationID) (placed []domain.Placed[T], err error) {
+	var at domain.Location
+	for i := 0; i < len(rows) && err == nil; i++ {
+		if id := locationOf(&rows[i]); id != at.ID {
+			at, err = tx.LocationByID(id)
+		}
+		placed = append(placed, domain.Placed[T]{Found: rows[i], Location: at})
+	}
+	return placed, err
 }

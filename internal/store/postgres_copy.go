@@ -18,7 +18,7 @@ type Copied struct{ Tables, Rows, Jobs int }
 
 // CopyTo copies a SQLite database into an empty PostgreSQL one, in one transaction, and keeps out
 // writes meanwhile. It commits only if verify, which can read both as of one instant, accepts the copy.
-func (db *DB) CopyTo(ctx context.Context, target *DB, verify func(original, copied *Tx) error) (copied Copied, err error) {
+func (db *DB) CopyTo(ctx context.Context, target *DB, migrate func(context.Context, *DB) error, verify func(original, copied *Tx) error) (copied Copied, err error) {
 	schema, err := target.Schema(ctx)
 	if err != nil {
 		return copied, err
@@ -26,7 +26,7 @@ func (db *DB) CopyTo(ctx context.Context, target *DB, verify func(original, copi
 	if schema.Behind() { // and so is not ours to migrate
 		return copied, errHoldsData
 	}
-	if err := target.Migrate(ctx); err != nil {
+	if err := migrate(ctx, target); err != nil {
 		return copied, err
 	}
 	conn, err := target.writer.Conn(ctx)

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -17,7 +18,7 @@ func TestADeadlockRefusesOneWriteAndSaysToTryAgain(t *testing.T) {
 	var holding sync.WaitGroup
 	holding.Add(2)
 	results := make(chan error, 2)
-	for _, order := range [][2]store.LocationID{{1, 2}, {2, 1}} {
+	for _, order := range [][2]domain.LocationID{{1, 2}, {2, 1}} {
 		go func() {
 			results <- db.Write(t.Context(), func(tx *store.Tx) error {
 				err := tx.HoldLocation(order[0])

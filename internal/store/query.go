@@ -1,29 +1,11 @@
 package store
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+
+	"hasp/internal/domain"
 )
-
-// Scope is what a caller may see. The zero Scope sees nothing.
-type Scope struct {
-	Company      CompanyID
-	EveryCompany bool
-	Limited      bool // to Locations, which may be empty
-	Locations    []LocationID
-}
-
-// Everything is the scope of Hasp's own workers and commands.
-var Everything = Scope{EveryCompany: true}
-
-// Includes reports whether the caller may see a location.
-func (s Scope) Includes(company CompanyID, location LocationID) bool {
-	return (s.EveryCompany || s.Company == company) && (!s.Limited || slices.Contains(s.Locations, location))
-}
-
-// Page picks a run of rows from a list. Number starts at 1.
-type Page struct{ Number, Size int }
 
 // conditions builds a WHERE clause with numbered parameters.
 type conditions struct {
@@ -32,7 +14,7 @@ type conditions struct {
 }
 
 // within starts a WHERE clause that keeps a query inside a scope.
-func within(scope Scope, companyColumn, locationColumn string) *conditions {
+func within(scope domain.Scope, companyColumn, locationColumn string) *conditions {
 	c := &conditions{}
 	if !scope.EveryCompany {
 		c.add(companyColumn+" = ?", int64(scope.Company))
@@ -79,7 +61,7 @@ func (c *conditions) where() string {
 }
 
 // limit returns the LIMIT clause of a page. The zero Page is every row.
-func (c *conditions) limit(p Page) string {
+func (c *conditions) limit(p domain.Page) string {
 	if p.Size == 0 {
 		return ""
 	}
@@ -89,39 +71,6 @@ func (c *conditions) limit(p Page) string {
 // limitFrom writes the size as a literal, because SQLite plans a statement again whenever a bound LIMIT is rebound.
 func (c *conditions) limitFrom(offset, size int) string {
 	return " LIMIT " + strconv.Itoa(size) + " OFFSET " + c.bind(offset)
-}
-
-// columns is a table's column names, in the order of its row type's fields.
-type columns []string
-
-func columnsOf(names string) columns { return strings.Fields(names) }
-
-// of returns the columns as a SELECT list for the table with that alias.
-func (cols columns) of(alias string) string {
-	return alias + "." + strings.Join(cols, ", "+alias+".")
-}
-
-func (cols columns) insertInto(table string) string {
-	marks := make([]string, len(cols))
-	for i := range cols {
-		marks[i] = "$" + strconv.Itoa(i+1)
-	}
-	return "INSERT INTO " + table + " (" + strings.Join(cols, ", ") + ") VALUES (" + strings.Join(marks, ", ") + ")"
-}
-
-// updateIn returns an UPDATE of one row, whose id is the last argument.
-func (cols columns) updateIn(table string) string {
-	sets := make([]string, len(cols))
-	for i, name := range cols {
-		sets[i] = name + " = $" + strconv.Itoa(i+1)
-	}
-	return "UPDATE " + table + " SET " + strings.Join(sets, ", ") + " WHERE id = $" + strconv.Itoa(len(cols)+1)
-}
-
-// insert adds a row and sets its id.
-func insert[T any](tx *Tx, id *ID[T], statement string, args ...any) (err error) {
-	*id, err = scalar[ID[T]](tx, statement+" RETURNING id", args...)
-	return err
 }
 
 // ifSet appends a condition on a value, unless that is its type's zero.

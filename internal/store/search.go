@@ -6,19 +6,20 @@ import (
 	"unicode"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 )
 
 // Searcher looks terms up within a scope.
 type Searcher struct {
 	tx    *Tx
-	scope Scope
+	scope domain.Scope
 }
 
 // Searcher returns a way to search a scope.
-func (tx *Tx) Searcher(scope Scope) Searcher { return Searcher{tx, scope} }
+func (tx *Tx) Searcher(scope domain.Scope) Searcher { return Searcher{tx, scope} }
 
 // termsWithin keeps a lookup inside a scope. The key begins with the company, so searching every company names each.
-func termsWithin(c *conditions, scope Scope) *conditions {
+func termsWithin(c *conditions, scope domain.Scope) *conditions {
 	if scope.EveryCompany {
 		c.add("company_id IN (SELECT id FROM companies)")
 	} else {
@@ -30,7 +31,7 @@ func termsWithin(c *conditions, scope Scope) *conditions {
 	return c
 }
 
-func termsBeginning(c *conditions, scope Scope, prefix string) *conditions {
+func termsBeginning(c *conditions, scope domain.Scope, prefix string) *conditions {
 	return termsWithin(c, scope).add("term >= ? AND term < ?", prefix, prefix+string(unicode.MaxRune))
 }
 
@@ -40,7 +41,7 @@ func (s Searcher) beginning(prefix string) *conditions {
 
 // firstHits reads in the key's own order, so that it can stop at the limit.
 func firstHits(c *conditions, limit int) string {
-	return `SELECT kind, row_id FROM search_terms` + c.where() + ` ORDER BY company_id, term, location_id, kind, row_id` + c.limit(Page{Size: limit})
+	return `SELECT kind, row_id FROM search_terms` + c.where() + ` ORDER BY company_id, term, location_id, kind, row_id` + c.limit(domain.Page{Size: limit})
 }
 
 func (s Searcher) hits(c *conditions, limit int) ([]Hit, error) {
@@ -87,7 +88,7 @@ func (s Searcher) Named(words []string) (hits []Hit, cut bool, err error) {
 		query += ` AND search_text LIKE ` + c.bind("%"+word+"%")
 	}
 	var id int64
-	var p Person
+	var p domain.Person
 	err = s.tx.each([]any{&id, &p.FirstName, &p.LastName}, func() error {
 		if eachBeginsOne(words, text.NameTerms(p.FullName())) {
 			hits = append(hits, Hit{TenantHit, id})
@@ -107,10 +108,10 @@ func eachBeginsOne(words, terms []string) bool {
 }
 
 // TenantsLike returns the other records at a tenant's location that have their name, phone or email.
-func (tx *Tx) TenantsLike(t Tenant) ([]Tenant, error) {
+func (tx *Tx) TenantsLike(t domain.Tenant) ([]domain.Tenant, error) {
 	c := new(conditions).add("company_id = ? AND location_id = ? AND kind = ? AND row_id <> ?", t.CompanyID, t.LocationID, string(TenantHit), t.ID)
 	t.ExternalID = "" // two sources may use one id for different people
-	oneOf(c, "term", termsNotIn(t.terms(), nil))
+	oneOf(c, "term", termsNotIn(tenantTerms(&t), nil))
 	query := selectTenants + ` WHERE t.merged_into IS NULL AND t.id IN (SELECT row_id FROM search_terms` + c.where() + `) ORDER BY t.id`
-	return list(tx, tenantFields, query, c.args...)
+	return list(tx, tenantTable.fields, query, c.args...)
 }

@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 )
 
 // HitKind says what a search term belongs to.
@@ -24,11 +25,11 @@ type Hit struct {
 	ID   int64
 }
 
-func (t *Tenant) terms() []string {
+func tenantTerms(t *domain.Tenant) []string {
 	return append(text.NameTerms(t.FullName()), text.PhoneTerm(t.Phone), text.Term(t.Email), text.Term(t.ExternalID))
 }
 
-func (u *UnitLinks) terms() []string {
+func unitTerms(u *domain.Unit) []string {
 	name := text.Term(u.Name)
 	number := strings.TrimLeftFunc(name, unicode.IsLetter) // callers leave out the building
 	terms := []string{name, number, text.Term(u.ExternalID), text.Term(u.LedgerID)}
@@ -38,26 +39,26 @@ func (u *UnitLinks) terms() []string {
 	return terms
 }
 
-func (k *Lock) terms() []string { return []string{text.Term(k.Serial)} }
+func lockTerms(k *domain.Lock) []string { return []string{text.Term(k.Serial)} }
 
-func (tx *Tx) indexTenant(t *Tenant, old []string) error {
-	return tx.replaceTerms(t.CompanyID, t.LocationID, Hit{TenantHit, int64(t.ID)}, old, t.terms())
+func (tx *Tx) indexTenant(t *domain.Tenant, old []string) error {
+	return tx.replaceTerms(t.CompanyID, t.LocationID, Hit{TenantHit, int64(t.ID)}, old, tenantTerms(t))
 }
 
-func (tx *Tx) indexUnit(u *Unit, old []string) error {
-	return tx.replaceTerms(u.CompanyID, u.LocationID, Hit{UnitHit, int64(u.ID)}, old, u.terms())
+func (tx *Tx) indexUnit(u *domain.Unit, old []string) error {
+	return tx.replaceTerms(u.CompanyID, u.LocationID, Hit{UnitHit, int64(u.ID)}, old, unitTerms(u))
 }
 
-func (tx *Tx) reindexLock(id LockID, terms []string) error {
+func (tx *Tx) reindexLock(id domain.LockID, terms []string) error {
 	stored, err := tx.LockByID(id)
 	if err != nil {
 		return err
 	}
-	return tx.replaceTerms(stored.CompanyID, stored.LocationID, Hit{LockHit, int64(id)}, stored.terms(), terms)
+	return tx.replaceTerms(stored.CompanyID, stored.LocationID, Hit{LockHit, int64(id)}, lockTerms(&stored), terms)
 }
 
 // replaceTerms writes only the difference, which is usually nothing.
-func (tx *Tx) replaceTerms(company CompanyID, location LocationID, row Hit, old, terms []string) error {
+func (tx *Tx) replaceTerms(company domain.CompanyID, location domain.LocationID, row Hit, old, terms []string) error {
 	owner := []any{company, location, string(row.Kind), row.ID}
 	for _, term := range termsNotIn(old, terms) {
 		if err := tx.exec(`DELETE FROM search_terms WHERE company_id = $1 AND location_id = $2 AND kind = $3 AND row_id = $4 AND term = $5`,

@@ -2,52 +2,38 @@ package store
 
 import (
 	"slices"
-	"time"
+
+	"hasp/internal/domain"
 )
-
-// SessionID identifies a session.
-type SessionID = ID[Session]
-
-// Session is one browser's sign-in.
-type Session struct {
-	ID        ID[Session]
-	ULID      string
-	UserID    UserID
-	Address   string
-	UserAgent string
-	CreatedAt time.Time
-	ExpiresAt time.Time
-}
 
 // SignedIn is a session with its person, and what every page needs of their company.
 type SignedIn struct {
-	Session             Session
-	User                User
+	Session             domain.Session
+	User                domain.User
 	CompanyName         string
 	RequireSecondFactor bool
 }
 
-var (
-	sessionColumns = columnsOf(`id ulid user_id address user_agent created_at expires_at`)
-	selectSignedIn = `SELECT ` + sessionColumns.of("s") + `, ` + userColumns.of("p") + `,
+var selectSignedIn = `SELECT ` + sessionTable.of("s") + `, ` + userTable.of("p") + `,
 		COALESCE(c.name, ''), COALESCE(c.require_second_factor, FALSE)
 		FROM sessions s JOIN users p ON p.id = s.user_id LEFT JOIN companies c ON c.id = p.company_id
 		WHERE s.token_hash = $1 AND s.expires_at > $2 AND p.deactivated_at IS NULL`
-)
 
-func sessionFields(s *Session) []any {
-	return []any{&s.ID, &s.ULID, &s.UserID, &s.Address, &s.UserAgent, &s.CreatedAt, &s.ExpiresAt}
-}
+var sessionTable = tableOf("sessions", func(s *domain.Session) row {
+	return row{
+		{"id", &s.ID}, {"ulid", &s.ULID}, {"user_id", &s.UserID}, {"address", &s.Address}, {"user_agent", &s.UserAgent},
+		{"created_at", &s.CreatedAt}, {"expires_at", &s.ExpiresAt},
+	}
+})
 
 func signedInFields(s *SignedIn) []any {
-	return slices.Concat(sessionFields(&s.Session), userFields(&s.User), []any{&s.CompanyName, &s.RequireSecondFactor})
+	return slices.Concat(sessionTable.fields(&s.Session), userTable.fields(&s.User), []any{&s.CompanyName, &s.RequireSecondFactor})
 }
 
 // InsertSession adds a session and sets its ids.
-func (tx *Tx) InsertSession(s *Session, tokenHash string) error {
+func (tx *Tx) InsertSession(s *domain.Session, tokenHash string) error {
 	s.ULID, s.CreatedAt = NewULID(tx.Now), tx.Now
-	statement := append(columns{"token_hash"}, sessionColumns[1:]...).insertInto("sessions")
-	return insert(tx, &s.ID, statement, append([]any{tokenHash}, sessionFields(s)[1:]...)...)
+	return sessionTable.insert(tx, s, field{"token_hash", tokenHash})
 }
 
 // SignedIn returns who holds a token, unless it has expired or they have been deactivated.
@@ -60,14 +46,14 @@ func (tx *Tx) SignedIn(tokenHash string) (SignedIn, error) {
 }
 
 // Sessions returns a person's open sessions, newest first.
-func (tx *Tx) Sessions(user UserID) ([]Session, error) {
-	return list(tx, sessionFields, `SELECT `+sessionColumns.of("s")+` FROM sessions s
+func (tx *Tx) Sessions(user domain.UserID) ([]domain.Session, error) {
+	return list(tx, sessionTable.fields, sessionTable.selectAs("s")+`
 		WHERE s.user_id = $1 AND s.expires_at > $2 ORDER BY s.id DESC`, user, tx.Now)
 }
 
 // EndSession ends one of a person's sessions.
-func (tx *Tx) EndSession(user UserID, ulid string) error {
-	_, err := one(tx, "session", itself[SessionID], `DELETE FROM sessions WHERE user_id = $1 AND ulid = $2 RETURNING id`, user, ulid)
+func (tx *Tx) EndSession(user domain.UserID, ulid string) error {
+	_, err := one(tx, "session", itself[domain.SessionID], `DELETE FROM sessions WHERE user_id = $1 AND ulid = $2 RETURNING id`, user, ulid)
 	return err
 }
 
@@ -77,7 +63,7 @@ func (tx *Tx) EndSessionByToken(tokenHash string) error {
 }
 
 // EndSessions signs a person out everywhere, apps included, but in one session, which may be zero.
-func (tx *Tx) EndSessions(user UserID, except SessionID) error {
+func (tx *Tx) EndSessions(user domain.UserID, except domain.SessionID) error {
 	if err := tx.exec(`DELETE FROM app_tokens WHERE user_id = $1`, user); err != nil {
 		return err
 	}

@@ -1,68 +1,124 @@
 package store
 
-import "time"
+import (
+	"time"
 
-// Mechanism says how a run brought facts in.
-type Mechanism string
-
-// The mechanisms.
-const (
-	MechanismSweep   Mechanism = "Sweep"
-	MechanismPoll    Mechanism = "Poll"
-	MechanismRefresh Mechanism = "TenantRefresh"
-	MechanismWebhook Mechanism = "Webhook"
-	MechanismPush    Mechanism = "V2Push"
-	MechanismImport  Mechanism = "Import"
+	"hasp/internal/domain"
 )
 
-// RunStatus says how a run stands.
-type RunStatus string
-
-// The statuses of a run.
-const (
-	RunQueued    RunStatus = "queued"
-	RunRunning   RunStatus = "running"
-	RunSucceeded RunStatus = "succeeded"
-	RunFailed    RunStatus = "failed"
-	RunHeld      RunStatus = "held"
-	RunDismissed RunStatus = "dismissed"
-	RunReplaced  RunStatus = "replaced"
-)
-
-// RunCounts is what a run did to the units that it was told about.
-type RunCounts struct{ Total, Created, Changed, Archived, Refused int }
-
-// SyncRunID identifies a run.
-type SyncRunID = ID[SyncRun]
-
-// SyncRun is one arrival of facts from a PMS, a partner or a spreadsheet.
-type SyncRun struct {
-	ID         ID[SyncRun]
-	ULID       string
-	LocationID LocationID
-	Mechanism  Mechanism
-	Trigger    string // who or what started it
-	Status     RunStatus
-	StartedAt  time.Time
-	FinishedAt time.Time
-	RunCounts
-	Error   string
-	Subject string   // which poll, tenant or unit was read; empty for a whole facility
-	Notes   []string // what could not be read or applied
-}
-
-var syncRunColumns = columnsOf(`id ulid location_id mechanism started_by status started_at finished_at
-	total created changed archived refused error subject notes`)
-
-func syncRunFields(r *SyncRun) []any {
-	return []any{
-		&r.ID, &r.ULID, &r.LocationID, &r.Mechanism, &r.Trigger, &r.Status, &r.StartedAt, &r.FinishedAt,
-		&r.Total, &r.Created, &r.Changed, &r.Archived, &r.Refused, &r.Error, &r.Subject, asJSON(&r.Notes),
+var syncRunTable = tableOf("pms_sync_runs", func(r *domain.SyncRun) row {
+	return row{
+		{"id", &r.ID}, {"ulid", &r.ULID}, {"location_id", &r.LocationID}, {"mechanism", &r.Mechanism}, {"started_by", &r.Trigger},
+		{"status", &r.Status}, {"started_at", &r.StartedAt}, {"finished_at", &r.FinishedAt}, {"total", &r.Total}, {"created", &r.Created},
+		{"changed", &r.Changed}, {"archived", &r.Archived}, {"refused", &r.Refused}, {"error", &r.Error}, {"subject", &r.Subject},
+		{"notes", asJSON(&r.Notes)},
 	}
-}
+})
 
 // InsertSyncRun records a run and sets its ids.
-func (tx *Tx) InsertSyncRun(r *SyncRun) error {
+func (tx *Tx) InsertSyncRun(r *domain.SyncRun) error {
 	r.ULID = NewULID(tx.Now)
-	return insert(tx, &r.ID, syncRunColumns[1:].insertInto("pms_sync_runs"), syncRunFields(r)[1:]...)
+	return syncRunTable.insert(tx, r)
+}
+
+var selectSyncRuns = syncRunTable.selectAs("r")
+
+// UpdateSyncRun saves how a run stands.
+func (tx *Tx) UpdateSyncRun(r *domain.SyncRun) error {
+	return update(tx, "pms_sync_runs", r.ID, syncRunTable.row(r).without("id", "ulid", "location_id", "mechanism"))
+}
+
+// SyncRun returns the run with that ULID.
+func (tx *Tx) SyncRun(scope domain.Scope, ulid string) (domain.SyncRun, error) {
+	c := within(scope, "l.company_id", "l.id").add("r.ulid = ?", ulid)
+	return one(tx, "sync run", syncRunTable.fields, selectSyncRuns+` JOIN locations l ON l.id = r.location_id`+c.where(), c.args...)
+}
+
+// SyncRunByID returns the run that a row in hand refers to.
+func (tx *Tx) SyncRunByID(id domain.SyncRunID) (domain.SyncRun, error) {
+	return one(tx, "sync run", syncRunTable.fields, selectSyncRuns+` WHERE r.id = $1`, id)
+}
+
+// RunFilter picks some of a location's runs. Its zero fields pick all.
+type RunFilter struct {
+	Mechanism domain.Mechanism
+	Status    domain.RunStatus
+	Before    domain.SyncRunID
+}
+
+// SyncRuns returns up to limit of a location's runs, newest first.
+func (tx *Tx) SyncRuns(location domain.LocationID, filter RunFilter, limit int) ([]domain.SyncRun, error) {
+	c := new(conditions).add("r.location_id = ?", location)
+	if filter.Mechanism != "" {
+		c.add("r.mechanism = ?", filter.Mechanism)
+	}
+	if filter.Status != "" {
+		c.add("r.status = ?", filter.Status)
+	}
+	if filter.Before != 0 {
+		c.add("r.id < ?", filter.Before)
+	}
+	query := selectSyncRuns + c.where() + ` ORDER BY r.id DESC` + c.limit(domain.Page{Size: limit})
+	return list(tx, syncRunTable.fields, query, c.args...)
+}
+
+// OpenSyncRuns returns a location's unfinished reads of one thing, a running one before a queued one.
+func (tx *Tx) OpenSyncRuns(location domain.LocationID, mechanism domain.Mechanism, subject string) ([]domain.SyncRun, error) {
+	return list(tx, syncRunTable.fields, selectSyncRuns+` WHERE r.location_id = $1 AND r.mechanism = $2 AND r.subject = $3
+		AND r.finished_at IS NULL ORDER BY r.status DESC`, location, mechanism, subject)
+}
+
+// FailOpenSyncRuns ends a location's unfinished runs. What they go on to read is then thrown away.
+func (tx *Tx) FailOpenSyncRuns(location domain.LocationID, why string) error {
+	return tx.exec(`UPDATE pms_sync_runs SET status = $1, finished_at = $2, error = $3 WHERE location_id = $4 AND finished_at IS NULL`,
+		domain.RunFailed, tx.Now, why, location)
+}
+
+var apiCallTable = tableOf("pms_api_calls", func(c *domain.APICall) row {
+	return row{
+		{"endpoint", &c.Endpoint}, {"parameters", &c.Params}, {"attempt", &c.Attempt}, {"started_at", &c.Started},
+		{"duration_ns", (*int64)(&c.Duration)}, {"status", &c.Status}, {"error", &c.Error}, {"excerpt", &c.Excerpt},
+	}
+})
+
+// InsertAPICalls records calls that a run made.
+func (tx *Tx) InsertAPICalls(run domain.SyncRunID, calls []domain.APICall) error {
+	for i := range calls {
+		if err := apiCallTable.insert(tx, &calls[i], field{"run_id", run}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// APICalls returns a page of a run's calls, in order.
+func (tx *Tx) APICalls(run domain.SyncRunID, page domain.Page) ([]domain.APICall, error) {
+	c := new(conditions).add("a.run_id = ?", run)
+	query := apiCallTable.selectAs("a") + c.where() + ` ORDER BY a.id` + c.limit(page)
+	return list(tx, apiCallTable.fields, query, c.args...)
+}
+
+// CountAPICalls returns how many calls a run has made.
+func (tx *Tx) CountAPICalls(run domain.SyncRunID) (int, error) {
+	return scalar[int](tx, `SELECT COUNT(*) FROM pms_api_calls WHERE run_id = $1`, run)
+}
+
+// PruneSyncRecords deletes some of the calls, runs and webhooks from before the given
+// times, and returns how many. A held run stays. Call it until it deletes none.
+func (tx *Tx) PruneSyncRecords(callsBefore, othersBefore time.Time) (total int64, err error) {
+	for _, old := range []struct {
+		table, where string
+		before       time.Time
+	}{
+		{"pms_api_calls", `started_at < $1`, callsBefore},
+		{"pms_sync_runs", `finished_at < $1 AND status <> 'held'`, othersBefore},
+		{"pms_webhooks", `received_at < $1 AND status <> 'pending'`, othersBefore},
+	} {
+		n, err := tx.affect(`DELETE FROM `+old.table+` WHERE id IN (SELECT id FROM `+old.table+` WHERE `+old.where+` LIMIT 1000)`, old.before)
+		if err != nil {
+			return 0, err
+		}
+		total += n
+	}
+	return total, nil
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 )
 
 // Tx is one transaction, with one reading of the clock.
@@ -40,7 +41,7 @@ func (tx *Tx) Exclude(name string) error {
 }
 
 // HoldLocation serialises writes to one location. To hold several, take them in order of id.
-func (tx *Tx) HoldLocation(id LocationID) error {
+func (tx *Tx) HoldLocation(id domain.LocationID) error {
 	return tx.Exclude("location " + strconv.FormatInt(int64(id), 10))
 }
 
@@ -126,3 +127,6 @@ func scalar[T any](tx *Tx, query string, args ...any) (T, error) {
 func itself[T any](v *T) []any { return []any{v} }
 
 func queryError(query string, err error) error { return fmt.Errorf("%.60q: %w", query, err) }
+
+// FactWriter is a transaction that can also write facts, decisions and history. The linter keeps it to the apply line.
+type FactWriter struct{ *Tx }

@@ -1,53 +1,55 @@
 package store
 
 import (
+	"slices"
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 )
 
 // Unit returns the unit with that ULID, archived or not.
-func (tx *Tx) Unit(scope Scope, ulid string) (Unit, error) {
+func (tx *Tx) Unit(scope domain.Scope, ulid string) (domain.Unit, error) {
 	c := within(scope, "u.company_id", "u.location_id").add("u.ulid = ?", ulid)
-	return one(tx, "unit", unitFields, selectUnits+c.where(), c.args...)
+	return one(tx, "unit", unitTable.fields, selectUnits+c.where(), c.args...)
 }
 
 // UnitByID returns the unit that a row in hand refers to.
-func (tx *Tx) UnitByID(id UnitID) (Unit, error) {
-	return one(tx, "unit", unitFields, selectUnits+` WHERE u.id = $1`, id)
+func (tx *Tx) UnitByID(id domain.UnitID) (domain.Unit, error) {
+	return one(tx, "unit", unitTable.fields, selectUnits+` WHERE u.id = $1`, id)
 }
 
 // UnitsAt returns every unit of a location, archived ones included, in no order.
-func (tx *Tx) UnitsAt(location LocationID) ([]Unit, error) {
-	return list(tx, unitFields, selectUnits+` WHERE u.location_id = $1`, location)
+func (tx *Tx) UnitsAt(location domain.LocationID) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1`, location)
 }
 
 // LiveUnitsAt returns a location's units that are not archived, in natural order.
-func (tx *Tx) LiveUnitsAt(location LocationID) ([]Unit, error) {
-	return list(tx, unitFields, selectUnits+` WHERE u.location_id = $1 AND u.archived_at IS NULL ORDER BY u.sort_key, u.id`, location)
+func (tx *Tx) LiveUnitsAt(location domain.LocationID) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1 AND u.archived_at IS NULL ORDER BY u.sort_key, u.id`, location)
 }
 
 // UnitsNamed returns a location's units of that name in any letter case, archived ones included.
 // Staff cannot give two units one name, but a PMS or partner can.
-func (tx *Tx) UnitsNamed(location LocationID, name string) ([]Unit, error) {
-	return list(tx, unitFields, selectUnits+` WHERE u.location_id = $1 AND u.name_key = $2`, location, text.Key(name))
+func (tx *Tx) UnitsNamed(location domain.LocationID, name string) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1 AND u.name_key = $2`, location, text.Key(name))
 }
 
 // UnitsWithExternalID returns the units in scope that any source knows by that id, archived ones included.
-func (tx *Tx) UnitsWithExternalID(scope Scope, externalID string) ([]Unit, error) {
+func (tx *Tx) UnitsWithExternalID(scope domain.Scope, externalID string) ([]domain.Unit, error) {
 	c := within(scope, "u.company_id", "u.location_id").add("u.crm_unit_id = ?", externalID)
-	return list(tx, unitFields, selectUnits+c.where(), c.args...)
+	return list(tx, unitTable.fields, selectUnits+c.where(), c.args...)
 }
 
 // UnitsOfTenant returns the units that are linked to a tenant, archived ones included, in natural order.
-func (tx *Tx) UnitsOfTenant(tenant TenantID) ([]Unit, error) {
-	return list(tx, unitFields, selectUnits+` WHERE u.tenant_id = $1 ORDER BY u.sort_key, u.id`, tenant)
+func (tx *Tx) UnitsOfTenant(tenant domain.TenantID) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.tenant_id = $1 ORDER BY u.sort_key, u.id`, tenant)
 }
 
 // DueUnit is a unit whose decision has run out.
 type DueUnit struct {
-	ID         UnitID
-	LocationID LocationID
+	ID         domain.UnitID
+	LocationID domain.LocationID
 }
 
 // DueUnits returns up to limit units whose next change has come, the longest overdue first.
@@ -57,6 +59,36 @@ func (tx *Tx) DueUnits(now time.Time, limit int) ([]DueUnit, error) {
 
 func (tx *Tx) unitsDueBy(column string, now time.Time, limit int) ([]DueUnit, error) {
 	c := new(conditions).add(column+" <= ?", now)
-	query := `SELECT id, location_id FROM units` + c.where() + ` ORDER BY ` + column + c.limit(Page{Size: limit})
+	query := `SELECT id, location_id FROM units` + c.where() + ` ORDER BY ` + column + c.limit(domain.Page{Size: limit})
 	return list(tx, func(d *DueUnit) []any { return []any{&d.ID, &d.LocationID} }, query, c.args...)
+}
+
+// HouseholdOf loads a unit's location and its tenant's other units.
+func (tx *Tx) HouseholdOf(unit domain.Unit) (domain.Household, error) {
+	location, err := tx.LocationByID(unit.LocationID)
+	h := domain.Household{Location: location, Units: []domain.Unit{unit}}
+	if err != nil || unit.TenantID == 0 {
+		return h, err
+	}
+	if h.Units, err = tx.UnitsOfTenant(unit.TenantID); err != nil {
+		return h, err
+	}
+	h.Units = slices.DeleteFunc(h.Units, func(u domain.Unit) bool { return u.Archived() && u.ID != unit.ID })
+	h.Subject = slices.IndexFunc(h.Units, func(u domain.Unit) bool { return u.ID == unit.ID })
+	return h, nil
+}
+
+// UnitForUpdate returns a unit and its location, which no other write can change until this transaction ends.
+func (tx *Tx) UnitForUpdate(scope domain.Scope, ulid string) (unit domain.Unit, location domain.Location, err error) {
+	if unit, err = tx.Unit(scope, ulid); err != nil {
+		return unit, location, err
+	}
+	if err = tx.HoldLocation(unit.LocationID); err != nil {
+		return unit, location, err
+	}
+	if unit, err = tx.UnitByID(unit.ID); err != nil {
+		return unit, location, err
+	}
+	location, err = tx.LocationByID(unit.LocationID)
+	return unit, location, err
 }

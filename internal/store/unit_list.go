@@ -3,80 +3,27 @@ package store
 import (
 	"slices"
 	"strings"
-	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 )
 
-// UnitFilter narrows a list of units. Its zero fields do not narrow it.
-type UnitFilter struct {
-	Location LocationID
-	State    fact.Value[access.State] // StateNone is a filter too
-	Reason   access.Reason
-	Zone     ZoneID
-	Source   SourceType
-	Tenant   TenantID
-	Search   string // every word must be in the unit's name or its tenant's details
-	ByPrefix bool   // Search must also begin a search term, which spares reading every unit of a large company
-	MostHits int    // with ByPrefix, how many of those terms are followed; zero for all
-	Archived bool   // archived units in place of the others
-}
-
-// UnitOrder is a way to sort a list of units. The zero UnitOrder is natural name order.
-type UnitOrder string
-
-// The orders, named as in the list's URL.
-const (
-	ByName            UnitOrder = "name"
-	ByNameDesc        UnitOrder = "-name"
-	ByBalance         UnitOrder = "balance"
-	ByBalanceDesc     UnitOrder = "-balance"
-	ByPaidThrough     UnitOrder = "paid_through"
-	ByPaidThroughDesc UnitOrder = "-paid_through"
-	ByLastOpened      UnitOrder = "last_opened"
-	ByLastOpenedDesc  UnitOrder = "-last_opened"
-)
-
 // Each pair of orders is one index read forwards or backwards.
-var unitOrders = map[UnitOrder]string{
-	"":                "u.sort_key, u.id",
-	ByName:            "u.sort_key, u.id",
-	ByNameDesc:        "u.sort_key DESC, u.id DESC",
-	ByBalance:         "u.balance_due, u.sort_key DESC, u.id DESC",
-	ByBalanceDesc:     "u.balance_due DESC, u.sort_key, u.id",
-	ByPaidThrough:     "u.paid_through_date NULLS LAST, u.sort_key, u.id",
-	ByPaidThroughDesc: "u.paid_through_date DESC NULLS LAST, u.sort_key DESC, u.id DESC",
-	ByLastOpened:      "u.last_accessed_at NULLS LAST, u.sort_key DESC, u.id DESC",
-	ByLastOpenedDesc:  "u.last_accessed_at DESC NULLS LAST, u.sort_key, u.id",
+var unitOrders = map[domain.UnitOrder]string{
+	"":                       "u.sort_key, u.id",
+	domain.ByName:            "u.sort_key, u.id",
+	domain.ByNameDesc:        "u.sort_key DESC, u.id DESC",
+	domain.ByBalance:         "u.balance_due, u.sort_key DESC, u.id DESC",
+	domain.ByBalanceDesc:     "u.balance_due DESC, u.sort_key, u.id",
+	domain.ByPaidThrough:     "u.paid_through_date NULLS LAST, u.sort_key, u.id",
+	domain.ByPaidThroughDesc: "u.paid_through_date DESC NULLS LAST, u.sort_key DESC, u.id DESC",
+	domain.ByLastOpened:      "u.last_accessed_at NULLS LAST, u.sort_key DESC, u.id DESC",
+	domain.ByLastOpenedDesc:  "u.last_accessed_at DESC NULLS LAST, u.sort_key, u.id",
 }
 
-// Valid reports whether o is one of the orders.
-func (o UnitOrder) Valid() bool { return unitOrders[o] != "" }
-
-// ListedUnit is a unit with what lists and pages show beside it.
-type ListedUnit struct {
-	Unit
-	Place        Place
-	ZoneName     string
-	LockSerial   string
-	Tenant       Tenant    // its ULID, external id and Person; zero if it has none
-	LastSyncedAt time.Time // when its source last confirmed the facts, changed or not
-}
-
-// Place is as much of a location as it takes to show one of its units.
-type Place struct {
-	ULID    string
-	Name    string
-	Country string
-	Zone    *time.Location
-}
-
-// Place returns the part of the location that is shown with its units.
-func (l Location) Place() Place { return Place{l.ULID, l.Name, l.Country, l.Policy.Zone} }
-
-var selectListedUnits = `SELECT ` + unitColumns.of("u") + `, l.ulid, l.name, l.country, l.timezone, z.name, k.serial,
+var selectListedUnits = `SELECT ` + unitTable.of("u") + `, l.ulid, l.name, l.country, l.timezone, z.name, k.serial,
 		t.ulid, t.external_id, t.first_name, t.last_name, t.phone, t.email,
 		CASE WHEN u.source_type = 'pull' AND u.archived_at IS NULL AND l.swept_at > COALESCE(o.confirmed_at, 0)
 			THEN l.swept_at ELSE o.confirmed_at END
@@ -84,9 +31,9 @@ var selectListedUnits = `SELECT ` + unitColumns.of("u") + `, l.ulid, l.name, l.c
 	LEFT JOIN zones z ON z.id = u.zone_id LEFT JOIN locks k ON k.id = u.lock_id
 	LEFT JOIN tenants t ON t.id = u.tenant_id LEFT JOIN unit_observations o ON o.unit_id = u.id`
 
-func listedUnitFields(u *ListedUnit) []any {
+func listedUnitFields(u *domain.ListedUnit) []any {
 	t := &u.Tenant
-	return slices.Concat(unitFields(&u.Unit), []any{
+	return slices.Concat(unitTable.fields(&u.Unit), []any{
 		&u.Place.ULID, &u.Place.Name, &u.Place.Country, timezone{&u.Place.Zone}, optional(&u.ZoneName), optional(&u.LockSerial),
 		optional(&t.ULID), optional(&t.ExternalID), optional(&t.FirstName), optional(&t.LastName), optional(&t.Phone), optional(&t.Email),
 		&u.LastSyncedAt,
@@ -95,7 +42,7 @@ func listedUnitFields(u *ListedUnit) []any {
 
 const maxSearchWords = 8
 
-func (f UnitFilter) conditions(scope Scope) *conditions {
+func unitConditions(f domain.UnitFilter, scope domain.Scope) *conditions {
 	company := "u.company_id"
 	if scope.Limited || f.Location != 0 || f.Tenant != 0 || f.ByPrefix {
 		company += " + 0" // or the planner may walk one of the company-wide indexes to save a sort
@@ -136,7 +83,7 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 		c.add("FALSE")
 	}
 	if f.ByPrefix {
-		c.add(`u.id IN (WITH hits AS (` + f.hits(c, scope) + `) SELECT row_id FROM hits WHERE kind = '` + string(UnitHit) + `'
+		c.add(`u.id IN (WITH hits AS (` + prefixHits(f, c, scope) + `) SELECT row_id FROM hits WHERE kind = '` + string(UnitHit) + `'
 			UNION ALL SELECT id FROM units WHERE tenant_id IN (SELECT row_id FROM hits WHERE kind = '` + string(TenantHit) + `'))`)
 	}
 	for _, word := range words[:min(len(words), maxSearchWords)] {
@@ -147,13 +94,8 @@ func (f UnitFilter) conditions(scope Scope) *conditions {
 	return c
 }
 
-// Prefixes returns what a search term may begin with under ByPrefix: the text, or the text read as the end of a phone.
-func (f UnitFilter) Prefixes() []string {
-	return []string{text.Term(f.Search), text.PhoneTerm(f.Search)}
-}
-
-// hits selects the terms that begin with those prefixes, and binds its arguments in outer.
-func (f UnitFilter) hits(outer *conditions, scope Scope) string {
+// prefixHits selects the terms that begin with the filter's prefixes, and binds its arguments in outer.
+func prefixHits(f domain.UnitFilter, outer *conditions, scope domain.Scope) string {
 	var selects []string
 	for _, prefix := range f.Prefixes() {
 		c := &conditions{args: outer.args}
@@ -164,16 +106,16 @@ func (f UnitFilter) hits(outer *conditions, scope Scope) string {
 }
 
 // ListUnits returns a page of the units in scope that pass a filter.
-func (tx *Tx) ListUnits(scope Scope, filter UnitFilter, order UnitOrder, page Page) ([]ListedUnit, error) {
-	c := filter.conditions(scope)
+func (tx *Tx) ListUnits(scope domain.Scope, filter domain.UnitFilter, order domain.UnitOrder, page domain.Page) ([]domain.ListedUnit, error) {
+	c := unitConditions(filter, scope)
 	chosen := c.where() + ` ORDER BY ` + unitOrders[order] + c.limit(page)
 	// The first page of one location in name order comes straight off an index.
 	// Otherwise picking the page first keeps the joins to the rows that are shown.
-	if filter.Location == 0 || page.Number > 1 || unitOrders[order] != unitOrders[ByName] {
+	if filter.Location == 0 || page.Number > 1 || unitOrders[order] != unitOrders[domain.ByName] {
 		chosen = ` WHERE u.id IN (SELECT u.id FROM units u` + chosen + `) ORDER BY ` + unitOrders[order]
 	}
-	var row ListedUnit
-	listed := make([]ListedUnit, 0, page.Size)
+	var row domain.ListedUnit
+	listed := make([]domain.ListedUnit, 0, page.Size)
 	err := tx.each(listedUnitFields(&row), func() error {
 		listed = append(listed, row)
 		return nil
@@ -182,7 +124,7 @@ func (tx *Tx) ListUnits(scope Scope, filter UnitFilter, order UnitOrder, page Pa
 }
 
 // ListedUnit returns the unit with that ULID, archived or not.
-func (tx *Tx) ListedUnit(scope Scope, ulid string) (ListedUnit, error) {
+func (tx *Tx) ListedUnit(scope domain.Scope, ulid string) (domain.ListedUnit, error) {
 	c := within(scope, "u.company_id", "u.location_id").add("u.ulid = ?", ulid)
 	return one(tx, "unit", listedUnitFields, selectListedUnits+c.where(), c.args...)
 }

@@ -1,41 +1,46 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"hasp/internal/domain"
+)
 
 // UploadID identifies an upload.
-type UploadID = ID[Upload]
+type UploadID = domain.ID[Upload]
 
 // Upload is a spreadsheet that someone is about to import, or just has.
 type Upload struct {
-	ID         ID[Upload]
+	ID         domain.ID[Upload]
 	ULID       string
-	CompanyID  CompanyID
-	LocationID LocationID
+	CompanyID  domain.CompanyID
+	LocationID domain.LocationID
 	FileName   string
 	Mapping    string // the importer's JSON
 	Result     string // the importer's JSON, or "" until it is imported
 	CreatedAt  time.Time
 }
 
-var uploadColumns = columnsOf(`id ulid company_id location_id file_name mapping result created_at`)
-
-func uploadFields(u *Upload) []any {
-	return []any{&u.ID, &u.ULID, &u.CompanyID, &u.LocationID, &u.FileName, &u.Mapping, &u.Result, &u.CreatedAt}
-}
+var uploadTable = tableOf("uploads", func(u *Upload) row {
+	return row{
+		{"id", &u.ID}, {"ulid", &u.ULID}, {"company_id", &u.CompanyID}, {"location_id", &u.LocationID}, {"file_name", &u.FileName},
+		{"mapping", &u.Mapping}, {"result", &u.Result}, {"created_at", &u.CreatedAt},
+	}
+})
 
 // InsertUpload keeps a file, and sets the upload's ids.
 func (tx *Tx) InsertUpload(u *Upload, content []byte) error {
 	u.ULID, u.CreatedAt = NewULID(tx.Now), tx.Now
-	if err := insert(tx, &u.ID, uploadColumns[1:].insertInto("uploads"), uploadFields(u)[1:]...); err != nil {
+	if err := uploadTable.insert(tx, u); err != nil {
 		return err
 	}
 	return tx.exec(`INSERT INTO upload_files (upload_id, content) VALUES ($1, $2)`, u.ID, content)
 }
 
 // Upload returns the upload with that ULID, if it was made after a time.
-func (tx *Tx) Upload(scope Scope, ulid string, after time.Time) (Upload, error) {
+func (tx *Tx) Upload(scope domain.Scope, ulid string, after time.Time) (Upload, error) {
 	c := within(scope, "p.company_id", "p.location_id").add("p.ulid = ?", ulid).add("p.created_at > ?", after)
-	return one(tx, "upload", uploadFields, `SELECT `+uploadColumns.of("p")+` FROM uploads p`+c.where(), c.args...)
+	return one(tx, "upload", uploadTable.fields, uploadTable.selectAs("p")+c.where(), c.args...)
 }
 
 // UploadContent returns the file of an upload that has not been imported.
@@ -44,7 +49,7 @@ func (tx *Tx) UploadContent(id UploadID) ([]byte, error) {
 }
 
 // PendingMapping returns the mapping of a location's latest upload if that has not been imported, or else "".
-func (tx *Tx) PendingMapping(location LocationID) (string, error) {
+func (tx *Tx) PendingMapping(location domain.LocationID) (string, error) {
 	return scalar[string](tx, `SELECT COALESCE(MAX(mapping), '') FROM uploads
 		WHERE result = '' AND id = (SELECT MAX(id) FROM uploads WHERE location_id = $1)`, location)
 }
@@ -74,19 +79,19 @@ func (tx *Tx) PruneUploads(by time.Time) error {
 }
 
 // KeepLatestUploads drops all but a location's latest few uploads.
-func (tx *Tx) KeepLatestUploads(location LocationID, keep int) error {
+func (tx *Tx) KeepLatestUploads(location domain.LocationID, keep int) error {
 	c := new(conditions).add("location_id = ?", location)
-	latest := `SELECT id FROM uploads` + c.where() + ` ORDER BY id DESC` + c.limit(Page{Size: keep})
+	latest := `SELECT id FROM uploads` + c.where() + ` ORDER BY id DESC` + c.limit(domain.Page{Size: keep})
 	return tx.exec(`DELETE FROM uploads`+c.where()+` AND id NOT IN (`+latest+`)`, c.args...)
 }
 
 // ImportMapping returns how a location's last spreadsheet was read, as the importer's JSON, or "".
-func (tx *Tx) ImportMapping(location LocationID) (string, error) {
+func (tx *Tx) ImportMapping(location domain.LocationID) (string, error) {
 	return scalar[string](tx, `SELECT COALESCE(MAX(mapping), '') FROM import_mappings WHERE location_id = $1`, location)
 }
 
 // SetImportMapping remembers how a location's spreadsheets are read.
-func (tx *Tx) SetImportMapping(location LocationID, mapping string) error {
+func (tx *Tx) SetImportMapping(location domain.LocationID, mapping string) error {
 	return tx.exec(`INSERT INTO import_mappings (location_id, mapping) VALUES ($1, $2)
 		ON CONFLICT (location_id) DO UPDATE SET mapping = excluded.mapping`, location, mapping)
 }

@@ -1,72 +1,39 @@
 package store
 
-import "time"
-
-// User is a person who signs in.
-type User struct {
-	ID            ID[User]
-	ULID          string
-	CompanyID     CompanyID // zero for support that reads every company
-	Email         string
-	Name          string
-	Role          string
-	Limited       bool // to Locations
-	Locations     []LocationID
-	StaffRoleID   StaffRoleID // which doors they open; zero opens none
-	PasswordHash  string      // empty until they accept their invitation
-	SealedTOTPKey []byte
-	LastTOTPStep  int64 // a code works once
-	SignedInAt    time.Time
-	DeactivatedAt time.Time
-	CreatedAt     time.Time
-}
-
-// Active reports whether the person has not been deactivated.
-func (u User) Active() bool { return u.DeactivatedAt.IsZero() }
-
-// Joined reports whether the person has chosen a password.
-func (u User) Joined() bool { return u.PasswordHash != "" }
-
-// HasSecondFactor reports whether signing in takes a code as well as a password.
-func (u User) HasSecondFactor() bool { return len(u.SealedTOTPKey) > 0 }
-
-// Scope returns what the person may see.
-func (u User) Scope() Scope {
-	return Scope{Company: u.CompanyID, EveryCompany: u.ID != 0 && u.CompanyID == 0, Limited: u.Limited, Locations: u.Locations}
-}
-
-var (
-	userColumns = columnsOf(`id ulid company_id email name role limited staff_role_id password_hash
-		sealed_totp_key last_totp_step signed_in_at deactivated_at created_at`)
-	selectUsers = `SELECT ` + userColumns.of("p") + ` FROM users p`
+import (
+	"hasp/internal/domain"
 )
 
-func userFields(u *User) []any {
-	return []any{
-		&u.ID, &u.ULID, &u.CompanyID, &u.Email, &u.Name, &u.Role, &u.Limited, &u.StaffRoleID, &u.PasswordHash,
-		&u.SealedTOTPKey, &u.LastTOTPStep, &u.SignedInAt, &u.DeactivatedAt, &u.CreatedAt,
+var userTable = tableOf("users", func(u *domain.User) row {
+	return row{
+		{"id", &u.ID}, {"ulid", &u.ULID}, {"company_id", &u.CompanyID}, {"email", &u.Email}, {"name", &u.Name}, {"role", &u.Role},
+		{"limited", &u.Limited}, {"staff_role_id", &u.StaffRoleID}, {"password_hash", &u.PasswordHash}, {"sealed_totp_key", &u.SealedTOTPKey},
+		{"last_totp_step", &u.LastTOTPStep}, {"signed_in_at", &u.SignedInAt}, {"deactivated_at", &u.DeactivatedAt},
+		{"created_at", &u.CreatedAt},
 	}
-}
+})
+
+var selectUsers = userTable.selectAs("p")
 
 // HoldUsers serialises writes to people and their credentials. Take it before reading a person to update.
 func (tx *Tx) HoldUsers() error { return tx.Exclude("users") }
 
 // InsertUser adds a person and sets their ids.
-func (tx *Tx) InsertUser(u *User) error {
+func (tx *Tx) InsertUser(u *domain.User) error {
 	u.ULID, u.CreatedAt = NewULID(tx.Now), tx.Now
-	if err := insert(tx, &u.ID, userColumns[1:].insertInto("users"), userFields(u)[1:]...); err != nil {
+	if err := userTable.insert(tx, u); err != nil {
 		return err
 	}
 	return tx.SetUserLocations(u.ID, u.Locations)
 }
 
 // UpdateUser saves all of a person but their list of locations.
-func (tx *Tx) UpdateUser(u User) error {
-	return tx.exec(userColumns[1:].updateIn("users"), append(userFields(&u)[1:], u.ID)...)
+func (tx *Tx) UpdateUser(u domain.User) error {
+	return update(tx, "users", u.ID, userTable.row(&u).without("id"))
 }
 
 // SetUserLocations replaces the locations to which a person is limited.
-func (tx *Tx) SetUserLocations(id UserID, locations []LocationID) error {
+func (tx *Tx) SetUserLocations(id domain.UserID, locations []domain.LocationID) error {
 	if err := tx.exec(`DELETE FROM user_locations WHERE user_id = $1`, id); err != nil {
 		return err
 	}
@@ -79,36 +46,38 @@ func (tx *Tx) SetUserLocations(id UserID, locations []LocationID) error {
 }
 
 // User returns a company's person with that ULID.
-func (tx *Tx) User(company CompanyID, ulid string) (User, error) {
+func (tx *Tx) User(company domain.CompanyID, ulid string) (domain.User, error) {
 	return tx.userWhere(`p.company_id = $1 AND p.ulid = $2`, company, ulid)
 }
 
 // UserByID returns the person that a row in hand refers to.
-func (tx *Tx) UserByID(id UserID) (User, error) { return tx.userWhere(`p.id = $1`, id) }
+func (tx *Tx) UserByID(id domain.UserID) (domain.User, error) { return tx.userWhere(`p.id = $1`, id) }
 
 // UserByEmail returns the person with that email, in whichever company.
-func (tx *Tx) UserByEmail(email string) (User, error) { return tx.userWhere(`p.email = $1`, email) }
+func (tx *Tx) UserByEmail(email string) (domain.User, error) {
+	return tx.userWhere(`p.email = $1`, email)
+}
 
-func (tx *Tx) userWhere(clause string, args ...any) (User, error) {
-	u, err := one(tx, "person", userFields, selectUsers+` WHERE `+clause, args...)
+func (tx *Tx) userWhere(clause string, args ...any) (domain.User, error) {
+	u, err := one(tx, "person", userTable.fields, selectUsers+` WHERE `+clause, args...)
 	if err != nil {
 		return u, err
 	}
 	return u, tx.readUserLocations(&u)
 }
 
-func (tx *Tx) readUserLocations(u *User) (err error) {
+func (tx *Tx) readUserLocations(u *domain.User) (err error) {
 	if u.Limited {
-		u.Locations, err = list(tx, itself[LocationID], `SELECT location_id FROM user_locations WHERE user_id = $1 ORDER BY location_id`, u.ID)
+		u.Locations, err = list(tx, itself[domain.LocationID], `SELECT location_id FROM user_locations WHERE user_id = $1 ORDER BY location_id`, u.ID)
 	}
 	return err
 }
 
 // Users returns a page of a company's people, by name, with the deactivated last.
-func (tx *Tx) Users(company CompanyID, page Page) ([]User, error) {
+func (tx *Tx) Users(company domain.CompanyID, page domain.Page) ([]domain.User, error) {
 	c := new(conditions).add("p.company_id = ?", company)
 	query := selectUsers + c.where() + ` ORDER BY p.deactivated_at IS NOT NULL, LOWER(p.name), p.id` + c.limit(page)
-	users, err := list(tx, userFields, query, c.args...)
+	users, err := list(tx, userTable.fields, query, c.args...)
 	for i := 0; i < len(users) && err == nil; i++ {
 		err = tx.readUserLocations(&users[i])
 	}
@@ -116,7 +85,7 @@ func (tx *Tx) Users(company CompanyID, page Page) ([]User, error) {
 }
 
 // CountUsers returns how many people a company has.
-func (tx *Tx) CountUsers(company CompanyID) (int, error) {
+func (tx *Tx) CountUsers(company domain.CompanyID) (int, error) {
 	return scalar[int](tx, `SELECT COUNT(*) FROM users WHERE company_id = $1`, company)
 }
 
@@ -126,19 +95,19 @@ func (tx *Tx) HasUsers() (bool, error) {
 }
 
 // HasOtherUserInRole reports whether someone else in a person's company has that role and can sign in.
-func (tx *Tx) HasOtherUserInRole(u User, role string) (bool, error) {
+func (tx *Tx) HasOtherUserInRole(u domain.User, role string) (bool, error) {
 	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM users
 		WHERE company_id = $1 AND id <> $2 AND role = $3 AND deactivated_at IS NULL AND password_hash <> '')`, u.CompanyID, u.ID, role)
 }
 
 // UserName is enough of a person to list them.
 type UserName struct {
-	ID         UserID
+	ID         domain.UserID
 	ULID, Name string
 }
 
 // UserNames returns the people in scope's company who work at any of its locations, by name.
-func (tx *Tx) UserNames(scope Scope) ([]UserName, error) {
+func (tx *Tx) UserNames(scope domain.Scope) ([]UserName, error) {
 	c := new(conditions).add("p.company_id = ?", scope.Company)
 	shared := "TRUE"
 	if scope.Limited {

@@ -1,6 +1,10 @@
 package store
 
-import "time"
+import (
+	"time"
+
+	"hasp/internal/domain"
+)
 
 // Vitals is how a whole install is keeping up.
 type Vitals struct {
@@ -14,9 +18,9 @@ type Vitals struct {
 func (tx *Tx) Vitals(grace time.Duration) (Vitals, error) {
 	v, err := one(tx, "count", func(v *Vitals) []any { return []any{&v.OverdueDecisions, &v.FailingSyncs, &v.OldestSweep} },
 		`SELECT (SELECT COUNT(*) FROM units WHERE next_change_at <= $1), COUNT(*) FILTER (WHERE c.failures > 0), MIN(l.swept_at)
-		FROM pms_connections c JOIN locations l ON l.id = c.location_id WHERE c.state = $2`, tx.Now.Add(-grace), ConnectionActive)
+		FROM pms_connections c JOIN locations l ON l.id = c.location_id WHERE c.state = $2`, tx.Now.Add(-grace), domain.ConnectionActive)
 	if err == nil {
-		v.Syncs, err = tx.CountSyncs(Everything)
+		v.Syncs, err = tx.CountSyncs(domain.Everything)
 	}
 	return v, err
 }

@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -265,7 +265,7 @@ func endOthers(sessions int) templ.Component {
 	})
 }
 
-func sessionItem(s store.Session, current bool) templ.Component {
+func sessionItem(s domain.Session, current bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,9 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
-	"hasp/internal/store"
-	"hasp/views/location"
+	"hasp/internal/manage/location"
+	locationview "hasp/views/location"
 	"hasp/views/ui"
 )
 
@@ -192,7 +193,7 @@ func SignIn(f *ui.Form, setUp bool) templ.Component {
 }
 
 // Setup asks the first person about themselves, and about whatever commands have not already added.
-func Setup(f *ui.Form, existing account.Existing) templ.Component {
+func Setup(f *ui.Form, existing location.Existing) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -248,7 +249,7 @@ func Setup(f *ui.Form, existing account.Existing) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = location.NewFields(f).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = locationview.NewFields(f).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -298,7 +299,7 @@ func Setup(f *ui.Form, existing account.Existing) templ.Component {
 }
 
 // ChoosePassword is where an invitation or a reset link leads.
-func ChoosePassword(f *ui.Form, u store.User) templ.Component {
+func ChoosePassword(f *ui.Form, u domain.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -346,7 +347,7 @@ func ChoosePassword(f *ui.Form, u store.User) templ.Component {
 				var templ_7745c5c3_Var13 string
 				templ_7745c5c3_Var13, templ_7745c5c3_Err = templruntime.NewAttributeExpression(u.Email).Resolve(ctx)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `account/sign_in.templ`, Line: 84, Col: 62}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `account/sign_in.templ`, Line: 85, Col: 62}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var13)
 				if templ_7745c5c3_Err != nil {

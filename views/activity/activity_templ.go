@@ -17,17 +17,17 @@ import (
 	"maps"
 	"net/url"
 
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/report/activity"
-	"hasp/internal/store"
 	"hasp/views/opening"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
 
-var topicIcons = map[store.Topic]ui.Icon{
-	store.TopicFacts: ui.IconEdit, store.TopicOverride: ui.IconShield, store.TopicPolicy: ui.IconSliders,
-	store.TopicHardware: ui.IconLock, store.TopicSource: ui.IconPlug, store.TopicTeam: ui.IconUsers,
+var topicIcons = map[domain.Topic]ui.Icon{
+	domain.TopicFacts: ui.IconEdit, domain.TopicOverride: ui.IconShield, domain.TopicPolicy: ui.IconSliders,
+	domain.TopicHardware: ui.IconLock, domain.TopicSource: ui.IconPlug, domain.TopicTeam: ui.IconUsers,
 }
 
 // Page lists activity, newest first.
@@ -171,7 +171,7 @@ func Page(log activity.Log) templ.Component {
 	})
 }
 
-func item(e store.ListedActivity) templ.Component {
+func item(e domain.ListedActivity) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -274,7 +274,7 @@ func item(e store.ListedActivity) templ.Component {
 }
 
 // Entry shows what one entry did to each unit.
-func Entry(e activity.Entry, page store.Page) templ.Component {
+func Entry(e activity.Entry, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -401,7 +401,7 @@ func Entry(e activity.Entry, page store.Page) templ.Component {
 	})
 }
 
-func byline(ctx context.Context, e store.ListedActivity) string {
+func byline(ctx context.Context, e domain.ListedActivity) string {
 	where, zone := "", ui.Zone(ctx)
 	if e.LocationID != 0 {
 		zone = e.Zone

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/source/openings"
+	"hasp/internal/report/activity"
 	"hasp/views/opening"
 	"hasp/views/ui"
 )
@@ -19,7 +19,7 @@ import (
 const Failed = "failed"
 
 // Openings lists attempts at a location, a unit or everywhere, or one tenant's.
-func Openings(l openings.Listing) templ.Component {
+func Openings(l activity.Openings) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -157,7 +157,7 @@ func Openings(l openings.Listing) templ.Component {
 	})
 }
 
-func openingsHeading(l openings.Listing) ui.Heading {
+func openingsHeading(l activity.Openings) ui.Heading {
 	h := ui.Heading{Title: "Openings", Subtitle: "What apps have reported at locks, gates and doors."}
 	switch {
 	case l.Unit.ID != 0:

@@ -16,8 +16,8 @@ import (
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -30,9 +30,9 @@ var back = ui.Link{Label: "API tokens", Href: Path}
 
 // List is a page of a company's tokens.
 type List struct {
-	Tokens    []store.APIToken
-	Locations []store.LocationName // all of the company's, if any token is limited
-	Page      store.Page
+	Tokens    []domain.APIToken
+	Locations []domain.LocationName // all of the company's, if any token is limited
+	Page      domain.Page
 	Total     int
 	BaseURL   string
 	Rate      int
@@ -205,7 +205,7 @@ func Page(l List) templ.Component {
 	})
 }
 
-func row(t store.APIToken, reach string) templ.Component {
+func row(t domain.APIToken, reach string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -422,7 +422,7 @@ func row(t store.APIToken, reach string) templ.Component {
 	})
 }
 
-func (l List) reach(t store.APIToken) string {
+func (l List) reach(t domain.APIToken) string {
 	if !t.Limited {
 		return "All"
 	}
@@ -439,7 +439,7 @@ func (l List) reach(t store.APIToken) string {
 }
 
 // New is the form that makes a token.
-func New(f *ui.Form, locations []store.LocationName) templ.Component {
+func New(f *ui.Form, locations []domain.LocationName) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -518,7 +518,7 @@ func scopeOptions() (options []ui.Option) {
 }
 
 // Made shows a new token's secret, this once.
-func Made(t store.APIToken, secret string) templ.Component {
+func Made(t domain.APIToken, secret string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -584,7 +584,7 @@ func Made(t store.APIToken, secret string) templ.Component {
 }
 
 // Revoke asks before a token is stopped.
-func Revoke(f *ui.Form, t store.APIToken) templ.Component {
+func Revoke(f *ui.Form, t domain.APIToken) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,9 +13,9 @@ import (
 	"strconv"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -122,7 +122,7 @@ type Listing struct {
 	attention.List
 	ShowSnoozed   bool
 	From          int // the first item to show
-	Locations     store.Page
+	Locations     domain.Page
 	LocationCount int
 }
 

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
-	"hasp/internal/store"
 	"hasp/views/tenant"
 	"hasp/views/ui"
 	"hasp/views/unit"
@@ -32,10 +32,10 @@ func word(item attention.Item, f *ui.Frame) wording {
 	case item.Tenant.ID != 0:
 		w.subject, source = ui.Link{Label: item.Tenant.Label(), Href: tenant.URL(item.Tenant.ULID)}, item.Tenant.Source
 	default:
-		w.subject, source = ui.Link{Label: "The PMS sync", Href: "/sync?location=" + item.Location.ULID}, store.Standalone
+		w.subject, source = ui.Link{Label: "The PMS sync", Href: "/sync?location=" + item.Location.ULID}, domain.Standalone
 	}
 	w.fix.Href = w.subject.Href + w.fix.Href
-	if !item.KeptHere && source != store.Standalone {
+	if !item.KeptHere && source != domain.Standalone {
 		w.why += " Change it " + explain.Where(source) + "."
 	}
 	if !item.KeptHere || !f.Actor.Can(permission.Manage) {

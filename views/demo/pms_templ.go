@@ -14,7 +14,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"hasp/internal/base/money"
 	"hasp/internal/demo/demopms"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
@@ -23,7 +23,7 @@ import (
 const PMSPath = "/demo/pms"
 
 // PMS is the counter of the pretend PMS, beside what Hasp believes.
-func PMS(at store.Location, rows []demopms.Row, total int, page store.Page) templ.Component {
+func PMS(at domain.Location, rows []demopms.Row, total int, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -219,7 +219,7 @@ func PMS(at store.Location, rows []demopms.Row, total int, page store.Page) temp
 
 func owes(r demopms.Row) bool { return r.InPMS.Balance.GreaterThan(money.Amount{}) }
 
-func row(at store.Location, r demopms.Row) templ.Component {
+func row(at domain.Location, r demopms.Row) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

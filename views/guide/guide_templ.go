@@ -12,9 +12,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -340,7 +340,7 @@ func outcome(o access.Outcome) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if remedy := explain.Remedy(o, store.Pull); remedy != "" {
+		if remedy := explain.Remedy(o, domain.Pull); remedy != "" {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<p class=\"muted\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -10,9 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/manage/hardware"
-	"hasp/internal/store"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )
@@ -21,7 +20,7 @@ import (
 type Form struct {
 	*ui.Form
 	Site hardware.Site
-	Plan *apply.Plan
+	Plan *domain.Impact
 }
 
 func dialog(f Form, s ui.Sheet) templ.Component {
@@ -89,7 +88,7 @@ func addOrEdit(name, add string) ui.Sheet {
 }
 
 // Zone edits a zone, or adds one if it has no name yet.
-func Zone(f Form, zone store.Zone) templ.Component {
+func Zone(f Form, zone domain.Zone) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -155,7 +154,7 @@ func Zone(f Form, zone store.Zone) templ.Component {
 }
 
 // MoveUnits moves a run of units to a zone.
-func MoveUnits(f Form, zone store.Zone) templ.Component {
+func MoveUnits(f Form, zone domain.Zone) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -392,7 +391,7 @@ func Remove(f Form, name, consequence string) templ.Component {
 			var templ_7745c5c3_Var13 string
 			templ_7745c5c3_Var13, templ_7745c5c3_Err = templ.JoinStringErrs(consequence)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `hardware/forms.templ`, Line: 93, Col: 18}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `hardware/forms.templ`, Line: 92, Col: 18}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var13))
 			if templ_7745c5c3_Err != nil {

@@ -11,13 +11,13 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
 
 // Locks lists a location's locks, and what each is paired with.
-func Locks(at store.Location, locks []store.ListedLock, pageOfLocks store.Page, total int) templ.Component {
+func Locks(at domain.Location, locks []domain.ListedLock, pageOfLocks domain.Page, total int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -139,7 +139,7 @@ func Locks(at store.Location, locks []store.ListedLock, pageOfLocks store.Page, 
 	})
 }
 
-func lockRow(at store.Location, lock store.ListedLock) templ.Component {
+func lockRow(at domain.Location, lock domain.ListedLock) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -16,20 +16,20 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/hardware"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 // URL returns the address of a location's hardware page, under which all of its forms are.
-func URL(at store.Location) string { return "/locations/" + at.ULID + "/hardware" }
+func URL(at domain.Location) string { return "/locations/" + at.ULID + "/hardware" }
 
-var typeNames = map[store.EntryPointType]string{
-	store.Gate: "Gate", store.ExteriorDoor: "Exterior door", store.InteriorDoor: "Interior door", store.RollUpDoor: "Roll-up door", store.OtherEntry: "Other",
+var typeNames = map[domain.EntryPointType]string{
+	domain.Gate: "Gate", domain.ExteriorDoor: "Exterior door", domain.InteriorDoor: "Interior door", domain.RollUpDoor: "Roll-up door", domain.OtherEntry: "Other",
 }
 
-func page(at store.Location, locks bool) templ.Component {
+func page(at domain.Location, locks bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -213,7 +213,7 @@ func Site(site hardware.Site) templ.Component {
 	})
 }
 
-func zoneRow(site hardware.Site, zone store.Zone) templ.Component {
+func zoneRow(site hardware.Site, zone domain.Zone) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -577,7 +577,7 @@ func add(href, label string) templ.Component {
 	})
 }
 
-func waysIn(site hardware.Site, zone store.Zone) string {
+func waysIn(site hardware.Site, zone domain.Zone) string {
 	var names []string
 	for _, point := range site.EntryPoints {
 		if slices.Contains(point.Zones, zone.ID) {

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/views/ui"
 )
@@ -22,7 +22,7 @@ const WarningField = "warned"
 const mostListed = 8
 
 // Warning says whom a form's change takes access from. The plan is nil until the change is known.
-func Warning(plan *apply.Plan) templ.Component {
+func Warning(plan *domain.Impact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -53,15 +53,15 @@ func Warning(plan *apply.Plan) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = losses(plan.Where((*apply.UnitChange).LosesAccess), "This takes access to %s away", whoAndWhy).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = losses(plan.Where((*domain.UnitChange).LosesAccess), "This takes access to %s away", whoAndWhy).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = losses(plan.Where((*apply.UnitChange).LosesKey), "This takes a key away at %s", whichKey).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = losses(plan.Where((*domain.UnitChange).LosesKey), "This takes a key away at %s", whichKey).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = losses(plan.Where((*apply.UnitChange).LosesHardware), "This leaves %s with no hardware, and so no state", tenantOf).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = losses(plan.Where((*domain.UnitChange).LosesHardware), "This leaves %s with no hardware, and so no state", tenantOf).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -74,7 +74,7 @@ func Warning(plan *apply.Plan) templ.Component {
 	})
 }
 
-func losses(units []*apply.UnitChange, title string, describe func(*apply.UnitChange) string) templ.Component {
+func losses(units []*domain.UnitChange, title string, describe func(*domain.UnitChange) string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -211,7 +211,7 @@ func losses(units []*apply.UnitChange, title string, describe func(*apply.UnitCh
 }
 
 // Table lists units with their outcome before and after.
-func Table(label string, units []*apply.UnitChange) templ.Component {
+func Table(label string, units []*domain.UnitChange) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

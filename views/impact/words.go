@@ -5,21 +5,21 @@ import (
 	"fmt"
 	"strings"
 
-	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 )
 
 // Summary says which decisions a committed plan changed.
-func Summary(plan *apply.Plan) string {
+func Summary(plan *domain.Impact) string {
 	const mostNamed = 3
-	moved := plan.Where(func(u *apply.UnitChange) bool { return u.After.Decision.Outcome != u.Before.Decision.Outcome })
+	moved := plan.Where(func(u *domain.UnitChange) bool { return u.After.Decision.Outcome != u.Before.Decision.Outcome })
 	if len(moved) == 0 {
 		return "Nobody's access changed."
 	}
 	if len(moved) > mostNamed {
 		return fmt.Sprintf("%s changed: %s lost access and %s gained it.", text.Count(len(moved), "decision"),
-			text.Number(len(plan.Where((*apply.UnitChange).LosesAccess))), text.Number(len(plan.Where((*apply.UnitChange).GainsAccess))))
+			text.Number(len(plan.Where((*domain.UnitChange).LosesAccess))), text.Number(len(plan.Where((*domain.UnitChange).GainsAccess))))
 	}
 	sentences := make([]string, len(moved))
 	for i, u := range moved {
@@ -28,7 +28,7 @@ func Summary(plan *apply.Plan) string {
 	return strings.Join(sentences, " ")
 }
 
-func afterwards(u *apply.UnitChange) string {
+func afterwards(u *domain.UnitChange) string {
 	if u.After.Archived() {
 		return "archived"
 	}
@@ -37,21 +37,21 @@ func afterwards(u *apply.UnitChange) string {
 
 func titled(title string, units int) string { return fmt.Sprintf(title, text.Count(units, "unit")) }
 
-func tenantOf(u *apply.UnitChange) string {
+func tenantOf(u *domain.UnitChange) string {
 	if u.Before.TenantID == 0 {
 		return ""
 	}
 	return u.TenantBefore.Label()
 }
 
-func whoAndWhy(u *apply.UnitChange) string {
+func whoAndWhy(u *domain.UnitChange) string {
 	if u.Turnover {
 		return tenantOf(u) + ", whose tenancy ends"
 	}
 	return tenantOf(u) + ": " + afterwards(u)
 }
 
-func whichKey(u *apply.UnitChange) string {
+func whichKey(u *domain.UnitChange) string {
 	if u.Before.HasEntryPoint && !u.After.HasEntryPoint {
 		return tenantOf(u) + ": the gate key"
 	}

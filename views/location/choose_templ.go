@@ -11,14 +11,14 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 	"hasp/views/ui"
 )
 
 const choicesShown = 12
 
 // Choose is the location switcher. It lists the first few matches, each leading to the item's page there.
-func Choose(item ui.NavItem, matches []store.LocationName) templ.Component {
+func Choose(item ui.NavItem, matches []domain.LocationName) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/store"
+	"hasp/internal/domain"
 	"hasp/views/ui"
 )
 
@@ -23,7 +23,7 @@ var (
 )
 
 // List is a company's locations.
-func List(locations []store.Location, page store.Page, total int) templ.Component {
+func List(locations []domain.Location, page domain.Page, total int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,9 +12,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/report/lookback"
-	"hasp/internal/store"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )
@@ -25,7 +25,7 @@ type About struct {
 	Page ui.Link // its name, and its own page
 }
 
-func (a About) place() store.Place { return a.Location.Place() }
+func (a About) place() domain.Place { return a.Location.Place() }
 
 func (a About) heading(title, subtitle string) ui.Heading {
 	return ui.Heading{Title: title, Subtitle: subtitle, Crumbs: ui.CrumbsAt(a.place(), a.Page)}
@@ -403,8 +403,8 @@ func standing(d *lookback.Decision) templ.Component {
 }
 
 // facts lists all that a unit had: everything in which it differs from a blank one.
-func facts(voice explain.Voice, then *store.Snapshot) []explain.Difference {
-	blank := store.Snapshot{LockSerial: then.LockSerial}
+func facts(voice explain.Voice, then *domain.Snapshot) []explain.Difference {
+	blank := domain.Snapshot{LockSerial: then.LockSerial}
 	blank.Name, blank.TenantID = then.Name, then.TenantID
 	return voice.Differences(blank, *then)
 }

@@ -16,10 +16,10 @@ import (
 
 	"hasp/internal/base/contact"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/comingup"
-	"hasp/internal/store"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
@@ -161,7 +161,7 @@ func Page(o *comingup.Outlook) templ.Component {
 	})
 }
 
-func printedAt(ctx context.Context, at store.Location) string {
+func printedAt(ctx context.Context, at domain.Location) string {
 	frame := ui.FrameOf(ctx)
 	if at.ID == 0 {
 		return frame.CompanyName + ", as of " + ui.Time(frame.Now, frame.Now.Location())
@@ -526,7 +526,7 @@ func turnRow(t *comingup.Turn, spansLocations bool) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if len(t.Payments) > 0 && t.Payments[0].Unit.Source.Type == store.Standalone && ui.Can(ctx, permission.Manage) {
+			if len(t.Payments) > 0 && t.Payments[0].Unit.Source.Type == domain.Standalone && ui.Can(ctx, permission.Manage) {
 				owing := &t.Payments[0].Unit
 				templ_7745c5c3_Err = ui.DialogButton(unit.URL(owing.ULID)+"/payment", ui.Button{Label: "Record a payment on " + owing.Name, Icon: ui.IconMoney, Style: ui.Quiet, Small: true, IconOnly: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
@@ -633,7 +633,7 @@ func changes(o *comingup.Outlook) templ.Component {
 	})
 }
 
-func changeRow(c *store.RecentChange, spansLocations bool) templ.Component {
+func changeRow(c *domain.RecentChange, spansLocations bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

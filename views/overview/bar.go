@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
-	"hasp/internal/store"
 	"hasp/views/unit"
 )
 
@@ -18,7 +18,7 @@ type segment struct {
 	x, width string
 }
 
-func segments(counts store.Counts) []segment {
+func segments(counts domain.Counts) []segment {
 	percent := func(n int) string { return fmt.Sprintf("%.2f%%", 100*float64(n)/float64(counts.Total())) }
 	var shares []segment
 	before := 0
@@ -32,7 +32,7 @@ func segments(counts store.Counts) []segment {
 }
 
 // describe is the bar's text equivalent.
-func describe(counts store.Counts) string {
+func describe(counts domain.Counts) string {
 	parts := make([]string, len(unit.ListedStates))
 	for i, state := range unit.ListedStates {
 		parts[i] = explain.State(state) + ": " + text.Number(counts.State(state))

@@ -11,12 +11,12 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
 	"hasp/internal/report/attention"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	attentionview "hasp/views/attention"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -24,7 +24,7 @@ import (
 )
 
 // Page is the overview.
-func Page(o units.Overview, needed attention.List, page store.Page, syncTroubles templ.Component) templ.Component {
+func Page(o units.Overview, needed attention.List, page domain.Page, syncTroubles templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -430,7 +430,7 @@ func denials(l units.LocationCounts) templ.Component {
 	})
 }
 
-func bar(counts store.Counts) templ.Component {
+func bar(counts domain.Counts) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

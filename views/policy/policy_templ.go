@@ -15,10 +15,11 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/apply"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
+	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
 	"hasp/views/impact"
@@ -296,7 +297,7 @@ func workedDate(p access.Policy) templ.Component {
 			var templ_7745c5c3_Var10 string
 			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(p.LastGraceDay(paid).AddDays(1).Format("2 January"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 74, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 75, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -412,9 +413,9 @@ func history(r location.PolicyRecord) templ.Component {
 									return templ_7745c5c3_Err
 								}
 								var templ_7745c5c3_Var16 string
-								templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(location.PolicyDifferences(r.Versions[i-1].Policy, version.Policy).String()))
+								templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Capital(explain.PolicyDifferences(r.Versions[i-1].Policy, version.Policy).String()))
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 95, Col: 99}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 96, Col: 98}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 								if templ_7745c5c3_Err != nil {
@@ -450,7 +451,7 @@ func history(r location.PolicyRecord) templ.Component {
 }
 
 // Preview shows exactly who a change affects today, and asks for it to be confirmed.
-func Preview(f *ui.Form, r location.PolicyRecord, plan *apply.Plan) templ.Component {
+func Preview(f *ui.Form, r location.PolicyRecord, plan *domain.Impact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -467,7 +468,7 @@ func Preview(f *ui.Form, r location.PolicyRecord, plan *apply.Plan) templ.Compon
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		losing, gaining := plan.Where((*apply.UnitChange).LosesAccess), plan.Where((*apply.UnitChange).GainsAccess)
+		losing, gaining := plan.Where((*domain.UnitChange).LosesAccess), plan.Where((*domain.UnitChange).GainsAccess)
 		templ_7745c5c3_Var18 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -482,7 +483,7 @@ func Preview(f *ui.Form, r location.PolicyRecord, plan *apply.Plan) templ.Compon
 			ctx = templ.InitializeContext(ctx)
 			templ_7745c5c3_Err = ui.Header(ui.Heading{
 				Title: "Confirm the policy", Crumbs: []ui.Link{{Label: "Policy", Href: ui.FrameOf(ctx).URL.Path}},
-				Subtitle: ui.Capital(location.PolicyDifferences(r.Location.Policy, plan.Location.Policy).String()),
+				Subtitle: ui.Capital(explain.PolicyDifferences(r.Location.Policy, plan.Location.Policy).String()),
 			}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -531,7 +532,7 @@ func Preview(f *ui.Form, r location.PolicyRecord, plan *apply.Plan) templ.Compon
 				var templ_7745c5c3_Var20 string
 				templ_7745c5c3_Var20, templ_7745c5c3_Err = templ.JoinStringErrs(text.Count(others, "other unit"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 120, Col: 57}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 121, Col: 57}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var20))
 				if templ_7745c5c3_Err != nil {
@@ -608,7 +609,7 @@ func Preview(f *ui.Form, r location.PolicyRecord, plan *apply.Plan) templ.Compon
 	})
 }
 
-func affected(id, title, none string, units []*apply.UnitChange) templ.Component {
+func affected(id, title, none string, units []*domain.UnitChange) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -645,7 +646,7 @@ func affected(id, title, none string, units []*apply.UnitChange) templ.Component
 				var templ_7745c5c3_Var24 string
 				templ_7745c5c3_Var24, templ_7745c5c3_Err = templ.JoinStringErrs(none)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 139, Col: 26}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/policy.templ`, Line: 140, Col: 26}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var24))
 				if templ_7745c5c3_Err != nil {

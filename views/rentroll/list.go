@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/rentroll"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -52,7 +52,7 @@ func listURL(ctx context.Context, key string) string {
 	return ui.WithQuery(ctx, "show", key) + "#lists"
 }
 
-func (l list) bounds(page store.Page) (from, to int) {
+func (l list) bounds(page domain.Page) (from, to int) {
 	return min((page.Number-1)*page.Size, l.size), min(page.Number*page.Size, l.size)
 }
 

@@ -10,8 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/source/spreadsheet/importer"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -29,7 +29,7 @@ const (
 var stepLabels = []string{"Upload", "Columns", "Preview", "Import"}
 
 // UploadURL is where an import into a location begins.
-func UploadURL(at store.Location) string { return "/locations/" + at.ULID + "/import" }
+func UploadURL(at domain.Location) string { return "/locations/" + at.ULID + "/import" }
 
 // PreviewURL shows an upload's preview, then its progress, then its result.
 func PreviewURL(ulid string) string { return "/imports/" + ulid }
@@ -37,7 +37,7 @@ func PreviewURL(ulid string) string { return "/imports/" + ulid }
 // ColumnsURL shows how an upload is read.
 func ColumnsURL(ulid string) string { return PreviewURL(ulid) + "/columns" }
 
-func unitsURL(at store.Location) string { return "/units?location=" + at.ULID }
+func unitsURL(at domain.Location) string { return "/units?location=" + at.ULID }
 
 func page(current step, upload importer.Upload) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {

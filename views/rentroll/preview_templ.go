@@ -13,16 +13,16 @@ import (
 	"cmp"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/rentroll"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 const warningsShown = 3
 
 // Preview shows what an import would do and asks for confirmation, or lists what stops it.
-func Preview(upload importer.Upload, p *importer.Preview, paging store.Page, f *ui.Form) templ.Component {
+func Preview(upload importer.Upload, p *importer.Preview, paging domain.Page, f *ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

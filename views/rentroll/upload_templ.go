@@ -13,14 +13,14 @@ import (
 	"fmt"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/sheet"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 // Upload asks for a file.
-func Upload(at store.Location, f *ui.Form) templ.Component {
+func Upload(at domain.Location, f *ui.Form) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -16,9 +16,9 @@ import (
 
 	"hasp/internal/base/contact"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/report/search"
-	"hasp/internal/store"
 	tenantview "hasp/views/tenant"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
@@ -323,7 +323,7 @@ func nothing(q search.Query) templ.Component {
 	})
 }
 
-func units(listed []store.ListedUnit) templ.Component {
+func units(listed []domain.ListedUnit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -386,7 +386,7 @@ func units(listed []store.ListedUnit) templ.Component {
 	})
 }
 
-func unitRow(u *store.ListedUnit) templ.Component {
+func unitRow(u *domain.ListedUnit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -707,7 +707,7 @@ func others(r *search.Results) templ.Component {
 	})
 }
 
-func other(icon ui.Icon, link ui.Link, at store.Location, badge string) templ.Component {
+func other(icon ui.Icon, link ui.Link, at domain.Location, badge string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -797,18 +797,18 @@ func other(icon ui.Icon, link ui.Link, at store.Location, badge string) templ.Co
 }
 
 // reach tells namesakes apart.
-func reach(p store.Person, country string) string {
+func reach(p domain.Person, country string) string {
 	if p.Phone == "" {
 		return p.Email
 	}
 	return contact.FormatPhone(p.Phone, country)
 }
 
-func lockURL(k search.Placed[store.Lock]) string {
+func lockURL(k domain.Placed[domain.Lock]) string {
 	return "/locations/" + k.Location.ULID + "/hardware/locks?q=" + url.QueryEscape(k.Found.Serial)
 }
 
-func lockUse(k store.Lock) string {
+func lockUse(k domain.Lock) string {
 	if k.EntryPointID != 0 {
 		return "On a gate or door"
 	}

@@ -12,9 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
+	"hasp/internal/domain"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -27,7 +27,7 @@ type Offer struct {
 }
 
 // Choose offers each PMS.
-func Choose(at store.Location, offers []Offer) templ.Component {
+func Choose(at domain.Location, offers []Offer) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -162,7 +162,7 @@ func Choose(at store.Location, offers []Offer) templ.Component {
 
 // Credentials describes the form for one PMS's settings.
 type Credentials struct {
-	At        store.Location
+	At        domain.Location
 	Connector *pms.Connector
 	Reads     pms.Reads
 	Saved     bool // its secrets may be left blank
@@ -561,7 +561,7 @@ func FirstRead(r pmssync.Report) templ.Component {
 	})
 }
 
-func draftActions(at store.Location, c *pms.Connector, idle bool) templ.Component {
+func draftActions(at domain.Location, c *pms.Connector, idle bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

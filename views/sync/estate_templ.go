@@ -11,13 +11,13 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 // Estate lists the sync health of many locations.
-func Estate(e pmssync.Estate, onlyTroubled bool, page store.Page) templ.Component {
+func Estate(e pmssync.Estate, onlyTroubled bool, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

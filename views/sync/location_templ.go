@@ -11,9 +11,9 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -21,7 +21,7 @@ import (
 type Webhook struct{ URL, Secret string }
 
 func connected(r pmssync.Report) bool {
-	return r.Connector != nil && r.Connection.State != store.ConnectionDraft
+	return r.Connector != nil && r.Connection.State != domain.ConnectionDraft
 }
 
 func heading(r pmssync.Report) ui.Heading {
@@ -203,7 +203,7 @@ func actions(r pmssync.Report) templ.Component {
 		}
 		if ui.Can(ctx, permission.Manage) {
 			switch state {
-			case store.ConnectionActive:
+			case domain.ConnectionActive:
 				templ_7745c5c3_Err = ui.PostButton(Path(at, "pause"), ui.Button{Label: "Pause", Icon: ui.IconPause}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -212,12 +212,12 @@ func actions(r pmssync.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case store.ConnectionPaused:
+			case domain.ConnectionPaused:
 				templ_7745c5c3_Err = ui.PostButton(Path(at, "resume"), ui.Button{Label: "Resume", Icon: ui.IconPlay, Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case store.ConnectionRejected:
+			case domain.ConnectionRejected:
 				templ_7745c5c3_Err = ui.PostButton(Path(at, "resume"), ui.Button{Label: "Try again", Icon: ui.IconRefresh}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -248,7 +248,7 @@ func notices(r pmssync.Report) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		at, c := r.Location, r.Connection
 		switch {
-		case c.State == store.ConnectionDraft:
+		case c.State == domain.ConnectionDraft:
 			templ_7745c5c3_Var8 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -294,7 +294,7 @@ func notices(r pmssync.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.State == store.ConnectionRejected:
+		case c.State == domain.ConnectionRejected:
 			templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -358,7 +358,7 @@ func notices(r pmssync.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.State == store.ConnectionPaused:
+		case c.State == domain.ConnectionPaused:
 			templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -641,7 +641,7 @@ func connection(r pmssync.Report) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if r.Connection.State == store.ConnectionActive {
+				if r.Connection.State == domain.ConnectionActive {
 					templ_7745c5c3_Var27 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 						templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 						templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -730,19 +730,19 @@ func owners(r pmssync.Report) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = owned(r.Location, store.Pull, r.Sources.Pull, "from the PMS").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = owned(r.Location, domain.Pull, r.Sources.Pull, "from the PMS").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = owned(r.Location, store.Push, r.Sources.Push, "from a partner").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = owned(r.Location, domain.Push, r.Sources.Push, "from a partner").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = owned(r.Location, store.Standalone, r.Sources.Standalone, "kept by hand").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = owned(r.Location, domain.Standalone, r.Sources.Standalone, "kept by hand").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if r.Sources == (store.SourceCounts{}) {
+			if r.Sources == (domain.SourceCounts{}) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 28, "None yet")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -762,7 +762,7 @@ func owners(r pmssync.Report) templ.Component {
 	})
 }
 
-func owned(at store.Location, source store.SourceType, n int, how string) templ.Component {
+func owned(at domain.Location, source domain.SourceType, n int, how string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,16 +13,16 @@ import (
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 // StatusChip shows the most pressing thing about a connection.
-func StatusChip(s store.SyncStatus) templ.Component {
+func StatusChip(s domain.SyncStatus) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -41,12 +41,12 @@ func StatusChip(s store.SyncStatus) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		c := s.Connection
 		switch true {
-		case c.State == store.ConnectionDraft:
+		case c.State == domain.ConnectionDraft:
 			templ_7745c5c3_Err = ui.Chip(ui.Info, ui.IconPlug, "Being set up").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.State == store.ConnectionRejected:
+		case c.State == domain.ConnectionRejected:
 			templ_7745c5c3_Err = ui.Chip(ui.Danger, ui.IconKey, "Credentials refused").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -56,7 +56,7 @@ func StatusChip(s store.SyncStatus) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case c.State == store.ConnectionPaused:
+		case c.State == domain.ConnectionPaused:
 			templ_7745c5c3_Err = ui.Chip(ui.Neutral, ui.IconPause, "Sync paused").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -81,7 +81,7 @@ func StatusChip(s store.SyncStatus) templ.Component {
 	})
 }
 
-func runChip(status store.RunStatus) templ.Component {
+func runChip(status domain.RunStatus) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -99,27 +99,27 @@ func runChip(status store.RunStatus) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		switch status {
-		case store.RunSucceeded:
+		case domain.RunSucceeded:
 			templ_7745c5c3_Err = ui.Chip(ui.Good, ui.IconCheck, "Succeeded").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case store.RunFailed:
+		case domain.RunFailed:
 			templ_7745c5c3_Err = ui.Chip(ui.Danger, ui.IconAlert, "Failed").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case store.RunHeld:
+		case domain.RunHeld:
 			templ_7745c5c3_Err = ui.Chip(ui.Warning, ui.IconFlag, "Held").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case store.RunQueued:
+		case domain.RunQueued:
 			templ_7745c5c3_Err = ui.Chip(ui.Info, ui.IconClock, "Queued").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case store.RunRunning:
+		case domain.RunRunning:
 			templ_7745c5c3_Err = ui.Chip(ui.Info, ui.IconRefresh, "Running").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -135,7 +135,7 @@ func runChip(status store.RunStatus) templ.Component {
 }
 
 // progress shows an open run, and fetches the page or dialog at href again until the run has ended.
-func progress(run store.SyncRun, calls int, href string) templ.Component {
+func progress(run domain.SyncRun, calls int, href string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -197,7 +197,7 @@ func progress(run store.SyncRun, calls int, href string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if run.Status == store.RunQueued {
+		if run.Status == domain.RunQueued {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "<b>Waiting its turn…</b> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -493,19 +493,19 @@ func Troubles(t pmssync.Troubles) templ.Component {
 	})
 }
 
-func trouble(s store.SyncStatus) (ui.Tone, string) {
+func trouble(s domain.SyncStatus) (ui.Tone, string) {
 	switch {
-	case s.Connection.State == store.ConnectionRejected:
+	case s.Connection.State == domain.ConnectionRejected:
 		return ui.Danger, "The PMS refused the credentials of " + s.Location.Name
 	case s.Held:
 		return ui.Warning, "A sync at " + s.Location.Name + " is held for a manager"
-	case s.Connection.State == store.ConnectionPaused:
+	case s.Connection.State == domain.ConnectionPaused:
 		return ui.Warning, "Sync is paused and overdue at " + s.Location.Name
 	}
 	return ui.Warning, "Sync is overdue at " + s.Location.Name
 }
 
-func lastGood(at store.Location) templ.Component {
+func lastGood(at domain.Location) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -13,9 +13,9 @@ import (
 	"strings"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/source/pms"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -24,10 +24,10 @@ const PairField = "pair-"
 
 // Review is what confirming a fetch would do.
 type Review struct {
-	At        store.Location
+	At        domain.Location
 	Connector *pms.Connector
 	Reads     pms.Reads
-	Run       store.SyncRun
+	Run       domain.SyncRun
 	First     bool
 	Digest    string
 
@@ -37,13 +37,13 @@ type Review struct {
 	Losing, Gaining                    []Move
 	KeptFlags                          []string // that the PMS cannot give, such as "A1 (auction flag)"
 	ClearedDates                       int
-	Unlisted                           []store.Unit
+	Unlisted                           []domain.Unit
 	NewNames                           []string
 }
 
 // Move is a unit whose tenant's access changes.
 type Move struct {
-	Unit     store.Unit // as it is now
+	Unit     domain.Unit // as it is now
 	Tenant   string
 	After    access.Outcome
 	Archived bool
@@ -282,7 +282,7 @@ func (r Review) warnings() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if r.Run.Total == 0 && r.Run.Mechanism == store.MechanismSweep {
+		if r.Run.Total == 0 && r.Run.Mechanism == domain.MechanismSweep {
 			templ_7745c5c3_Var7 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

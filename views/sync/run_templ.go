@@ -14,9 +14,9 @@ import (
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -337,7 +337,7 @@ func runs(r pmssync.Report) templ.Component {
 }
 
 // Run is one run and the calls that it made.
-func Run(d pmssync.RunDetail, page store.Page) templ.Component {
+func Run(d pmssync.RunDetail, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -379,7 +379,7 @@ func Run(d pmssync.RunDetail, page store.Page) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if d.Status == store.RunHeld && ui.Can(ctx, permission.Manage) {
+				if d.Status == domain.RunHeld && ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = ui.LinkButton(Path(d.Location, "review"), ui.Button{Label: "Review", Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -496,7 +496,7 @@ func Run(d pmssync.RunDetail, page store.Page) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.Mechanism != store.MechanismPush && d.Mechanism != store.MechanismImport {
+			if d.Mechanism != domain.MechanismPush && d.Mechanism != domain.MechanismImport {
 				templ_7745c5c3_Err = calls(d, page).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -572,7 +572,7 @@ func notes(notes []string) templ.Component {
 	})
 }
 
-func calls(d pmssync.RunDetail, page store.Page) templ.Component {
+func calls(d pmssync.RunDetail, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -640,7 +640,7 @@ func calls(d pmssync.RunDetail, page store.Page) templ.Component {
 	})
 }
 
-func callItem(call store.APICall) templ.Component {
+func callItem(call domain.APICall) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -832,7 +832,7 @@ func Fetching(d pmssync.RunDetail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			case d.Status == store.RunFailed:
+			case d.Status == domain.RunFailed:
 				templ_7745c5c3_Var37 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -971,7 +971,7 @@ func Fetching(d pmssync.RunDetail) templ.Component {
 }
 
 // FailedWebhooks lists the events that could not be acted on.
-func FailedWebhooks(at store.Location, failed []store.Webhook, total int, page store.Page) templ.Component {
+func FailedWebhooks(at domain.Location, failed []domain.Webhook, total int, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -1071,7 +1071,7 @@ func FailedWebhooks(at store.Location, failed []store.Webhook, total int, page s
 	})
 }
 
-func webhookRow(at store.Location, webhook store.Webhook) templ.Component {
+func webhookRow(at domain.Location, webhook domain.Webhook) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -11,26 +11,26 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 // Disconnectable returns the sources that a location can switch from.
 func Disconnectable(r pmssync.Report) (sources []ui.Option) {
 	if connected(r) {
-		sources = append(sources, ui.Option{Value: string(store.Pull), Label: r.Connector.Name, Hint: text.Count(r.Sources.Pull, "unit") + ". Its credentials are deleted."})
+		sources = append(sources, ui.Option{Value: string(domain.Pull), Label: r.Connector.Name, Hint: text.Count(r.Sources.Pull, "unit") + ". Its credentials are deleted."})
 	}
 	if r.Sources.Push > 0 {
-		sources = append(sources, ui.Option{Value: string(store.Push), Label: "The partner", Hint: text.Count(r.Sources.Push, "unit") + ". Its pushes are refused."})
+		sources = append(sources, ui.Option{Value: string(domain.Push), Label: "The partner", Hint: text.Count(r.Sources.Push, "unit") + ". Its pushes are refused."})
 	}
 	return sources
 }
 
 var nextSources = []ui.Option{
-	{Value: string(store.Pull), Label: "A PMS", Hint: "You enter its credentials and see a preview."},
-	{Value: string(store.Push), Label: "A partner", Hint: "Their system pushes facts through the API."},
-	{Value: string(store.Standalone), Label: "Staff, by hand", Hint: "In the dashboard, or from spreadsheets."},
+	{Value: string(domain.Pull), Label: "A PMS", Hint: "You enter its credentials and see a preview."},
+	{Value: string(domain.Push), Label: "A partner", Hint: "Their system pushes facts through the API."},
+	{Value: string(domain.Standalone), Label: "Staff, by hand", Hint: "In the dashboard, or from spreadsheets."},
 }
 
 // Switch is the first step of changing source: it disconnects the present one.

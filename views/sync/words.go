@@ -7,43 +7,43 @@ import (
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 // Home returns the address of a location's sync page.
-func Home(at store.Location) string { return "/sync?location=" + at.ULID }
+func Home(at domain.Location) string { return "/sync?location=" + at.ULID }
 
 // Path returns the address of one of a location's other sync pages or actions.
-func Path(at store.Location, rest string) string { return "/locations/" + at.ULID + "/sync/" + rest }
+func Path(at domain.Location, rest string) string { return "/locations/" + at.ULID + "/sync/" + rest }
 
 // RunPath returns the address of a run's page.
-func RunPath(run store.SyncRun) string { return "/sync/runs/" + run.ULID }
+func RunPath(run domain.SyncRun) string { return "/sync/runs/" + run.ULID }
 
-func crumbs(at store.Location) []ui.Link {
+func crumbs(at domain.Location) []ui.Link {
 	return []ui.Link{{Label: "Sync at " + at.Name, Href: Home(at)}}
 }
 
 var mechanisms = []ui.Option{
-	{Value: string(store.MechanismSweep), Label: "Full sync"},
-	{Value: string(store.MechanismPoll), Label: "Poll"},
-	{Value: string(store.MechanismRefresh), Label: "Tenant refresh"},
-	{Value: string(store.MechanismWebhook), Label: "Webhook"},
-	{Value: string(store.MechanismPush), Label: "Partner push"},
-	{Value: string(store.MechanismImport), Label: "Import"},
+	{Value: string(domain.MechanismSweep), Label: "Full sync"},
+	{Value: string(domain.MechanismPoll), Label: "Poll"},
+	{Value: string(domain.MechanismRefresh), Label: "Tenant refresh"},
+	{Value: string(domain.MechanismWebhook), Label: "Webhook"},
+	{Value: string(domain.MechanismPush), Label: "Partner push"},
+	{Value: string(domain.MechanismImport), Label: "Import"},
 }
 
 var statuses = []ui.Option{
-	{Value: string(store.RunSucceeded), Label: "Succeeded"},
-	{Value: string(store.RunFailed), Label: "Failed"},
-	{Value: string(store.RunHeld), Label: "Held"},
-	{Value: string(store.RunDismissed), Label: "Dismissed"},
-	{Value: string(store.RunReplaced), Label: "Replaced"},
+	{Value: string(domain.RunSucceeded), Label: "Succeeded"},
+	{Value: string(domain.RunFailed), Label: "Failed"},
+	{Value: string(domain.RunHeld), Label: "Held"},
+	{Value: string(domain.RunDismissed), Label: "Dismissed"},
+	{Value: string(domain.RunReplaced), Label: "Replaced"},
 }
 
-func mechanismName(m store.Mechanism) string {
+func mechanismName(m domain.Mechanism) string {
 	for _, option := range mechanisms {
 		if option.Value == string(m) {
 			return option.Label
@@ -52,7 +52,7 @@ func mechanismName(m store.Mechanism) string {
 	return string(m)
 }
 
-func took(run store.SyncRun) string {
+func took(run domain.SyncRun) string {
 	if run.FinishedAt.IsZero() {
 		return ui.None
 	}
@@ -70,7 +70,7 @@ func duration(d time.Duration) string {
 }
 
 // result says what a finished run did, or why it failed.
-func result(run store.SyncRun) string {
+func result(run domain.SyncRun) string {
 	if run.Error != "" || run.Open() {
 		return run.Error
 	}
@@ -84,11 +84,11 @@ func result(run store.SyncRun) string {
 		}
 	}
 	switch {
-	case run.Status != store.RunSucceeded:
+	case run.Status != domain.RunSucceeded:
 		return text.Count(run.Total, "unit") + ": " + strings.Join(append(parts, "changes held back"), ", ")
 	case len(parts) > 0:
 		return text.Count(run.Total, "unit") + ": " + strings.Join(parts, ", ")
-	case run.Total == 0 && run.Mechanism == store.MechanismPoll:
+	case run.Total == 0 && run.Mechanism == domain.MechanismPoll:
 		return "No change"
 	}
 	return text.Count(run.Total, "unit") + ", no change"

@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -84,7 +84,7 @@ func Invite(f *ui.Form, choices account.Choices) templ.Component {
 }
 
 // Edit is the form for a person's name and what they may do.
-func Edit(f *ui.Form, u store.User, choices account.Choices) templ.Component {
+func Edit(f *ui.Form, u domain.User, choices account.Choices) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -254,7 +254,7 @@ func Link(link account.Link, address string) templ.Component {
 }
 
 // Deactivate asks before shutting someone out.
-func Deactivate(f *ui.Form, u store.User) templ.Component {
+func Deactivate(f *ui.Form, u domain.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -298,7 +298,7 @@ func Deactivate(f *ui.Form, u store.User) templ.Component {
 }
 
 // ResetTwoStep asks before removing someone's second factor.
-func ResetTwoStep(f *ui.Form, u store.User) templ.Component {
+func ResetTwoStep(f *ui.Form, u domain.User) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

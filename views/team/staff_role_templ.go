@@ -11,9 +11,9 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -22,7 +22,7 @@ var stateHints = map[access.State]string{
 	access.StateVacant:    "Never a unit whose tenant was not matched, since it holds someone's goods.",
 }
 
-func staffRoles(roles []store.StaffRole) templ.Component {
+func staffRoles(roles []domain.StaffRole) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -95,7 +95,7 @@ func staffRoles(roles []store.StaffRole) templ.Component {
 	})
 }
 
-func staffRoleRow(role store.StaffRole) templ.Component {
+func staffRoleRow(role domain.StaffRole) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -240,7 +240,7 @@ func staffRoleRow(role store.StaffRole) templ.Component {
 }
 
 // StaffRoleForm is the form for a staff role, which is zero if it is new.
-func StaffRoleForm(f *ui.Form, role store.StaffRole) templ.Component {
+func StaffRoleForm(f *ui.Form, role domain.StaffRole) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -309,7 +309,7 @@ func StaffRoleForm(f *ui.Form, role store.StaffRole) templ.Component {
 func AllowField(state access.State) string { return "allow_" + string(state) }
 
 // DeleteStaffRole asks before removing a staff role.
-func DeleteStaffRole(f *ui.Form, role store.StaffRole) templ.Component {
+func DeleteStaffRole(f *ui.Form, role domain.StaffRole) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -365,7 +365,7 @@ func DeleteStaffRole(f *ui.Form, role store.StaffRole) templ.Component {
 	})
 }
 
-func holders(role store.StaffRole) string {
+func holders(role domain.StaffRole) string {
 	if role.Holders == 1 {
 		return "1 person"
 	}

@@ -15,15 +15,15 @@ import (
 	"cmp"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
 var back = ui.Link{Label: "Team", Href: "/team"}
 
 // Page lists a company's people, its staff roles and its rule on two-step sign-in.
-func Page(team account.Team, page store.Page, requireSecondFactor bool) templ.Component {
+func Page(team account.Team, page domain.Page, requireSecondFactor bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -138,7 +138,7 @@ func Page(team account.Team, page store.Page, requireSecondFactor bool) templ.Co
 	})
 }
 
-func personRow(u store.User, choices account.Choices) templ.Component {
+func personRow(u domain.User, choices account.Choices) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -318,7 +318,7 @@ func personRow(u store.User, choices account.Choices) templ.Component {
 	})
 }
 
-func personActions(u store.User, base string, oneself bool) templ.Component {
+func personActions(u domain.User, base string, oneself bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -12,8 +12,9 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
-	"hasp/internal/manage/tenants"
-	"hasp/internal/store"
+	"hasp/internal/domain"
+	"hasp/internal/manage/tenant"
+	"hasp/internal/report/tenants"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
@@ -71,7 +72,7 @@ func Edit(f *ui.Form, d *tenants.Detail) templ.Component {
 }
 
 // ChooseMerge asks which record a duplicate belongs in.
-func ChooseMerge(f *ui.Form, d *tenants.Detail, others []store.Tenant) templ.Component {
+func ChooseMerge(f *ui.Form, d *tenants.Detail, others []domain.Tenant) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -109,7 +110,7 @@ func ChooseMerge(f *ui.Form, d *tenants.Detail, others []store.Tenant) templ.Com
 				var templ_7745c5c3_Var5 string
 				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(d.Location.Name)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 29, Col: 51}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 30, Col: 51}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
@@ -159,7 +160,7 @@ func ChooseMerge(f *ui.Form, d *tenants.Detail, others []store.Tenant) templ.Com
 }
 
 // ConfirmMerge shows all that a merge does, before it is done.
-func ConfirmMerge(f *ui.Form, d *tenants.Detail, m *tenants.Merge) templ.Component {
+func ConfirmMerge(f *ui.Form, d *tenants.Detail, m *tenant.Merge) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -275,7 +276,7 @@ func ConfirmMerge(f *ui.Form, d *tenants.Detail, m *tenants.Merge) templ.Compone
 	})
 }
 
-func person(label string, at store.Location, p store.Person) templ.Component {
+func person(label string, at domain.Location, p domain.Person) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -311,7 +312,7 @@ func person(label string, at store.Location, p store.Person) templ.Component {
 			var templ_7745c5c3_Var12 string
 			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(label)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 70, Col: 10}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/forms.templ`, Line: 71, Col: 10}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {

@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/manage/tenants"
+	"hasp/internal/report/tenants"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )

@@ -10,9 +10,9 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/deliver/keys"
+	"hasp/internal/domain/keyring"
 	"hasp/internal/explain"
-	"hasp/internal/manage/tenants"
+	"hasp/internal/report/tenants"
 	"hasp/views/ui"
 )
 
@@ -57,7 +57,7 @@ func keysCard(d *tenants.Detail) templ.Component {
 					}
 				}
 				for _, h := range d.Holdings[len(d.Keys.Units):] {
-					templ_7745c5c3_Err = key(ui.IconDoor, "Unit "+h.Unit.Name, keys.Key{Lack: keys.NotPermitted}, "It is not matched to this record, so it gives no unit key and no gate key.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = key(ui.IconDoor, "Unit "+h.Unit.Name, keyring.Key{Lack: keyring.NotPermitted}, "It is not matched to this record, so it gives no unit key and no gate key.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -83,7 +83,7 @@ func keysCard(d *tenants.Detail) templ.Component {
 	})
 }
 
-func key(icon ui.Icon, name string, k keys.Key, why string) templ.Component {
+func key(icon ui.Icon, name string, k keyring.Key, why string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -152,12 +152,12 @@ func key(icon ui.Icon, name string, k keys.Key, why string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		switch k.Lack {
-		case keys.Nothing:
+		case keyring.Nothing:
 			templ_7745c5c3_Err = ui.Chip(ui.Good, ui.IconKey, "Has key").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		case keys.NoLock, keys.NoUnitsBehind:
+		case keyring.NoLock, keyring.NoUnitsBehind:
 			templ_7745c5c3_Err = ui.Chip(ui.Neutral, ui.IconMinus, "No key").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

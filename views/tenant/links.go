@@ -2,7 +2,7 @@
 package tenant
 
 import (
-	"hasp/internal/manage/tenants"
+	"hasp/internal/report/tenants"
 	"hasp/views/ui"
 )
 

@@ -13,11 +13,11 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/tenants"
-	"hasp/internal/source/openings"
-	"hasp/internal/store"
+	"hasp/internal/report/activity"
+	"hasp/internal/report/tenants"
 	"hasp/views/opening"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -28,7 +28,7 @@ import (
 type PageData struct {
 	*tenants.Detail
 	History      tenants.History // the latest few
-	Openings     openings.Listing
+	Openings     activity.Openings
 	SyncTroubles templ.Component
 }
 
@@ -78,7 +78,7 @@ func Page(p PageData) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				if p.Source == store.Pull {
+				if p.Source == domain.Pull {
 					templ_7745c5c3_Err = sync.FetchButton(URL(p.ULID)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -104,7 +104,7 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Source == store.Pull {
+			if p.Source == domain.Pull {
 				templ_7745c5c3_Err = p.SyncTroubles.Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -367,7 +367,7 @@ func holdings(d *tenants.Detail) templ.Component {
 	})
 }
 
-func holding(d *tenants.Detail, a explain.Answer) templ.Component {
+func holding(d *tenants.Detail, a domain.Answer) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

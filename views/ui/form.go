@@ -9,7 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/base/fault"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 // The hidden fields that the dashboard reads for itself.
@@ -23,7 +23,8 @@ type Form struct {
 	Values  url.Values
 	Refusal *fault.Error
 
-	drawn []string // the fields that have had the chance to show their own problem
+	drawn    []string       // the fields that have had the chance to show their own problem
+	Unwarned *domain.Impact // what sending it would take away, if it did not say so
 }
 
 // problem returns the message to show beside a field.
@@ -108,7 +109,7 @@ func postsInPlace(action string) templ.Attributes {
 }
 
 // LocationOptions offers locations by their ULIDs.
-func LocationOptions(locations []store.LocationName) (options []Option) {
+func LocationOptions(locations []domain.LocationName) (options []Option) {
 	for _, l := range locations {
 		options = append(options, Option{Value: l.ULID, Label: l.Name})
 	}

@@ -10,8 +10,8 @@ import (
 	"hasp/internal/base/contact"
 	"hasp/internal/base/money"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
-	"hasp/internal/store"
 )
 
 // None stands in for a value that is not set.
@@ -65,10 +65,10 @@ func Ago(now, t time.Time) string {
 }
 
 // Money writes an amount in a location's currency.
-func Money(at store.Location, amount money.Amount) string { return at.Currency().Format(amount) }
+func Money(at domain.Location, amount money.Amount) string { return at.Currency().Format(amount) }
 
 // Phone writes a stored phone as someone at a location would dial it.
-func Phone(at store.Location, e164 string) string {
+func Phone(at domain.Location, e164 string) string {
 	if e164 == "" {
 		return None
 	}

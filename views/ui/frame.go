@@ -10,25 +10,25 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 )
 
 // Frame is what the layout and components know of the request. It travels in the context.
 type Frame struct {
 	Actor        permission.Actor // zero when signed out
 	CompanyName  string
-	Location     store.Location // zero when the page spans locations
-	SoleLocation bool           // there is no other to switch to
-	Demo         bool           // the server has the demo's pretend PMS
+	Location     domain.Location // zero when the page spans locations
+	SoleLocation bool            // there is no other to switch to
+	Demo         bool            // the server has the demo's pretend PMS
 	URL          *url.URL
 	Query        url.Values // the URL's, parsed
 	Route        string     // the pattern that matched, such as /units/{unit}
 	Now          time.Time
-	Revision     store.Revision // no later than anything that the page shows
-	InDialog     bool           // the response goes into the dialog, and is not a whole page
-	Flash        string         // news of what the last request did
-	Once         string         // lets the server see that two posts are one form sent twice
+	Revision     domain.Revision // no later than anything that the page shows
+	InDialog     bool            // the response goes into the dialog, and is not a whole page
+	Flash        string          // news of what the last request did
+	Once         string          // lets the server see that two posts are one form sent twice
 }
 
 type frameKey struct{}

@@ -13,7 +13,7 @@ import (
 	"strconv"
 
 	"hasp/internal/base/text"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 // Tab is one view of a list.
@@ -375,7 +375,7 @@ func SelectFilter(name, anyLabel string, options []Option) templ.Component {
 }
 
 // Pager says which of a list's rows are shown, and links to the rest. A list that fits on one page has none.
-func Pager(page store.Page, total int) templ.Component {
+func Pager(page domain.Page, total int) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

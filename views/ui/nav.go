@@ -3,8 +3,8 @@ package ui
 import (
 	"strings"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 )
 
 // navigation is the side bar. An item is current on every route that begins with its path.
@@ -51,7 +51,7 @@ type NavItem struct {
 }
 
 // CrumbsAt is the way to a page about something at a location, through any pages in between.
-func CrumbsAt(at store.Place, between ...Link) []Link {
+func CrumbsAt(at domain.Place, between ...Link) []Link {
 	return append([]Link{{Label: "Units", Href: "/units"}, {Label: at.Name, Href: "/units?location=" + at.ULID}}, between...)
 }
 

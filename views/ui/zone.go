@@ -3,11 +3,11 @@ package ui
 import (
 	"time"
 
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 // ZoneOptions offers zones by their ULIDs.
-func ZoneOptions(zones []store.Zone) (options []Option) {
+func ZoneOptions(zones []domain.Zone) (options []Option) {
 	for _, zone := range zones {
 		options = append(options, Option{Value: zone.ULID, Label: zone.Name})
 	}
@@ -15,7 +15,7 @@ func ZoneOptions(zones []store.Zone) (options []Option) {
 }
 
 // AccessHours writes when a zone is open: "6:00 am to 10:00 pm", or "All day".
-func AccessHours(zone store.Zone) string {
+func AccessHours(zone domain.Zone) string {
 	opens, err := time.Parse("15:04", zone.AccessStart)
 	if err != nil {
 		return "All day"

@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"slices"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
@@ -116,15 +116,15 @@ func wholeAnswer(d *units.Detail) templ.Component {
 }
 
 // Lagging reports whether a blocker rests on a copy of a fact, which may be behind its source.
-func Lagging(a explain.Answer) bool {
-	return slices.ContainsFunc(a.Blockers, func(b explain.Blocker) bool {
-		return b.Keeper != store.Standalone && b.Outcome != access.SystemLockout && b.Outcome != access.NoHardware
+func Lagging(a domain.Answer) bool {
+	return slices.ContainsFunc(a.Blockers, func(b domain.Blocker) bool {
+		return b.Keeper != domain.Standalone && b.Outcome != access.SystemLockout && b.Outcome != access.NoHardware
 	})
 }
 
 // CatchingUp says how newer facts arrive from a source.
-func CatchingUp(source store.SourceType) string {
-	if source == store.Push {
+func CatchingUp(source domain.SourceType) string {
+	if source == domain.Push {
 		return "The partner has yet to send newer ones, and re-evaluating will not help."
 	}
 	return "Fetch the latest, or have the tenant refresh their app; otherwise the next sync brings them. Re-evaluating will not help."
@@ -132,7 +132,7 @@ func CatchingUp(source store.SourceType) string {
 
 // Blockers lists what keeps a tenant out, in the order that they would meet it, each with its remedy.
 // With opened, the units behind a blanket denial have theirs listed too.
-func Blockers(voice explain.Voice, blockers []explain.Blocker, opened bool) templ.Component {
+func Blockers(voice explain.Voice, blockers []domain.Blocker, opened bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -389,7 +389,7 @@ func GuideLink(o access.Outcome) templ.Component {
 }
 
 // LookBack asks for a past time, for the unit or tenant whose page is at base.
-func LookBack(base string, place store.Place) templ.Component {
+func LookBack(base string, place domain.Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -441,7 +441,7 @@ func LookBack(base string, place store.Place) templ.Component {
 }
 
 // PastForm asks what the answer was at some time.
-func PastForm(f *ui.Form, base string, place store.Place) templ.Component {
+func PastForm(f *ui.Form, base string, place domain.Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

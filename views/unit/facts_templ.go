@@ -10,11 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
@@ -264,7 +264,7 @@ func factsCard(d *units.Detail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if d.Source.Type != store.Standalone {
+			if d.Source.Type != domain.Standalone {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"hint\">These facts are read-only here. Change them ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -10,11 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )
@@ -23,7 +22,7 @@ import (
 type Form struct {
 	*ui.Form
 	Unit *units.Detail
-	Plan *apply.Plan
+	Plan *domain.Impact
 }
 
 // Dialog is the frame of every form about a unit. Its children are the fields.
@@ -124,7 +123,7 @@ func Confirm(f Form, title string, c Confirmation) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(c.Text)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/forms.templ`, Line: 36, Col: 13}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/forms.templ`, Line: 35, Col: 13}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -145,7 +144,7 @@ func Confirm(f Form, title string, c Confirmation) templ.Component {
 }
 
 // Add adds a unit or a range of them.
-func Add(f *ui.Form, at store.Location, zones []store.Zone) templ.Component {
+func Add(f *ui.Form, at domain.Location, zones []domain.Zone) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -457,7 +456,7 @@ func moneyAndDates(f Form) templ.Component {
 }
 
 // MoveIn lets a unit to a new tenant, or to one of the location's own.
-func MoveIn(f Form, tenants []store.Tenant) templ.Component {
+func MoveIn(f Form, tenants []domain.Tenant) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -574,7 +573,7 @@ func PersonFields(f *ui.Form) templ.Component {
 }
 
 // TenantOptions offers tenants by name, with a phone to tell namesakes apart.
-func TenantOptions(at store.Location, tenants []store.Tenant) (options []ui.Option) {
+func TenantOptions(at domain.Location, tenants []domain.Tenant) (options []ui.Option) {
 	for _, t := range tenants {
 		label := t.Label()
 		if t.Phone != "" {
@@ -629,7 +628,7 @@ func Override(f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.TextField(f.Form, ui.Field{Name: "note", Label: "Note", Required: true, Hint: "Why, for whoever reads this later.", Attrs: templ.Attributes{"maxlength": units.MaxNoteLength}}).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.TextField(f.Form, ui.Field{Name: "note", Label: "Note", Required: true, Hint: "Why, for whoever reads this later.", Attrs: templ.Attributes{"maxlength": domain.MaxNoteLength}}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

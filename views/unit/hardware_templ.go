@@ -13,7 +13,7 @@ import (
 	"cmp"
 
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 

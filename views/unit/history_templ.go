@@ -13,13 +13,13 @@ import (
 	"cmp"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
-func recentHistory(d *units.Detail, entries []store.HistoryEntry) templ.Component {
+func recentHistory(d *units.Detail, entries []domain.HistoryEntry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -90,7 +90,7 @@ func historyActions(d *units.Detail, shown int) templ.Component {
 }
 
 // HistoryPage is a unit's whole history, a page at a time.
-func HistoryPage(d *units.Detail, entries []store.HistoryEntry, page store.Page) templ.Component {
+func HistoryPage(d *units.Detail, entries []domain.HistoryEntry, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -177,7 +177,7 @@ func HistoryPage(d *units.Detail, entries []store.HistoryEntry, page store.Page)
 	})
 }
 
-func timeline(place store.Place, entries []store.HistoryEntry) templ.Component {
+func timeline(place domain.Place, entries []domain.HistoryEntry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -223,7 +223,7 @@ func timeline(place store.Place, entries []store.HistoryEntry) templ.Component {
 }
 
 // HistoryEvent is one change in a Timeline. Its children, if any, lead its heading.
-func HistoryEvent(place store.Place, h store.HistoryEntry) templ.Component {
+func HistoryEvent(place domain.Place, h domain.HistoryEntry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -355,7 +355,7 @@ func HistoryEvent(place store.Place, h store.HistoryEntry) templ.Component {
 	})
 }
 
-func headline(h store.HistoryEntry) (ui.Icon, ui.Tone, string) {
+func headline(h domain.HistoryEntry) (ui.Icon, ui.Tone, string) {
 	outcome := h.After.Outcome
 	switch {
 	case h.Version == 1:
@@ -373,7 +373,7 @@ func headline(h store.HistoryEntry) (ui.Icon, ui.Tone, string) {
 	}
 }
 
-func differences(place store.Place, h store.HistoryEntry) []explain.Difference {
+func differences(place domain.Place, h domain.HistoryEntry) []explain.Difference {
 	if h.Version == 1 {
 		h.Before.Name = h.After.Name
 	}

@@ -5,8 +5,8 @@ import (
 	"cmp"
 	"slices"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -30,4 +30,4 @@ func StateURL(location string, state access.State) string {
 func stateParameter(state access.State) string { return cmp.Or(string(state), NoState) }
 
 // Back returns the link from a form to its unit's page.
-func Back(u *store.Unit) ui.Link { return ui.Link{Label: u.Name, Href: URL(u.ULID)} }
+func Back(u *domain.Unit) ui.Link { return ui.Link{Label: u.Name, Href: URL(u.ULID)} }

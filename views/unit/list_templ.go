@@ -13,16 +13,16 @@ import (
 	"context"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
 // List is the unit list.
-func List(l units.List, page store.Page, syncTroubles templ.Component) templ.Component {
+func List(l units.List, page domain.Page, actions []BulkAction, syncTroubles templ.Component) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -239,7 +239,7 @@ func List(l units.List, page store.Page, syncTroubles templ.Component) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = selectionBar().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = selectionBar(actions).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -254,17 +254,17 @@ func List(l units.List, page store.Page, syncTroubles templ.Component) templ.Com
 }
 
 var columns = []ui.Column{
-	{Label: "Unit", Sort: string(store.ByName), Default: true},
+	{Label: "Unit", Sort: string(domain.ByName), Default: true},
 	{Label: "Access"},
 	{Label: "Tenant"},
-	{Label: "Balance", Sort: string(store.ByBalanceDesc), Numeric: true},
-	{Label: "Paid through", Sort: string(store.ByPaidThrough)},
-	{Label: "Last opened", Sort: string(store.ByLastOpenedDesc)},
+	{Label: "Balance", Sort: string(domain.ByBalanceDesc), Numeric: true},
+	{Label: "Paid through", Sort: string(domain.ByPaidThrough)},
+	{Label: "Last opened", Sort: string(domain.ByLastOpenedDesc)},
 	{},
 }
 
 // Table lists units, and says where each is if they span locations.
-func Table(listed []store.ListedUnit, spansLocations bool) templ.Component {
+func Table(listed []domain.ListedUnit, spansLocations bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -289,7 +289,7 @@ func Table(listed []store.ListedUnit, spansLocations bool) templ.Component {
 	})
 }
 
-func table(listed []store.ListedUnit, spansLocations, selectable bool) templ.Component {
+func table(listed []domain.ListedUnit, spansLocations, selectable bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -343,7 +343,7 @@ func table(listed []store.ListedUnit, spansLocations, selectable bool) templ.Com
 }
 
 // row spells its controls out, because each component is paid for on every row.
-func row(u *store.ListedUnit, spansLocations, selectable bool) templ.Component {
+func row(u *domain.ListedUnit, spansLocations, selectable bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -677,7 +677,7 @@ func row(u *store.ListedUnit, spansLocations, selectable bool) templ.Component {
 }
 
 // Standing shows a unit's state with its reason.
-func Standing(u *store.Unit) templ.Component {
+func Standing(u *domain.Unit) templ.Component {
 	if u.Archived() {
 		return ui.ArchivedChip()
 	}
@@ -685,7 +685,7 @@ func Standing(u *store.Unit) templ.Component {
 }
 
 // Chip shows a unit's state, or that it is archived.
-func Chip(u *store.Unit) templ.Component {
+func Chip(u *domain.Unit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -734,7 +734,7 @@ func nothingListed(l units.List) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if l.Filter != (store.UnitFilter{Location: l.Location.ID}) || l.Total() > 0 {
+		if l.Filter != (domain.UnitFilter{Location: l.Location.ID}) || l.Total() > 0 {
 			templ_7745c5c3_Var33 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -773,7 +773,7 @@ func nothingListed(l units.List) templ.Component {
 }
 
 // NoUnitsYet says how to fill an empty location.
-func NoUnitsYet(at store.Location, mayAdd bool) templ.Component {
+func NoUnitsYet(at domain.Location, mayAdd bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -827,7 +827,7 @@ func NoUnitsYet(at store.Location, mayAdd bool) templ.Component {
 	})
 }
 
-func addButton(at store.Location, style ui.Style) templ.Component {
+func addButton(at domain.Location, style ui.Style) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -865,7 +865,7 @@ func tabs(ctx context.Context, l units.List) []ui.Tab {
 }
 
 // reasonOptions offers the reasons that can occur on the current tab.
-func reasonOptions(filter store.UnitFilter) (options []ui.Option) {
+func reasonOptions(filter domain.UnitFilter) (options []ui.Option) {
 	for _, o := range access.Reasoned {
 		if filter.State.Or(o.State()) == o.State() || filter.Reason == o.Reason() {
 			options = append(options, ui.Option{Value: string(o.Reason()), Label: explain.Of(o).Title})
@@ -875,9 +875,9 @@ func reasonOptions(filter store.UnitFilter) (options []ui.Option) {
 }
 
 var sourceOptions = []ui.Option{
-	{Value: string(store.Standalone), Label: explain.Source(store.Standalone)},
-	{Value: string(store.Pull), Label: explain.Source(store.Pull)},
-	{Value: string(store.Push), Label: explain.Source(store.Push)},
+	{Value: string(domain.Standalone), Label: explain.Source(domain.Standalone)},
+	{Value: string(domain.Pull), Label: explain.Source(domain.Pull)},
+	{Value: string(domain.Push), Label: explain.Source(domain.Push)},
 }
 
 var _ = templruntime.GeneratedTemplate

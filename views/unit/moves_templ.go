@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"cmp"
 
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
@@ -47,7 +47,7 @@ func transferButton(d *units.Detail) templ.Component {
 }
 
 // Transfer moves a tenant to another unit.
-func Transfer(f Form, vacancies []store.ListedUnit) templ.Component {
+func Transfer(f Form, vacancies []domain.ListedUnit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -217,11 +217,11 @@ func transferEffect(f Form) templ.Component {
 	})
 }
 
-func formerTenant(moveOut store.HistoryEntry) string {
+func formerTenant(moveOut domain.HistoryEntry) string {
 	return cmp.Or(moveOut.Before.Tenant.FullName(), "The tenant")
 }
 
-func lastTenancy(d *units.Detail, moveOut store.HistoryEntry) templ.Component {
+func lastTenancy(d *units.Detail, moveOut domain.HistoryEntry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

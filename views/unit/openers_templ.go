@@ -12,7 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"hasp/internal/base/text"
 	"hasp/internal/identity/account"
-	"hasp/internal/manage/units"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 

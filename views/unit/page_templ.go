@@ -10,14 +10,14 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
-	"hasp/internal/source/openings"
-	"hasp/internal/store"
+	"hasp/internal/report/activity"
+	"hasp/internal/report/ledger"
+	"hasp/internal/report/units"
 	"hasp/views/opening"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -26,11 +26,11 @@ import (
 // PageData is all that the unit page shows.
 type PageData struct {
 	*units.Detail
-	History      []store.HistoryEntry // the latest few
+	History      []domain.HistoryEntry // the latest few
 	Openers      []account.Openers
 	SyncTroubles templ.Component
-	Openings     openings.Listing
-	Statement    billing.Statement
+	Openings     activity.Openings
+	Statement    ledger.Statement
 }
 
 // Page is the unit page: the answer first, then how it was reached, then what it was reached from.
@@ -83,7 +83,7 @@ func Page(p PageData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if p.Source.Type == store.Pull {
+				if p.Source.Type == domain.Pull {
 					templ_7745c5c3_Err = sync.FetchButton(URL(p.ULID)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -105,7 +105,7 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Source.Type == store.Pull {
+			if p.Source.Type == domain.Pull {
 				templ_7745c5c3_Err = p.SyncTroubles.Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -14,25 +14,25 @@ import (
 	"strconv"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
 	"hasp/internal/report/comingup"
-	"hasp/internal/store"
+	"hasp/internal/report/ledger"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
 // keepsBooks reports whether money can be recorded on the unit here.
 func keepsBooks(d *units.Detail) bool {
-	return d.Source.Type == store.Standalone && d.Occupied && !d.Archived() && d.Billing.LastDay.IsZero()
+	return d.Source.Type == domain.Standalone && d.Occupied && !d.Archived() && d.Billing.LastDay.IsZero()
 }
 
 func mayRecord(ctx context.Context, d *units.Detail) bool {
 	return keepsBooks(d) && ui.Can(ctx, permission.Manage)
 }
 
-func rentCard(d *units.Detail, st billing.Statement) templ.Component {
+func rentCard(d *units.Detail, st ledger.Statement) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -263,7 +263,7 @@ func rentTerms(d *units.Detail) templ.Component {
 	})
 }
 
-func moneyAdvice(d *units.Detail, st billing.Statement) templ.Component {
+func moneyAdvice(d *units.Detail, st ledger.Statement) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -393,7 +393,7 @@ func rentActions(d *units.Detail) templ.Component {
 	})
 }
 
-func entryAmount(d *units.Detail, e store.LedgerEntry) templ.Component {
+func entryAmount(d *units.Detail, e domain.LedgerEntry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -489,7 +489,7 @@ func entryAmount(d *units.Detail, e store.LedgerEntry) templ.Component {
 }
 
 // Ledger is a page of a tenancy's ledger.
-func Ledger(d *units.Detail, st billing.Statement, page store.Page) templ.Component {
+func Ledger(d *units.Detail, st ledger.Statement, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -638,7 +638,7 @@ func Ledger(d *units.Detail, st billing.Statement, page store.Page) templ.Compon
 
 var ledgerColumns = []ui.Column{{Label: "Entry"}, {Label: "Recorded"}, {Label: "Amount", Numeric: true}, {Label: "Balance", Numeric: true}, {}}
 
-func ledgerRow(d *units.Detail, e store.LedgerEntry) templ.Component {
+func ledgerRow(d *units.Detail, e domain.LedgerEntry) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

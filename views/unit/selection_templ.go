@@ -10,9 +10,8 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/apply"
 	"hasp/internal/base/text"
-	"hasp/internal/manage/units"
+	"hasp/internal/domain"
 	"hasp/views/impact"
 	"hasp/views/ui"
 )
@@ -20,23 +19,11 @@ import (
 // SelectionPath is where selected units are acted on.
 const SelectionPath = "/units/selection"
 
-// BulkAction is something that can be done to many units at once.
-type BulkAction struct {
-	Name, Label string
-	Action      units.Action
-}
-
-// BulkActions are offered once units are selected.
-var BulkActions = []BulkAction{
-	{"re-evaluate", "Re-evaluate", units.ReEvaluate()},
-	{"auction", "Mark for auction", units.SetAuction(true)},
-	{"clear-auction", "Clear auction", units.SetAuction(false)},
-	{"unrentable", "Mark unrentable", units.SetUnrentable(true)},
-	{"clear-unrentable", "Clear unrentable", units.SetUnrentable(false)},
-}
+// BulkAction is a button that acts on many units at once.
+type BulkAction struct{ Name, Label string }
 
 // selectionBar shows itself once a row is ticked.
-func selectionBar() templ.Component {
+func selectionBar(actions []BulkAction) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -60,7 +47,7 @@ func selectionBar() templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(SelectionPath).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 31, Col: 75}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 18, Col: 75}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -73,7 +60,7 @@ func selectionBar() templ.Component {
 		var templ_7745c5c3_Var3 string
 		templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(SelectionPath).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 31, Col: 100}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 18, Col: 100}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 		if templ_7745c5c3_Err != nil {
@@ -83,12 +70,10 @@ func selectionBar() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		for _, a := range BulkActions {
-			if ui.Can(ctx, a.Action.Needs()) {
-				templ_7745c5c3_Err = ui.SubmitButton(ui.Button{Label: a.Label, Small: true, Attrs: templ.Attributes{"name": "do", "value": a.Name}}).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
+		for _, a := range actions {
+			templ_7745c5c3_Err = ui.SubmitButton(ui.Button{Label: a.Label, Small: true, Attrs: templ.Attributes{"name": "do", "value": a.Name}}).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
 			}
 		}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</span></form>")
@@ -100,7 +85,7 @@ func selectionBar() templ.Component {
 }
 
 // Selection previews an action on the selected units.
-func Selection(f *ui.Form, action BulkAction, plans units.Plans) templ.Component {
+func Selection(f *ui.Form, action BulkAction, all *domain.Impact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -117,7 +102,6 @@ func Selection(f *ui.Form, action BulkAction, plans units.Plans) templ.Component
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		all := plans.Merged()
 		sheet := ui.Sheet{
 			Title: action.Label + ": " + text.Count(len(all.Results), "unit"), Submit: action.Label, Action: SelectionPath,
 			Back: ui.Link{Label: "Units", Href: "/units"}, Wide: len(all.Units) > 0, Destructive: all.Warning() != "",
@@ -138,7 +122,7 @@ func Selection(f *ui.Form, action BulkAction, plans units.Plans) templ.Component
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Hidden("digest", plans.Digest()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden("digest", all.Digest()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -191,7 +175,7 @@ func Selection(f *ui.Form, action BulkAction, plans units.Plans) templ.Component
 				var templ_7745c5c3_Var6 string
 				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(text.Count(same, "unit"))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 70, Col: 64}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 54, Col: 64}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 				if templ_7745c5c3_Err != nil {
@@ -212,7 +196,7 @@ func Selection(f *ui.Form, action BulkAction, plans units.Plans) templ.Component
 	})
 }
 
-func skipped(plan *apply.Plan) templ.Component {
+func skipped(plan *domain.Impact) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -255,7 +239,7 @@ func skipped(plan *apply.Plan) templ.Component {
 						var templ_7745c5c3_Var9 string
 						templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(result.Refusal.Message)
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 81, Col: 34}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/selection.templ`, Line: 65, Col: 34}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 						if templ_7745c5c3_Err != nil {

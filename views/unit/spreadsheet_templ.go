@@ -12,10 +12,10 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"context"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/report/units"
 	"hasp/internal/source/spreadsheet/sheet"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -74,7 +74,7 @@ func spreadsheetButtons(l units.List) templ.Component {
 	})
 }
 
-func importButton(at store.Location, label string, style ui.Style) templ.Component {
+func importButton(at domain.Location, label string, style ui.Style) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

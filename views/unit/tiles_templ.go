@@ -15,8 +15,8 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/explain"
-	"hasp/internal/store"
 	"hasp/views/ui"
 )
 
@@ -132,7 +132,7 @@ func viewLink(label string, icon ui.Icon, view string, current bool) templ.Compo
 }
 
 // tiles draws units by zone. Each has its state's icon, so that colour is never the only sign.
-func tiles(listed []store.ListedUnit, spansLocations bool) templ.Component {
+func tiles(listed []domain.ListedUnit, spansLocations bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -228,7 +228,7 @@ func tiles(listed []store.ListedUnit, spansLocations bool) templ.Component {
 	})
 }
 
-func tile(u *store.ListedUnit) templ.Component {
+func tile(u *domain.ListedUnit) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -354,10 +354,10 @@ func tile(u *store.ListedUnit) templ.Component {
 	})
 }
 
-func byZone(listed []store.ListedUnit) [][]store.ListedUnit {
-	heading := func(u *store.ListedUnit) string { return u.Place.Name + "\n" + u.Place.ULID + u.ZoneName }
+func byZone(listed []domain.ListedUnit) [][]domain.ListedUnit {
+	heading := func(u *domain.ListedUnit) string { return u.Place.Name + "\n" + u.Place.ULID + u.ZoneName }
 	sorted := slices.Clone(listed)
-	slices.SortStableFunc(sorted, func(a, b store.ListedUnit) int { return cmp.Compare(heading(&a), heading(&b)) })
+	slices.SortStableFunc(sorted, func(a, b domain.ListedUnit) int { return cmp.Compare(heading(&a), heading(&b)) })
 	return ui.Runs(sorted, heading)
 }
 

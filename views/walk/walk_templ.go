@@ -16,15 +16,15 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/overlock"
-	"hasp/internal/store"
 	"hasp/views/ui"
 	"hasp/views/unit"
 )
 
 // Page lists the doors that need a visit or, with wholeSite, every door.
-func Page(at store.Location, stops []overlock.Stop, wholeSite bool, page store.Page) templ.Component {
+func Page(at domain.Location, stops []overlock.Stop, wholeSite bool, page domain.Page) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -116,7 +116,7 @@ func Page(at store.Location, stops []overlock.Stop, wholeSite bool, page store.P
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, zone := range ui.Runs(listed[first:min(first+page.Size, len(listed))], func(s *overlock.Stop) store.ZoneID { return s.ZoneID }) {
+			for _, zone := range ui.Runs(listed[first:min(first+page.Size, len(listed))], func(s *overlock.Stop) domain.ZoneID { return s.ZoneID }) {
 				templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

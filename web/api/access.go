@@ -5,16 +5,13 @@ import (
 	"encoding/json"
 
 	"hasp/internal/base/crypt"
-	"hasp/internal/base/fault"
 	"hasp/internal/deliver/keys"
+	"hasp/internal/domain"
+	"hasp/internal/domain/keyring"
 	"hasp/internal/identity/apitoken"
-	"hasp/internal/store"
 )
 
-const (
-	envelopePurpose   = "key envelope" // published: apps derive the same key from it
-	maxStaffLocations = 20
-)
+const envelopePurpose = "key envelope" // published: apps derive the same key from it
 
 type accessData struct {
 	Timezone    string           `json:"timezone"`
@@ -55,7 +52,7 @@ type lockData struct {
 
 type entryPointData struct {
 	lockData
-	Type store.EntryPointType `json:"type"`
+	Type domain.EntryPointType `json:"type"`
 	site
 	AccessExpiresAt *string    `json:"access_expires_at"`
 	Zones           []zoneData `json:"zones"`
@@ -70,18 +67,17 @@ type zoneData struct {
 }
 
 func (a *api) fetchKeys(c *call) (reply, error) {
-	rings, err := store.Reading(c.Context(), a.DB, func(tx *store.Tx) ([]keys.Ring, error) {
-		if c.bearer.Kind == apitoken.Staff {
-			return staffRings(c, tx)
-		}
-		return shapeAll(c.bearer.Records, func(t *store.Tenant) (keys.Ring, error) { return keys.OfTenant(tx, *t, c.bearer.IssuedAt) })
-	})
+	only, err := c.query().location()
+	if err != nil && c.bearer.Kind == apitoken.Staff { // a tenant's keys take no filter
+		return reply{}, err
+	}
+	rings, err := keys.Of(c.Context(), a.DB, c.bearer, only)
 	if err != nil {
 		return reply{}, err
 	}
 	data, slots := accessDataOf(rings)
 	for _, slot := range slots {
-		plain, err := slot.lock.Secret(a.Locksmith)
+		plain, err := a.Locksmith.Key(slot.lock)
 		if err != nil {
 			return reply{}, err
 		}
@@ -99,43 +95,19 @@ func (a *api) fetchKeys(c *call) (reply, error) {
 	return r, err
 }
 
-func staffRings(c *call, tx *store.Tx) ([]keys.Ring, error) {
-	user := c.bearer.User
-	at, err := c.query().location(tx, c.bearer.Reach)
-	if err != nil || !keys.CarriedBy(user) {
-		return nil, err
-	}
-	locations := []store.Location{at}
-	if at.ID == 0 {
-		if locations, err = tx.Locations(c.bearer.Reach, store.Page{Size: maxStaffLocations + 1}); err != nil {
-			return nil, err
-		}
-	}
-	if len(locations) > maxStaffLocations {
-		return nil, fault.Field("filter[location]", "You work at more than %d locations. Say which one's keys you want.", maxStaffLocations)
-	}
-	role, err := tx.StaffRoleOf(user)
-	if err != nil {
-		return nil, err
-	}
-	return shapeAll(locations, func(l *store.Location) (keys.Ring, error) {
-		return keys.OfStaff(tx, l.ID, role.Opens, c.bearer.IssuedAt)
-	})
-}
-
 // keySlot is a place in a reply where a lock's key belongs.
 type keySlot struct {
-	lock keys.Lock
+	lock domain.Lock
 	key  *string
 }
 
-func accessDataOf(rings []keys.Ring) (accessData, []keySlot) {
+func accessDataOf(rings []keyring.Ring) (accessData, []keySlot) {
 	data := accessData{Timezone: "UTC", Units: []accessUnit{}, Zones: []zoneData{}, EntryPoints: []entryPointData{}}
 	if len(rings) > 0 {
 		data.Timezone = rings[0].Location.Policy.Zone.String()
 	}
 	var slots []keySlot
-	slotFor := func(lock keys.Lock) *string {
+	slotFor := func(lock domain.Lock) *string {
 		slots = append(slots, keySlot{lock, new(string)})
 		return slots[len(slots)-1].key
 	}

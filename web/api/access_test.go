@@ -8,6 +8,7 @@ import (
 	"github.com/pquerna/otp/totp"
 
 	"hasp/internal/app/apptest"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
@@ -18,11 +19,11 @@ import (
 	"hasp/web/api/apitest"
 )
 
-func (w *world) signIn(user store.User, password, code string) apitest.Reply {
+func (w *world) signIn(user domain.User, password, code string) apitest.Reply {
 	return w.With("").Send("POST /auth/tokens", fmt.Sprintf(`{"grant": "password", "email": %q, "password": %q, "code": %q}`, user.Email, password, code))
 }
 
-func (w *world) staff(user store.User) apitest.Client {
+func (w *world) staff(user domain.User) apitest.Client {
 	return w.With(w.signIn(user, apptest.Password, "").Is(200, "data.user.id", user.ULID, "data.user.type", "staff").At("data.token"))
 }
 
@@ -81,8 +82,8 @@ func TestWhomATenantTokenCovers(t *testing.T) {
 	app.Get("/access").Is(200, "data.units.#.timezone", `["America/Chicago","UTC"]`, "data.entry_points.#", "2")
 	w.partner(apitoken.Scopes, south).SignIn("T1").Get("/access").Is(200, "data.units.#.unit_name", `["S1"]`, "data.timezone", "UTC")
 
-	_, northern := w.seed(store.Pull, w.north, "P1")
-	w.seed(store.Pull, south, "P2")
+	_, northern := w.seed(domain.Pull, w.north, "P1")
+	w.seed(domain.Pull, south, "P2")
 	w.Send("POST /auth/tenant-tokens", `{"external_tenant_id": "pms-ada"}`).Is(409, "code", "tenant_profile_ambiguous")
 	w.Send("POST /auth/tenant-tokens", `{}`).Names("external_tenant_id")
 	for body, units := range map[string]string{
@@ -103,14 +104,14 @@ func TestStaffKeys(t *testing.T) {
 	app.Get("/access").Is(200, "data.units", "[]", "data.entry_points.#", "1")
 
 	w.write(func(tx *store.Tx) error {
-		role := store.StaffRole{CompanyID: w.company.ID, Name: "Cleaner", StaffRole: access.StaffRoleAllowing(access.StateVacant)}
+		role := domain.StaffRole{CompanyID: w.company.ID, Name: "Cleaner", StaffRole: access.StaffRoleAllowing(access.StateVacant)}
 		w.Must(tx.InsertStaffRole(&role))
 		user.StaffRoleID = role.ID
 		return tx.UpdateUser(user)
 	})
 	app.Get("/access").Is(200, "data.units.#.unit_name", `["empty"]`, "data.units.0.bundles.0.lock.serial_number", "L1")
 	app.Get("/access?filter[location]=" + south.ULID).Is(404)
-	w.staff(w.User(store.Company{}, permission.Support)).Get("/access").Is(200, "data.units", "[]", "data.entry_points", "[]")
+	w.staff(w.User(domain.Company{}, permission.Support)).Get("/access").Is(200, "data.units", "[]", "data.entry_points", "[]")
 
 	admin := w.staff(w.User(w.company, permission.Admin))
 	for n := range 19 {

@@ -12,8 +12,8 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain/logkey"
 	"hasp/internal/identity/apitoken"
-	"hasp/internal/source/openings"
 	"hasp/web/request"
 )
 
@@ -42,27 +42,27 @@ func New(install *app.App) chi.Router {
 	r.Get("/health", a.open(health))
 	r.Get("/openapi.json", serveDocument)
 
-	r.Get("/units", a.guard(scope(apitoken.ReadUnits), a.read(listUnits)))
-	r.Post("/units", a.guard(scope(apitoken.WriteUnits), a.write(createUnit)))
-	r.Patch("/units", a.guard(scope(apitoken.WriteUnits), a.writeBulk(pushUnits)))
-	r.Get("/units/{unit_id}", a.guard(scope(apitoken.ReadUnits), a.read(showUnit)))
-	r.Patch("/units/{unit_id}", a.guard(scope(apitoken.WriteUnits), a.write(updateUnit)))
-	r.Get("/units/{unit_id}/explanation", a.guard(scope(apitoken.ReadUnits), a.read(explainUnit)))
-	r.Put("/units/{unit_id}/tenancy", a.guard(scope(apitoken.WriteUnits), a.write(moveIn)))
-	r.Delete("/units/{unit_id}/tenancy", a.guard(scope(apitoken.WriteUnits), a.write(moveOut)))
+	r.Get("/units", a.guard(scope(apitoken.ReadUnits), a.listUnits))
+	r.Post("/units", a.guard(scope(apitoken.WriteUnits), withBody(a.createUnit)))
+	r.Patch("/units", a.guard(scope(apitoken.WriteUnits), withBody(a.pushUnits)))
+	r.Get("/units/{unit_id}", a.guard(scope(apitoken.ReadUnits), a.showUnit))
+	r.Patch("/units/{unit_id}", a.guard(scope(apitoken.WriteUnits), withBody(a.updateUnit)))
+	r.Get("/units/{unit_id}/explanation", a.guard(scope(apitoken.ReadUnits), a.explainUnit))
+	r.Put("/units/{unit_id}/tenancy", a.guard(scope(apitoken.WriteUnits), withBody(a.moveIn)))
+	r.Delete("/units/{unit_id}/tenancy", a.guard(scope(apitoken.WriteUnits), withBody(a.moveOut)))
 
-	r.Get("/tenants", a.guard(scope(apitoken.ReadTenants), a.read(listTenants)))
-	r.Get("/tenants/{tenant_id}", a.guard(scope(apitoken.ReadTenants), a.read(showTenant)))
-	r.Patch("/tenants/{tenant_id}", a.guard(scope(apitoken.WriteTenants), a.write(updateTenant)))
+	r.Get("/tenants", a.guard(scope(apitoken.ReadTenants), a.listTenants))
+	r.Get("/tenants/{tenant_id}", a.guard(scope(apitoken.ReadTenants), a.showTenant))
+	r.Patch("/tenants/{tenant_id}", a.guard(scope(apitoken.WriteTenants), withBody(a.updateTenant)))
 
 	r.Post("/auth/tenant-tokens", a.guard(scope(apitoken.SignInTenants), a.signInTenant))
 	r.Post("/auth/tokens", a.open(a.signInStaff))
 	r.Get("/access", a.guard(person, a.fetchKeys))
 	r.Post("/sync", a.guard(tenant, a.requestSync))
-	r.Post("/locks/{id}/logs", a.guard(person, a.write(logAttempt(openings.Lock))))
-	r.Post("/entry-points/{id}/logs", a.guard(person, a.write(logAttempt(openings.EntryPoint))))
+	r.Post("/locks/{id}/logs", a.guard(person, withBody(a.logAttempt(logkey.Lock))))
+	r.Post("/entry-points/{id}/logs", a.guard(person, withBody(a.logAttempt(logkey.EntryPoint))))
 
-	r.Get("/access-logs", a.guard(scope(apitoken.ReadLogs), a.read(listAccessLogs)))
+	r.Get("/access-logs", a.guard(scope(apitoken.ReadLogs), a.listAccessLogs))
 	r.Get("/events", a.guard(scope(apitoken.ReadEvents), a.listEvents))
 	return r
 }

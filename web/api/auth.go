@@ -6,7 +6,6 @@ import (
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/source/partner"
-	"hasp/internal/store"
 	"hasp/web/request"
 )
 
@@ -40,9 +39,7 @@ func (a *api) signInTenant(c *call) (reply, error) {
 		return reply{}, err
 	}
 	if place.Named() {
-		at, err := store.Reading(c.Context(), a.DB, func(tx *store.Tx) (store.Location, error) {
-			return partner.NewLocations(tx, c.bearer.Reach).Find(place)
-		})
+		at, err := partner.Locate(c.Context(), a.DB, c.bearer, place)
 		if err != nil {
 			return reply{}, err
 		}

@@ -25,7 +25,7 @@ func serve(b *testing.B, router http.Handler, token, method, path, body string) 
 
 func BenchmarkAPI(b *testing.B) {
 	w := newWorld(b, func(c *app.Config) { c.APIRate = 1 << 30 })
-	router, loaded := web.Router(w.App), 0
+	router, loaded := web.Router(w.App, nil), 0
 	load := func() {
 		serve(b, router, w.Token, http.MethodPatch, "/units", roster(loaded+1, loaded+500))
 		loaded += 500

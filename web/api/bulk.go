@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"time"
 
 	"hasp/internal/base/fault"
 	"hasp/internal/source/partner"
-	"hasp/internal/store"
 )
 
 const maxBulkUnits = 500
@@ -33,18 +33,9 @@ type bulkError struct {
 	Message string `json:"message"`
 }
 
-func pushUnits(c *call, body *object) work {
+func (a *api) pushUnits(c *call, body *object) (reply, error) {
 	items := readItems(body)
-	return func(tx *store.Tx) (reply, error) {
-		pusher := partner.As(tx, c.bearer)
-		outcomes, err := pusher.Bulk(items)
-		if err != nil {
-			return reply{}, err
-		}
-		r := bulkReply(tx, items, outcomes)
-		r.locations = pusher.Touched()
-		return r, nil
-	}
+	return once(a, c, body, partner.Bulk(c.bearer, items), func(outcomes []partner.Outcome) reply { return bulkReply(a.DB.Now(), items, outcomes) })
 }
 
 func readItems(body *object) (items []partner.Item) {
@@ -68,8 +59,8 @@ func readItems(body *object) (items []partner.Item) {
 	return items
 }
 
-func bulkReply(tx *store.Tx, items []partner.Item, outcomes []partner.Outcome) reply {
-	data := bulkData{SyncedAt: instant(tx.Now), Total: len(items), Results: make([]bulkResult, 0, len(items)), Errors: []bulkError{}}
+func bulkReply(now time.Time, items []partner.Item, outcomes []partner.Outcome) reply {
+	data := bulkData{SyncedAt: instant(now), Total: len(items), Results: make([]bulkResult, 0, len(items)), Errors: []bulkError{}}
 	var problems fault.Fields
 	for i, outcome := range outcomes {
 		ids := unitIDsOf(outcome.UnitULID, items[i].ExternalID)

@@ -5,13 +5,14 @@ import (
 	"sync"
 	"testing"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
 )
 
 func TestEachItemStandsAlone(t *testing.T) {
 	w := newWorld(t)
-	adopted, _ := w.seed(store.Standalone, w.north, "S1")
+	adopted, _ := w.seed(domain.Standalone, w.north, "S1")
 	w.push("known")
 	w.site("south")
 	w.Send("PATCH /units", bulk(
@@ -34,10 +35,10 @@ func TestEachItemStandsAlone(t *testing.T) {
 
 func TestARefusedPushLeavesItsRunAndNothingElse(t *testing.T) {
 	w := newWorld(t)
-	pulled, _ := w.seed(store.Pull, w.north, "P1")
+	pulled, _ := w.seed(domain.Pull, w.north, "P1")
 	activities := func() int {
-		return len(read(w, func(tx *store.Tx) ([]store.ListedActivity, error) {
-			return tx.Activities(store.Everything, store.ActivityFilter{}, 100)
+		return len(read(w, func(tx *store.Tx) ([]domain.ListedActivity, error) {
+			return tx.Activities(domain.Everything, store.ActivityFilter{}, 100)
 		}))
 	}
 	before := activities()

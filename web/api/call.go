@@ -1,7 +1,6 @@
 package api
 
 import (
-	"context"
 	"net/http"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +13,6 @@ import (
 	"hasp/internal/base/text"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/ops/idempotency"
-	"hasp/internal/store"
 )
 
 // call is one request, with whoever made it.
@@ -25,14 +23,7 @@ type call struct {
 	bearer apitoken.Bearer
 }
 
-type (
-	handler func(*call) (reply, error)
-	// A reader answers from one consistent view of the data.
-	reader func(*call, *store.Tx) (reply, error)
-	// A writer reads the request's body, and returns the work to do if nothing in it was wrong.
-	writer func(*call, *object) work
-	work   func(*store.Tx) (reply, error)
-)
+type handler func(*call) (reply, error)
 
 // open serves a route that needs no token.
 func (a *api) open(handle handler) http.HandlerFunc {
@@ -69,51 +60,39 @@ func (a *api) guard(allow func(apitoken.Bearer) error, handle handler) http.Hand
 	})
 }
 
-func (a *api) read(answer reader) handler {
-	return func(c *call) (reply, error) {
-		return store.Reading(c.Context(), a.DB, func(tx *store.Tx) (reply, error) { return answer(c, tx) })
-	}
-}
-
-func (a *api) write(decode writer) handler     { return once(a.DB.Write, decode) }
-func (a *api) writeBulk(decode writer) handler { return once(a.DB.WriteBulk, decode) }
-
-// once serves a write that is done at most once for each Idempotency-Key.
-func once(transact func(context.Context, func(*store.Tx) error) error, decode writer) handler {
+// withBody serves a write, whose handler reads the body's fields and then calls once.
+func withBody(handle func(*call, *object) (reply, error)) handler {
 	return func(c *call) (reply, error) {
 		body, err := c.body()
 		if err != nil {
 			return reply{}, err
 		}
-		key := c.Header.Get("Idempotency-Key")
-		if key == "" || !utf8.ValidString(key) || utf8.RuneCountInString(key) > text.MaxLength {
+		if key := c.Header.Get("Idempotency-Key"); key == "" || !utf8.ValidString(key) || utf8.RuneCountInString(key) > text.MaxLength {
 			body.problem("Idempotency-Key", "Send an Idempotency-Key header of 1 to %d characters, new for each new request.", text.MaxLength)
 		}
-		do := decode(c, body)
-		if err := body.finish(); err != nil {
-			return reply{}, err
-		}
-		request := idempotency.Request{
-			Owner: c.bearer.Owner(), Key: key, Reach: c.bearer.Reach,
-			Hash: crypt.Hash(c.Method + " " + c.URL.EscapedPath() + " " + body.canonical()),
-		}
-
-		var done idempotency.Reply
-		err = transact(c.Context(), func(tx *store.Tx) (err error) {
-			done, err = idempotency.Do(tx, request, func() (idempotency.Reply, error) {
-				answer, err := do(tx)
-				if answer.Meta.Warnings = body.warnings; err == nil {
-					err = answer.encode()
-				}
-				return idempotency.Reply{Status: answer.status, Body: answer.body, Locations: answer.locations, Failed: answer.Code != ""}, err
-			})
-			return err
-		})
-		if done.Replayed {
-			c.w.Header().Set("Idempotent-Replayed", "true")
-		}
-		return reply{status: done.Status, body: done.Body}, err
+		return handle(c, body)
 	}
+}
+
+// once makes a write at most once for each Idempotency-Key, if nothing in the body was wrong.
+func once[T any](a *api, c *call, body *object, write idempotency.Write[T], answer func(T) reply) (reply, error) {
+	if err := body.finish(); err != nil {
+		return reply{}, err
+	}
+	request := idempotency.Request{
+		Owner: c.bearer.Owner(), Key: c.Header.Get("Idempotency-Key"), Reach: c.bearer.Reach,
+		Hash: crypt.Hash(c.Method + " " + c.URL.EscapedPath() + " " + body.canonical()),
+	}
+	done, err := idempotency.Do(c.Context(), a.DB, request, write, func(result T) (idempotency.Reply, error) {
+		r := answer(result)
+		r.Meta.Warnings = body.warnings
+		err := r.encode()
+		return idempotency.Reply{Status: r.status, Body: r.body, Failed: r.Code != ""}, err
+	})
+	if done.Replayed {
+		c.w.Header().Set("Idempotent-Replayed", "true")
+	}
+	return reply{status: done.Status, body: done.Body}, err
 }
 
 // id returns a ULID from the path. Anything else is "", which nothing has.

@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"hasp/internal/deliver/events"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/store"
 )
 
 type eventData struct {
@@ -19,7 +19,7 @@ type eventData struct {
 	outcomeData
 	PreviousAccessState  *access.State  `json:"previous_access_state"`
 	PreviousAccessReason *access.Reason `json:"previous_access_reason"`
-	Via                  store.Via      `json:"via"`
+	Via                  domain.Via     `json:"via"`
 	HappenedAt           *string        `json:"happened_at"`
 }
 
@@ -34,7 +34,7 @@ func (a *api) listEvents(c *call) (reply, error) {
 	for i, e := range page.Events {
 		list[i] = eventData{
 			Cursor: strconv.FormatInt(e.Position, 10), unitIDs: unitIDsOf(e.UnitULID, e.After.ExternalID), UnitName: e.After.Name,
-			locationIDs: locationIDsOf(store.Location{ULID: e.LocationULID, Code: e.LocationCode}),
+			locationIDs: locationIDsOf(domain.Location{ULID: e.LocationULID, Code: e.LocationCode}),
 			tenantIDs:   tenantIDsOf(e.TenantULID, cmp.Or(e.After.PMSTenantID, e.TenantExternalID)),
 			outcomeData: outcomeOf(e.After.Outcome), PreviousAccessState: orNull(e.Before.State()), PreviousAccessReason: orNull(e.Before.Reason()),
 			Via: e.Via, HappenedAt: instant(e.At),

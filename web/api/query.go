@@ -1,13 +1,13 @@
 package api
 
 import (
-	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
 
 	"hasp/internal/base/fault"
-	"hasp/internal/store"
+	"hasp/internal/domain"
+	"hasp/internal/report/portfolio"
 )
 
 const (
@@ -68,23 +68,19 @@ func (q *query) perPage(fallback int64) int {
 	return int(min(maxPerPage, q.number("per_page", fallback, 1, maxPage)))
 }
 
-func (q *query) page() store.Page {
-	return store.Page{Number: int(q.number("page", 1, 1, maxPage)), Size: q.perPage(defaultPerPage)}
-}
-
-// location returns the location that the filters name, or the zero Location if they name none.
-// Call it last: it also returns the query's problems.
-func (q *query) location(tx *store.Tx, reach store.Scope) (store.Location, error) {
+// location returns the location that the filters name, if any. Call it last: it also returns the query's problems.
+func (q *query) location() (domain.LocationRef, error) {
 	id, key := q.filter("location", "location_id")
 	code, _ := q.filter(locationCodeField...)
 	if id != "" && code != "" {
 		q.problems.Add(key, "Filter by the location's id or its code, not both.")
 	}
-	switch err := q.problems.Err(); {
-	case err != nil || cmp.Or(id, code) == "":
-		return store.Location{}, err
-	case id != "":
-		return tx.Location(reach, strings.ToUpper(id))
-	}
-	return tx.LocationByCode(reach, code)
+	return domain.LocationRef{ULID: strings.ToUpper(id), Code: code}, q.problems.Err()
+}
+
+// list returns the page and location of a list. Like location, call it last.
+func (q *query) list(scope domain.Scope) (portfolio.Query, error) {
+	page := domain.Page{Number: int(q.number("page", 1, 1, maxPage)), Size: q.perPage(defaultPerPage)}
+	at, err := q.location()
+	return portfolio.Query{Scope: scope, Location: at, Page: page}, err
 }

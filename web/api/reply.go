@@ -11,8 +11,9 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
-	"hasp/internal/store"
+	"hasp/internal/report/portfolio"
 	"hasp/web/request"
 )
 
@@ -24,10 +25,9 @@ type reply struct {
 	Data    any                 `json:"data,omitzero"`
 	Meta    meta                `json:"meta"`
 
-	status    int
-	etag      string // if it is not to be the hash of the body
-	body      []byte
-	locations []store.LocationID // those that a write concerned
+	status int
+	etag   string // if it is not to be the hash of the body
+	body   []byte
 }
 
 type meta struct {
@@ -48,9 +48,13 @@ func ok(message string, data any) reply {
 	return reply{status: http.StatusOK, Message: message, Data: data}
 }
 
-func paged[T any](message string, rows []T, page store.Page, total int) reply {
+func paged[Row, Data any](message string, list portfolio.List[Row], page domain.Page, shape func(Row) Data) reply {
+	rows := make([]Data, len(list.Rows)) // never null
+	for i := range rows {
+		rows[i] = shape(list.Rows[i])
+	}
 	r := ok(message, rows)
-	r.Meta.Pagination = &pagination{page.Number, page.Size, total, max(1, (total+page.Size-1)/page.Size)}
+	r.Meta.Pagination = &pagination{page.Number, page.Size, list.Total, max(1, (list.Total+page.Size-1)/page.Size)}
 	return r
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"hasp/internal/app"
+	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -119,8 +120,8 @@ func TestEachTokenIsThrottledAlone(t *testing.T) {
 
 func TestRevokingEndsATokenAndThoseItIssued(t *testing.T) {
 	w := newWorld(t)
-	stored := func() store.APIToken {
-		tokens, _, err := w.Tokens.List(t.Context(), w.operator(), store.Page{})
+	stored := func() domain.APIToken {
+		tokens, _, err := w.Tokens.List(t.Context(), w.operator(), domain.Page{})
 		w.Must(err)
 		return tokens[0]
 	}

@@ -1,8 +1,8 @@
 package api
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/store"
 )
 
 // These groups of fields recur in replies, each with both of its spellings.
@@ -33,7 +33,7 @@ type locationIDs struct {
 	ExternalLocationCode *string `json:"external_location_code"`
 }
 
-func locationIDsOf(l store.Location) locationIDs {
+func locationIDsOf(l domain.Location) locationIDs {
 	return locationIDs{l.ULID, orNull(l.Code), orNull(l.Code)}
 }
 
@@ -44,13 +44,4 @@ type outcomeData struct {
 
 func outcomeOf(o access.Outcome) outcomeData {
 	return outcomeData{orNull(o.State()), orNull(o.Reason())}
-}
-
-// shapeAll turns rows into a list for a reply, which is never null.
-func shapeAll[Row, Data any](rows []Row, shape func(*Row) (Data, error)) (list []Data, err error) {
-	list = make([]Data, len(rows))
-	for i := 0; i < len(rows) && err == nil; i++ {
-		list[i], err = shape(&rows[i])
-	}
-	return list, err
 }

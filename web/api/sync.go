@@ -3,7 +3,7 @@ package api
 import (
 	"net/http"
 
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 type syncData struct {
@@ -14,8 +14,8 @@ type syncData struct {
 // A PMS's tenant has one record, since its ids mean nothing at another location.
 func (a *api) requestSync(c *call) (_ reply, err error) {
 	var queued bool
-	if tenant := c.bearer.Records[0]; tenant.Source == store.Pull {
-		queued, err = store.Writing(c.Context(), a.DB, func(tx *store.Tx) (bool, error) { return a.Sync.RefreshTenant(tx, tenant) })
+	if tenant := c.bearer.Records[0]; tenant.Source == domain.Pull {
+		queued, err = a.Sync.RefreshTenant(c.Context(), tenant)
 	}
 	r := reply{status: http.StatusAccepted, Message: "There is no PMS to ask, so the stored facts stand.", Data: syncData{queued}}
 	if queued {

@@ -1,9 +1,8 @@
 package api
 
 import (
-	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/source/partner"
-	"hasp/internal/store"
 )
 
 type tenantData struct {
@@ -16,52 +15,30 @@ type tenantData struct {
 	Type string `json:"type"`
 }
 
-func tenantDataOf(t *store.Tenant, locations *partner.Locations) (tenantData, error) {
-	at, err := locations.ByID(t.LocationID)
+func tenantDataOf(placed domain.PlacedTenant) tenantData {
+	t := &placed.Found
 	return tenantData{
-		tenantIDsOf(t.ULID, t.ExternalID), orNull(t.FirstName), orNull(t.LastName), orNull(t.Phone), orNull(t.Email), locationIDsOf(at), "primary",
-	}, err
+		tenantIDsOf(t.ULID, t.ExternalID), orNull(t.FirstName), orNull(t.LastName), orNull(t.Phone), orNull(t.Email), locationIDsOf(placed.Location), "primary",
+	}
 }
 
-func listTenants(c *call, tx *store.Tx) (reply, error) {
+func (a *api) listTenants(c *call) (reply, error) {
 	q := c.query()
-	page := q.page()
-	id, _ := q.filter(tenantIDField...)
-	at, err := q.location(tx, c.bearer.Reach)
+	filter, _ := q.filter(tenantIDField...)
+	query, err := q.list(c.bearer.Reach)
 	if err != nil {
 		return reply{}, err
 	}
-	rows, total, err := tx.PortfolioTenants(c.bearer.Reach, at.ID, id, page)
-	if err != nil {
-		return reply{}, err
-	}
-	locations := partner.NewLocations(tx, c.bearer.Reach)
-	list, err := shapeAll(rows, func(t *store.Tenant) (tenantData, error) { return tenantDataOf(t, locations) })
-	return paged("Tenants listed.", list, page, total), err
+	list, err := a.Portfolio.Tenants(c.Context(), query, filter)
+	return paged("Tenants listed.", list, query.Page, tenantDataOf), err
 }
 
-func showTenant(c *call, tx *store.Tx) (reply, error) { return tenantReply(c, tx, "Tenant found.") }
-
-func updateTenant(c *call, body *object) work {
-	correction := partner.Correction{Person: body.person(), ExternalID: body.text(tenantIDField...)}
-	return func(tx *store.Tx) (reply, error) {
-		if err := partner.As(tx, c.bearer).Correct(c.id("tenant_id"), correction); err != nil {
-			return reply{}, err
-		}
-		return tenantReply(c, tx, "Tenant updated.")
-	}
+func (a *api) showTenant(c *call) (reply, error) {
+	tenant, err := a.Portfolio.Tenant(c.Context(), c.bearer.Reach, c.id("tenant_id"))
+	return ok("Tenant found.", tenantDataOf(tenant)), err
 }
 
-func tenantReply(c *call, tx *store.Tx, message string) (reply, error) {
-	tenant, err := tx.Tenant(c.bearer.Reach, c.id("tenant_id"))
-	if err != nil {
-		return reply{}, err
-	}
-	if tenant.MergedInto != 0 {
-		return reply{}, fault.Missing("tenant")
-	}
-	data, err := tenantDataOf(&tenant, partner.NewLocations(tx, c.bearer.Reach))
-	r := ok(message, data)
-	r.locations = []store.LocationID{tenant.LocationID}
-	return r, err
+func (a *api) updateTenant(c *call, body *object) (reply, error) {
+	write := partner.Correct(c.bearer, c.id("tenant_id"), partner.Correction{Person: body.person(), ExternalID: body.text(tenantIDField...)})
+	return once(a, c, body, write, func(t domain.PlacedTenant) reply { return ok("Tenant updated.", tenantDataOf(t)) })
 }

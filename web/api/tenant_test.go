@@ -3,7 +3,7 @@ package api_test
 import (
 	"testing"
 
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 func TestAPartnersTenantIsOnePersonEverywhere(t *testing.T) {
@@ -29,7 +29,7 @@ func TestAPartnersTenantIsOnePersonEverywhere(t *testing.T) {
 
 func TestClaimingATenantNeedsTheirPhone(t *testing.T) {
 	w := newWorld(t)
-	_, ada := w.seed(store.Standalone, w.north, "S1")
+	_, ada := w.seed(domain.Standalone, w.north, "S1")
 	w.Send("PATCH "+ada, `{"external_tenant_id": "T1"}`).Is(409, "code", "claim_phone_required")
 	w.Send("PATCH "+ada, `{"external_tenant_id": "T1", "phone": "202-555-0199"}`).Is(409, "code", "claim_phone_mismatch")
 	w.Get(ada).Is(200, "data.external_tenant_id", "null", "data.phone_number", "+12025550143")

@@ -5,12 +5,10 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
-	"hasp/internal/manage/units"
-	"hasp/internal/source/partner"
-	"hasp/internal/store"
 )
 
 type unitData struct {
@@ -35,17 +33,17 @@ type unitData struct {
 	Unrentable    bool    `json:"unrentable"`
 	StatusRaw     *string `json:"status_raw"`
 
-	SourceType       store.SourceType `json:"source_type"`
-	SourceIdentifier *string          `json:"source_identifier"`
-	LastSyncedAt     *string          `json:"last_synced_at"`
-	LastAccessedAt   *string          `json:"last_accessed_at"`
+	SourceType       domain.SourceType `json:"source_type"`
+	SourceIdentifier *string           `json:"source_identifier"`
+	LastSyncedAt     *string           `json:"last_synced_at"`
+	LastAccessedAt   *string           `json:"last_accessed_at"`
 	outcomeData
 	EvaluatedAt  *string `json:"evaluated_at"`
 	NextChangeAt *string `json:"next_change_at"`
 }
 
-func unitDataOf(u *store.ListedUnit, locations *partner.Locations) (unitData, error) {
-	at, err := locations.ByID(u.LocationID)
+func unitDataOf(placed domain.PlacedUnit) unitData {
+	u, at := &placed.Found, placed.Location
 	return unitData{
 		unitIDs: unitIDsOf(u.ULID, u.ExternalID), UnitName: u.Name, locationIDs: locationIDsOf(at),
 		Occupied: u.Occupied, MoveInDate: orNull(u.MoveIn.String()), tenantIDs: tenantIDsOf(u.Tenant.ULID, u.PMSTenantID),
@@ -55,27 +53,21 @@ func unitDataOf(u *store.ListedUnit, locations *partner.Locations) (unitData, er
 		SourceType: u.Source.Type, SourceIdentifier: orNull(u.Source.Identifier),
 		LastSyncedAt: instant(u.LastSyncedAt), LastAccessedAt: instant(u.LastAccessedAt),
 		outcomeData: outcomeOf(u.Decision.Outcome), EvaluatedAt: instant(u.EvaluatedAt), NextChangeAt: instant(u.Decision.NextChangeAt),
-	}, err
+	}
 }
 
-func listUnits(c *call, tx *store.Tx) (reply, error) {
+func (a *api) listUnits(c *call) (reply, error) {
 	q := c.query()
-	page, filter := q.page(), unitFilter(q)
-	at, err := q.location(tx, c.bearer.Reach)
+	filter := unitFilter(q)
+	query, err := q.list(c.bearer.Reach)
 	if err != nil {
 		return reply{}, err
 	}
-	filter.Location = at.ID
-	rows, total, err := tx.PortfolioUnits(c.bearer.Reach, filter, page)
-	if err != nil {
-		return reply{}, err
-	}
-	locations := partner.NewLocations(tx, c.bearer.Reach)
-	list, err := shapeAll(rows, func(u *store.ListedUnit) (unitData, error) { return unitDataOf(u, locations) })
-	return paged("Units listed.", list, page, total), err
+	list, err := a.Portfolio.Units(c.Context(), query, filter)
+	return paged("Units listed.", list, query.Page, unitDataOf), err
 }
 
-func unitFilter(q *query) (filter store.UnitFilter) {
+func unitFilter(q *query) (filter domain.UnitFilter) {
 	switch state, key := q.filter("access_state"); {
 	case state == "none":
 		filter.State = fact.Set(access.StateNone)
@@ -92,20 +84,9 @@ func unitFilter(q *query) (filter store.UnitFilter) {
 	return filter
 }
 
-func showUnit(c *call, tx *store.Tx) (reply, error) {
-	return unitReply(c, tx, c.id("unit_id"), "Unit found.")
-}
-
-func unitReply(c *call, tx *store.Tx, ulid, message string) (reply, error) {
-	unit, err := tx.ListedUnit(c.bearer.Reach, ulid)
-	if err != nil {
-		return reply{}, err
-	}
-	if unit.Archived() {
-		return reply{}, fault.Missing("unit")
-	}
-	data, err := unitDataOf(&unit, partner.NewLocations(tx, c.bearer.Reach))
-	return ok(message, data), err
+func (a *api) showUnit(c *call) (reply, error) {
+	unit, err := a.Portfolio.Unit(c.Context(), c.bearer.Reach, c.id("unit_id"))
+	return ok("Unit found.", unitDataOf(unit)), err
 }
 
 type explanationData struct {
@@ -128,22 +109,22 @@ type stepData struct {
 	Answer   *string       `json:"answer"`
 }
 
-func explainUnit(c *call, tx *store.Tx) (reply, error) {
-	unit, err := units.LoadDetail(tx, c.bearer.Reach, c.id("unit_id"))
+func (a *api) explainUnit(c *call) (reply, error) {
+	unit, err := a.UnitReports.DetailIn(c.Context(), c.bearer.Reach, c.id("unit_id"))
 	if err != nil {
 		return reply{}, err
 	}
 	if unit.Archived() {
 		return reply{}, fault.Missing("unit")
 	}
-	trace := unit.Household.Trace(tx.Now)
+	trace := unit.Trace
 	data := explanationData{
 		unitIDs: unitIDsOf(unit.ULID, unit.ExternalID), UnitName: unit.Name, outcomeData: outcomeOf(trace.Outcome),
 		Summary: explain.Label(trace.Outcome), Meaning: explain.Of(trace.Outcome).Meaning,
 		Remedy:   orNull(explain.Remedy(trace.Outcome, unit.Keeper(trace.Outcome))),
 		Timezone: unit.Place.Zone.String(), Today: trace.Today.String(), NextChangeAt: instant(unit.Decision.NextChangeAt),
 	}
-	for _, step := range unit.Household.Steps(trace) {
+	for _, step := range explain.At(unit.Place).Steps(trace, unit.Household) {
 		data.Steps = append(data.Steps, stepData{step.Step.String(), step.Result, step.Question, orNull(step.Answer)})
 	}
 	return ok("Decision explained.", data), nil

@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
 func TestCreateUnit(t *testing.T) {
@@ -72,7 +72,7 @@ func TestTenancy(t *testing.T) {
 
 func TestOwnership(t *testing.T) {
 	w := newWorld(t)
-	pulled, pulledTenant := w.seed(store.Pull, w.north, "P1")
+	pulled, pulledTenant := w.seed(domain.Pull, w.north, "P1")
 	for request, body := range map[string]string{
 		"PATCH " + pulled: `{"lockout": true}`, "PUT " + pulled + "/tenancy": `{"pms_tenant_id": "T1"}`, "DELETE " + pulled + "/tenancy": "",
 		"PATCH " + pulledTenant: `{"first_name": "Eve", "external_tenant_id": "T1"}`, "POST /units": `{"name": "P1"}`,
@@ -82,10 +82,10 @@ func TestOwnership(t *testing.T) {
 	w.Send("PATCH /units", bulk(`"crm_unit_id": "pms-P1"`, `"crm_unit_id": "U1", "unit_name": "p1"`)).Is(422, "data.errors.#.code", `["pull_owned","pull_owned"]`)
 	equal(t, "the PMS's unit's version", w.unit(pulled).Version, 1)
 
-	standalone, _ := w.seed(store.Standalone, w.north, "S1")
+	standalone, _ := w.seed(domain.Standalone, w.north, "S1")
 	w.Send("PATCH "+standalone, `{"balance_due": 5}`).Is(200, "data.source_type", "push", "data.access_reason", "active")
 
-	w.run(apply.Batch{Location: w.north.ID, Disconnect: store.Push})
+	w.run(apply.Batch{Location: w.north.ID, Disconnect: domain.Push})
 	w.Send("PATCH "+standalone, `{"balance_due": 6}`).Is(409, "code", "source_disconnected")
 	w.site("south")
 	w.Send("PATCH /units", bulk(`"crm_unit_id": "U1", `+at("north"), `"crm_unit_id": "U2", `+at("south"))).Is(200,

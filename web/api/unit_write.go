@@ -5,55 +5,47 @@ import (
 	"slices"
 
 	"hasp/internal/source/partner"
-	"hasp/internal/store"
 )
 
 // tenancyFields are refused on a unit itself, since ignoring one would look like a move that never happened.
 var tenancyFields = slices.Concat([]string{"occupied", "tenant_id", "move_in_date"}, tenantIDField)
 
-func createUnit(c *call, body *object) work {
+func (a *api) createUnit(c *call, body *object) (reply, error) {
 	name := body.required("Give the unit a name.", "name", "unit_name")
 	id, place := body.text(unitIDField...).Or(""), body.place()
-	return c.writeUnit(http.StatusCreated, "Unit created.", func(p *partner.Partner) (partner.Outcome, error) { return p.Create(name, id, place) })
+	return once(a, c, body, partner.Create(c.bearer, name, id, place), unitReply(http.StatusCreated, "Unit created."))
 }
 
-func updateUnit(c *call, body *object) work {
+func (a *api) updateUnit(c *call, body *object) (reply, error) {
 	for _, name := range tenancyFields {
 		if take(body, asIs, name).Mentioned() {
 			body.problem(name, "This is part of the tenancy. Use PUT or DELETE /units/{unit_id}/tenancy.")
 		}
 	}
 	facts := body.standing()
-	return c.writeUnit(http.StatusOK, "Unit updated.", func(p *partner.Partner) (partner.Outcome, error) { return p.Update(c.id("unit_id"), facts) })
+	return once(a, c, body, partner.Update(c.bearer, c.id("unit_id"), facts), unitReply(http.StatusOK, "Unit updated."))
 }
 
-func moveIn(c *call, body *object) work {
+func (a *api) moveIn(c *call, body *object) (reply, error) {
 	id, person := body.tenant()
-	in := partner.MoveIn{TenantID: id.Or(""), TenantULID: body.ulid("tenant_id"), Tenant: person}
+	in := partner.Tenancy{TenantID: id.Or(""), TenantULID: body.ulid("tenant_id"), Tenant: person}
 	body.need(in.TenantID != "" || in.TenantULID != "", "pms_tenant_id", "Name the tenant with pms_tenant_id or tenant_id.")
 	in.ExternalID, in.Name = body.text(unitIDField...).Or(""), body.text("unit_name")
 	in.MoveInAt, in.LedgerID, in.LockExempt, in.Status = body.date("move_in_date"), body.text("ledger_id"), body.flag("lock_exempt"), body.status()
 	body.money(&in.Facts)
-	return c.writeUnit(http.StatusOK, "Tenant moved in.", func(p *partner.Partner) (partner.Outcome, error) { return p.MoveIn(c.id("unit_id"), in) })
+	return once(a, c, body, partner.MoveIn(c.bearer, c.id("unit_id"), in), unitReply(http.StatusOK, "Tenant moved in."))
 }
 
-func moveOut(c *call, _ *object) work {
-	return c.writeUnit(http.StatusOK, "Unit vacated.", func(p *partner.Partner) (partner.Outcome, error) { return p.MoveOut(c.id("unit_id")) })
+func (a *api) moveOut(c *call, body *object) (reply, error) {
+	return once(a, c, body, partner.MoveOut(c.bearer, c.id("unit_id")), unitReply(http.StatusOK, "Unit vacated."))
 }
 
-// writeUnit answers a push about one unit with that unit as it then stands.
-func (c *call) writeUnit(status int, message string, send func(*partner.Partner) (partner.Outcome, error)) work {
-	return func(tx *store.Tx) (reply, error) {
-		pusher := partner.As(tx, c.bearer)
-		outcome, err := send(pusher)
-		if err != nil {
-			return reply{}, err
+// unitReply answers a push about one unit. A refusal is a reply, since its sync run must still be committed.
+func unitReply(status int, message string) func(partner.Pushed) reply {
+	return func(pushed partner.Pushed) reply {
+		if pushed.Refusal != nil {
+			return refused(pushed.Refusal)
 		}
-		if outcome.Refusal != nil {
-			return refused(outcome.Refusal), nil //nolint:nilerr // a refusal is a reply, and its sync run must still be committed
-		}
-		r, err := unitReply(c, tx, outcome.UnitULID, message)
-		r.status, r.locations = status, pusher.Touched()
-		return r, err
+		return reply{status: status, Message: message, Data: unitDataOf(pushed.Unit)}
 	}
 }

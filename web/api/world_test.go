@@ -9,6 +9,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
@@ -23,8 +24,8 @@ import (
 type world struct {
 	*apptest.Install
 	apitest.Client
-	company store.Company
-	north   store.Location
+	company domain.Company
+	north   domain.Location
 }
 
 func newWorld(t testing.TB, options ...func(*app.Config)) *world {
@@ -32,7 +33,7 @@ func newWorld(t testing.TB, options ...func(*app.Config)) *world {
 		t.Parallel()
 	}
 	w := &world{Install: apptest.Open(t, options...)}
-	server := httptest.NewServer(web.Router(w.App))
+	server := httptest.NewServer(web.Router(w.App, nil))
 	t.Cleanup(server.Close)
 	w.Client = apitest.Client{T: t, URL: server.URL}
 	w.company = w.Company("Harbor Storage")
@@ -42,15 +43,15 @@ func newWorld(t testing.TB, options ...func(*app.Config)) *world {
 }
 
 // site adds a location whose code is its name.
-func (w *world) site(code string, policy ...string) store.Location {
+func (w *world) site(code string, policy ...string) domain.Location {
 	at := w.Location(w.company, code, policy...)
-	w.Must(w.Facilities.EditLocation(w.Client.T.Context(), w.operator(), at.ULID, location.Details{Name: code, Code: code}, ""))
+	w.Must(w.Locations.EditLocation(w.Client.T.Context(), w.operator(), at.ULID, location.Details{Name: code, Code: code}, ""))
 	return at
 }
 
 func (w *world) operator() permission.Actor { return permission.CommandLine(w.company.ID) }
 
-func (w *world) partner(scopes []apitoken.Scope, limitedTo ...store.Location) apitest.Client {
+func (w *world) partner(scopes []apitoken.Scope, limitedTo ...domain.Location) apitest.Client {
 	spec := apitoken.Spec{Name: "Keystone", Limited: len(limitedTo) > 0}
 	for _, scope := range scopes {
 		spec.Scopes = append(spec.Scopes, string(scope))
@@ -98,8 +99,8 @@ func (w *world) write(fn func(*store.Tx) error) {
 	w.Must(w.DB.Write(w.Client.T.Context(), fn))
 }
 
-func (w *world) unit(path string) store.Unit {
-	return read(w, func(tx *store.Tx) (store.Unit, error) { return tx.Unit(store.Everything, idOf(path)) })
+func (w *world) unit(path string) domain.Unit {
+	return read(w, func(tx *store.Tx) (domain.Unit, error) { return tx.Unit(domain.Everything, idOf(path)) })
 }
 
 // run applies a batch from a source other than the API.
@@ -113,12 +114,12 @@ func (w *world) run(batch apply.Batch) (plan *apply.Plan) {
 }
 
 // seed adds a unit that Ada Lovell rents, as staff or a PMS would. It returns the paths of the unit and tenant.
-func (w *world) seed(source store.SourceType, where store.Location, name string) (unit, tenant string) {
+func (w *world) seed(source domain.SourceType, where domain.Location, name string) (unit, tenant string) {
 	ada := apply.Tenant{Details: fact.Details{FirstName: fact.Set("Ada"), LastName: fact.Set("Lovell"), Phone: fact.Set("+12025550143")}}
 	batch := apply.Batch{Location: where.ID}
 	change := apply.Change{Name: fact.Set(name), Listed: fact.Set(true), Update: fact.Update{Occupied: fact.Set(true)}}
-	if source == store.Pull {
-		batch.Source, batch.Connect, batch.Reads = store.Source{Type: store.Pull, Identifier: "pms"}, true, fact.All
+	if source == domain.Pull {
+		batch.Source, batch.Connect, batch.Reads = domain.Source{Type: domain.Pull, Identifier: "pms"}, true, fact.All
 		change.ExternalID, ada.ExternalID = "pms-"+name, "pms-ada"
 	}
 	change.Tenant = fact.Set(ada)
@@ -128,10 +129,10 @@ func (w *world) seed(source store.SourceType, where store.Location, name string)
 }
 
 // fitLock pairs a unit with the lock of that serial, and returns the lock and its key.
-func (w *world) fitLock(path, serial string) (lock store.Lock, key string) {
+func (w *world) fitLock(path, serial string) (lock domain.Lock, key string) {
 	unit := w.unit(path)
 	w.write(func(tx *store.Tx) (err error) {
-		lock, err = w.Locksmith.FindOrAdd(tx, store.Location{ID: unit.LocationID, CompanyID: unit.CompanyID}, serial)
+		lock, err = w.Locksmith.FindOrAdd(tx, domain.Location{ID: unit.LocationID, CompanyID: unit.CompanyID}, serial)
 		return err
 	})
 	w.run(apply.Batch{Location: unit.LocationID, Changes: []apply.Change{{Unit: unit.ID, Lock: fact.Set(lock.ID)}}})
@@ -140,8 +141,8 @@ func (w *world) fitLock(path, serial string) (lock store.Lock, key string) {
 	return lock, string(plain)
 }
 
-func (w *world) runs() []store.SyncRun {
-	return read(w, func(tx *store.Tx) ([]store.SyncRun, error) { return tx.SyncRuns(w.north.ID, store.RunFilter{}, 100) })
+func (w *world) runs() []domain.SyncRun {
+	return read(w, func(tx *store.Tx) ([]domain.SyncRun, error) { return tx.SyncRuns(w.north.ID, store.RunFilter{}, 100) })
 }
 
 func (w *world) lastRun() string {

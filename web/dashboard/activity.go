@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/activity"
-	"hasp/internal/store"
 	activityview "hasp/views/activity"
 )
 
@@ -17,7 +17,7 @@ func (d *Dashboard) activityRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) listActivity(v *visit) error {
-	q := activity.Query{Topic: store.Topic(v.query("topic")), Person: v.query("person"), Before: activityID(v.query("before")), Size: pageSize}
+	q := activity.Query{Topic: domain.Topic(v.query("topic")), Person: v.query("person"), Before: activityID(v.query("before")), Size: pageSize}
 	if v.query("location") != "" { // someone with one location also sees what concerns the whole company
 		q.Location = v.location.ID
 	}
@@ -37,7 +37,7 @@ func (d *Dashboard) showActivity(v *visit) error {
 }
 
 // activityID reads anything but a number as no entry.
-func activityID(s string) store.ActivityID {
+func activityID(s string) domain.ActivityID {
 	id, _ := strconv.ParseInt(s, 10, 64)
-	return store.ActivityID(id)
+	return domain.ActivityID(id)
 }

@@ -6,9 +6,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
-	"hasp/internal/store"
 	attentionview "hasp/views/attention"
 )
 
@@ -19,9 +19,9 @@ func (d *Dashboard) attentionRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) listAttention(v *visit) (err error) {
-	locations, total := []store.Location{v.location}, 1
+	locations, total := []domain.Location{v.location}, 1
 	if v.location.ID == 0 {
-		if locations, total, err = d.Facilities.Locations(v.ctx, v.actor, v.pageOfLocations()); err != nil {
+		if locations, total, err = d.Locations.Locations(v.ctx, v.actor, v.pageOfLocations()); err != nil {
 			return err
 		}
 	}

@@ -23,7 +23,7 @@ func (d *Dashboard) showComingUp(v *visit) error {
 	if v.query("rows") == "print" {
 		query.Page.Size = outlookview.PrintRows
 	}
-	o, err := d.Outlook.Outlook(v.ctx, v.actor, query)
+	o, err := d.ComingUp.Outlook(v.ctx, v.actor, query)
 	if err != nil {
 		return err
 	}

@@ -22,32 +22,31 @@ func newCookies(a *app.App) cookies {
 type cookie struct {
 	name  string
 	store *sessions.CookieStore
+	bare  securecookie.Codec // reads the cookies of schema 10, a zero byte and the value, so that an upgrade signs nobody out
 }
 
 const cookieValue = "value"
 
 func newCookie(a *app.App, name string, lifetime time.Duration) cookie {
-	store := sessions.NewCookieStore(a.Key.Derive("cookie signing"), a.Key.Derive("cookie encryption"))
+	signing, encryption := a.Key.Derive("cookie signing"), a.Key.Derive("cookie encryption")
+	store := sessions.NewCookieStore(signing, encryption)
 	// Every option is set, because the library's defaults have changed between versions.
 	store.Options = &sessions.Options{
 		Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.Config.PublicURL, "https://"),
 	}
 	store.MaxAge(int(lifetime.Seconds()))
-	c := cookie{name, store}
-	c.encodeWith(bareString{})
-	return c
-}
-
-func (c cookie) encodeWith(s securecookie.Serializer) {
-	for _, codec := range c.store.Codecs {
-		codec.(*securecookie.SecureCookie).SetSerializer(s)
-	}
+	bare := securecookie.New(signing, encryption).MaxAge(store.Options.MaxAge).SetSerializer(securecookie.NopEncoder{})
+	return cookie{name, store, bare}
 }
 
 // read returns "" for a cookie that is absent, expired or not ours.
 func (c cookie) read(r *http.Request) string {
 	session, _ := c.store.New(r, c.name)
 	value, _ := session.Values[cookieValue].(string)
+	var old []byte
+	if sent, err := r.Cookie(c.name); value == "" && err == nil && c.bare.Decode(c.name, sent.Value, &old) == nil {
+		return strings.TrimPrefix(string(old), "\x00")
+	}
 	return value
 }
 
@@ -66,23 +65,4 @@ func (c cookie) take(w http.ResponseWriter, r *http.Request) string {
 		http.SetCookie(w, sessions.NewCookie(c.name, "", &expired))
 	}
 	return value
-}
-
-// bareString writes a cookie's one value as it is, because gob builds a decoder for every request.
-// It still reads gob, so that an upgrade signs nobody out. No gob stream begins with a zero byte.
-type bareString struct{ securecookie.GobEncoder }
-
-// sessionValues is the type in which the library holds a cookie's contents.
-type sessionValues = map[any]any
-
-func (bareString) Serialize(values any) ([]byte, error) {
-	return append([]byte{0}, values.(sessionValues)[cookieValue].(string)...), nil
-}
-
-func (s bareString) Deserialize(encoded []byte, values any) error {
-	if len(encoded) == 0 || encoded[0] != 0 {
-		return s.GobEncoder.Deserialize(encoded, values)
-	}
-	(*values.(*sessionValues))[cookieValue] = string(encoded[1:])
-	return nil
 }

@@ -13,14 +13,16 @@ import (
 
 func TestACookieIsReadInBothOfItsEncodings(t *testing.T) {
 	install := apptest.Open(t)
-	reader := newCookie(install.App, "hasp_session", time.Hour)
-	for name, encoding := range map[string]securecookie.Serializer{"bare": bareString{}, "gob": securecookie.GobEncoder{}} {
-		writer := newCookie(install.App, "hasp_session", time.Hour)
-		writer.encodeWith(encoding)
-		reply, request := httptest.NewRecorder(), httptest.NewRequest(http.MethodGet, "/", nil)
-		install.Must(writer.write(reply, request, "a token"))
-		request.Header.Set("Cookie", reply.Header().Get("Set-Cookie"))
-		if got := reader.read(request); got != "a token" {
+	c := newCookie(install.App, "hasp_session", time.Hour)
+	reply := httptest.NewRecorder()
+	install.Must(c.write(reply, httptest.NewRequest(http.MethodGet, "/", nil), "a token"))
+	bare, err := securecookie.New(install.Key.Derive("cookie signing"), install.Key.Derive("cookie encryption")).
+		SetSerializer(securecookie.NopEncoder{}).Encode("hasp_session", []byte("\x00a token"))
+	install.Must(err)
+	for name, header := range map[string]string{"bare": "hasp_session=" + bare, "gob": reply.Header().Get("Set-Cookie")} {
+		request := httptest.NewRequest(http.MethodGet, "/", nil)
+		request.Header.Set("Cookie", header)
+		if got := c.read(request); got != "a token" {
 			t.Errorf("a %s cookie reads as %q", name, got)
 		}
 	}

@@ -3,25 +3,28 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/app"
 	"hasp/internal/base/fault"
+	"hasp/internal/demo"
 	"hasp/web/request"
 )
 
 // Dashboard holds the services that pages call.
 type Dashboard struct {
 	*app.App
+	fakes       demo.Fakes
 	cookies     cookies
 	submissions submissions
 }
 
 // New returns the dashboard of an install.
-func New(a *app.App) *Dashboard {
-	return &Dashboard{App: a, cookies: newCookies(a), submissions: newSubmissions(a)}
+func New(a *app.App, fakes *demo.Fakes) *Dashboard {
+	return &Dashboard{App: a, fakes: *cmp.Or(fakes, &demo.Fakes{}), cookies: newCookies(a), submissions: newSubmissions(a)}
 }
 
 func (d *Dashboard) routes(r chi.Router) {

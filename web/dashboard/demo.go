@@ -9,14 +9,14 @@ import (
 )
 
 func (d *Dashboard) demoRoutes(r chi.Router) {
-	if d.Config.DemoPMS != nil {
+	if d.fakes.PMS != nil {
 		d.allowForm(r, demoview.PMSPath, permission.Read, d.pretendPMS)
 	}
 }
 
 func (d *Dashboard) pretendPMS(v *visit) (err error) {
-	pms := d.Config.DemoPMS
-	if v.location, err = d.Facilities.Location(v.ctx, v.actor, pms.Location.ULID); err != nil {
+	pms := d.fakes.PMS
+	if v.location, err = d.Locations.Location(v.ctx, v.actor, pms.Location.ULID); err != nil {
 		return err
 	}
 	if f := v.form(); v.posted() {

@@ -27,7 +27,11 @@ func (d *Dashboard) exportUnits(v *visit) error {
 	if err != nil {
 		return err
 	}
-	export, err := exporter.Prepare(v.ctx, d.DB, v.actor, query)
+	filter, err := d.UnitReports.Filter(v.ctx, v.actor, query)
+	if err != nil {
+		return err
+	}
+	export, err := exporter.Prepare(v.ctx, d.DB, v.actor, v.location, filter, query.Order)
 	if err != nil {
 		return err
 	}

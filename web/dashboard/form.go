@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"errors"
 	"maps"
 	"net/url"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
+	"hasp/internal/domain/fact"
 	"hasp/views/ui"
 	"hasp/web/request"
 )
@@ -21,12 +24,16 @@ type formView func(*ui.Form) templ.Component
 
 // serveForm shows a form with its initial values, or on a post calls submit.
 // If submit is refused for a reason that the person can act on, the form comes back as they typed it.
+// It also comes back, with a warning, if it would take away access that it did not warn of.
 func (v *visit) serveForm(initial url.Values, view formView, submit func(*form) error) error {
 	if !v.posted() {
 		return v.render(view(&ui.Form{Values: initial}))
 	}
 	f := v.form()
 	err := submit(f)
+	if unwarned, ok := errors.AsType[*domain.UnwarnedError](err); ok {
+		return v.render(view(&ui.Form{Values: f.Values, Unwarned: unwarned.Impact}))
+	}
 	refusal, ok := fault.As(err)
 	if !ok {
 		return err
@@ -79,6 +86,14 @@ func (f *form) line(name string) string {
 
 // seen returns the token of what the form was drawn from. A script sends none.
 func (f *form) seen() string { return f.Get(ui.SeenField) }
+
+// mentioned reads a field that a page always sends and a script may leave out.
+func (f *form) mentioned(name string) (value fact.Value[string]) {
+	if f.Has(name) {
+		value = fact.Set(f.Get(name))
+	}
+	return value
+}
 
 func (f *form) checked(name string) bool { return f.Get(name) == "true" || f.Get(name) == "on" }
 

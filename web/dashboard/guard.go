@@ -26,7 +26,7 @@ func (d *Dashboard) allow(p permission.Permission, h handler) http.HandlerFunc {
 			return err
 		}
 		if ulid := cmp.Or(v.param("location"), v.query("location")); ulid != "" && ulid != v.location.ULID {
-			if v.location, err = d.Facilities.Location(v.ctx, v.actor, ulid); err != nil {
+			if v.location, err = d.Locations.Location(v.ctx, v.actor, ulid); err != nil {
 				return err
 			}
 		}

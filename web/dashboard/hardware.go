@@ -1,14 +1,15 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/url"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/hardware"
 	"hasp/internal/store"
@@ -61,22 +62,22 @@ func (d *Dashboard) listLocks(v *visit, site hardware.Site) error {
 type hardwareForm struct {
 	record   text.Description // of what it edits, if anything
 	initial  url.Values
-	foreseen *apply.Plan
+	foreseen *domain.Impact
 	view     func(hardwareview.Form) templ.Component
 	read     func(*form) hardware.Edit
 	done     string
 }
 
 func (d *Dashboard) serveHardwareForm(v *visit, site hardware.Site, hf hardwareForm) error {
-	view := func(f *ui.Form, plan *apply.Plan) templ.Component {
-		return hf.view(hardwareview.Form{Form: drawnFrom(f, hf.record.Token()), Site: site, Plan: plan})
+	view := func(f *ui.Form) templ.Component {
+		return hf.view(hardwareview.Form{Form: drawnFrom(f, hf.record.Token()), Site: site, Plan: cmp.Or(f.Unwarned, hf.foreseen)})
 	}
-	return v.serveWarned(hf.initial, hf.foreseen, view, func(f *form) error {
+	return v.serveForm(hf.initial, view, func(f *form) error {
 		edit := hf.read(f)
 		if err := f.err(); err != nil {
 			return err
 		}
-		plan, err := d.Hardware.Do(v.ctx, v.actor, site.Location.ULID, edit, f.warning())
+		plan, err := d.Hardware.Do(v.ctx, v.actor, site.Location.ULID, edit, f.mentioned(impact.WarningField))
 		if err != nil {
 			return err
 		}

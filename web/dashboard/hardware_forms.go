@@ -7,13 +7,13 @@ import (
 
 	"github.com/a-h/templ"
 
+	"hasp/internal/domain"
 	"hasp/internal/manage/hardware"
-	"hasp/internal/store"
 	hardwareview "hasp/views/hardware"
 )
 
 func (d *Dashboard) saveZone(v *visit, site hardware.Site) (err error) {
-	var zone store.Zone
+	var zone domain.Zone
 	if ulid := v.param("zone"); ulid != "" {
 		if zone, err = site.Zone(ulid); err != nil {
 			return err
@@ -56,7 +56,7 @@ func (d *Dashboard) removeZone(v *visit, site hardware.Site) error {
 
 func (d *Dashboard) saveEntryPoint(v *visit, site hardware.Site) (err error) {
 	var point hardware.EntryPoint
-	point.Zones = []store.ZoneID{site.DefaultZone().ID}
+	point.Zones = []domain.ZoneID{site.DefaultZone().ID}
 	if ulid := v.param("entry_point"); ulid != "" {
 		if point, err = site.EntryPoint(ulid); err != nil {
 			return err
@@ -73,7 +73,7 @@ func (d *Dashboard) saveEntryPoint(v *visit, site hardware.Site) (err error) {
 		view: func(f hardwareview.Form) templ.Component { return hardwareview.EntryPoint(f, point) },
 		read: func(f *form) hardware.Edit {
 			return d.Hardware.SaveEntryPoint(point.ULID, hardware.EntryPointDetails{
-				Name: f.line("name"), Type: store.EntryPointType(f.text("type")), Serial: f.line("serial"), Zones: f.Values["zones"],
+				Name: f.line("name"), Type: domain.EntryPointType(f.text("type")), Serial: f.line("serial"), Zones: f.Values["zones"],
 			}, f.seen())
 		},
 	})

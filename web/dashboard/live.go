@@ -9,8 +9,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	"hasp/web/request"
 )
 
@@ -69,7 +69,7 @@ func (d *Dashboard) streamChanges(v *visit) error {
 			if err = v.identify(); err != nil { // so that a stream ends with the person's session or access
 				break
 			}
-			var latest store.Revision
+			var latest domain.Revision
 			if latest, err = d.revision(v, only); err == nil && latest != seen {
 				seen = latest
 				err = send(true)
@@ -85,10 +85,10 @@ func (d *Dashboard) streamChanges(v *visit) error {
 	return nil // the reply has begun; the browser reconnects, and is told then if the cause remains
 }
 
-func (d *Dashboard) revision(v *visit, only store.Location) (store.Revision, error) {
+func (d *Dashboard) revision(v *visit, only domain.Location) (domain.Revision, error) {
 	scope := v.actor.Scope
 	if only.ID != 0 && scope.Includes(only.CompanyID, only.ID) {
 		scope = only.Scope()
 	}
-	return store.Reading(v.ctx, d.DB, func(tx *store.Tx) (store.Revision, error) { return tx.Revision(scope) })
+	return d.Activity.Revision(v.ctx, scope)
 }

@@ -20,7 +20,7 @@ func (d *Dashboard) locationRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) listLocations(v *visit) error {
-	locations, total, err := d.Facilities.Locations(v.ctx, v.actor, v.page())
+	locations, total, err := d.Locations.Locations(v.ctx, v.actor, v.page())
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (d *Dashboard) listLocations(v *visit) error {
 
 func (d *Dashboard) addLocation(v *visit) error {
 	return v.serveForm(newLocationDefaults(), locationview.Add, func(f *form) error {
-		location, err := d.Facilities.AddLocation(v.ctx, v.actor, readNewLocation(f))
+		location, err := d.Locations.AddLocation(v.ctx, v.actor, readNewLocation(f))
 		if err != nil {
 			return err
 		}
@@ -43,7 +43,7 @@ func (d *Dashboard) editLocation(v *visit) error {
 	at := v.location
 	initial := url.Values{"name": {at.Name}, "country": {at.Country}, "pms_location_code": {at.Code}}
 	return v.serveEdit(location.DescribeLocation(at), initial, locationview.Edit, func(f *form) error {
-		if err := d.Facilities.EditLocation(v.ctx, v.actor, at.ULID, readLocationDetails(f), f.seen()); err != nil {
+		if err := d.Locations.EditLocation(v.ctx, v.actor, at.ULID, readLocationDetails(f), f.seen()); err != nil {
 			return err
 		}
 		return v.finishAt("/locations", "Saved %s.", f.text("name"))
@@ -53,7 +53,7 @@ func (d *Dashboard) editLocation(v *visit) error {
 func (d *Dashboard) renameCompany(v *visit) error {
 	name := v.session.CompanyName
 	return v.serveEdit(location.DescribeCompany(name), url.Values{"company": {name}}, locationview.RenameCompany, func(f *form) error {
-		if err := d.Facilities.RenameCompany(v.ctx, v.actor, f.text("company"), f.seen()); err != nil {
+		if err := d.Locations.RenameCompany(v.ctx, v.actor, f.text("company"), f.seen()); err != nil {
 			return err
 		}
 		return v.finishAt("/locations", "The company is now %s.", f.text("company"))
@@ -65,7 +65,7 @@ func (d *Dashboard) chooseLocation(v *visit) error {
 	if sole := v.session.SoleLocation; sole.ID != 0 {
 		return v.redirect(item.Href(sole.ULID))
 	}
-	matches, err := d.Facilities.LocationNames(v.ctx, v.actor, v.query("q"))
+	matches, err := d.Locations.LocationNames(v.ctx, v.actor, v.query("q"))
 	if err != nil {
 		return err
 	}

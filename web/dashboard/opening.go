@@ -5,9 +5,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/source/openings"
-	"hasp/internal/store"
+	"hasp/internal/report/activity"
 	activityview "hasp/views/activity"
 	"hasp/views/opening"
 )
@@ -20,9 +20,9 @@ func (d *Dashboard) openingRoutes(r chi.Router) {
 
 func (d *Dashboard) listOpenings(v *visit) error {
 	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else is the first page
-	listing, err := openings.List(v.ctx, d.DB, v.actor, openings.Query{
+	listing, err := d.Activity.Openings(v.ctx, v.actor, activity.OpeningQuery{
 		Location: v.location.ID, UnitULID: v.query("unit"), TenantULID: v.query("tenant"),
-		FailedOnly: v.query("result") == activityview.Failed, Before: store.AccessLogID(before), Size: pageSize,
+		FailedOnly: v.query("result") == activityview.Failed, Before: domain.AccessLogID(before), Size: pageSize,
 	})
 	if err != nil {
 		return err
@@ -31,7 +31,7 @@ func (d *Dashboard) listOpenings(v *visit) error {
 }
 
 // latestOpenings returns the few that the page of a unit or tenant shows.
-func (v *visit) latestOpenings(q openings.Query) (openings.Listing, error) {
+func (v *visit) latestOpenings(q activity.OpeningQuery) (activity.Openings, error) {
 	q.Size = recentOpenings
-	return openings.List(v.ctx, v.d.DB, v.actor, q)
+	return v.d.Activity.Openings(v.ctx, v.actor, q)
 }

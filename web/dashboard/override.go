@@ -8,31 +8,33 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/units"
 	unitview "hasp/views/unit"
 )
 
 func (d *Dashboard) overrideRoutes(r chi.Router) {
 	d.allowForm(r, "/units/{unit}/override", permission.Manage, d.withUnit(d.setOverride))
-	d.allowForm(r, "/units/{unit}/override/remove", permission.Manage, d.confirm(units.RemoveOverride(), unitview.Confirmation{
+	d.allowForm(r, "/units/{unit}/override/remove", permission.Manage, d.confirm(unit.RemoveOverride(), unitview.Confirmation{
 		Title: "Remove the override on %s?", Submit: "Remove override", Text: "The checklist decides again, from the facts.",
 	}, "The override is removed."))
 }
 
-func (d *Dashboard) setOverride(v *visit, unit *units.Detail) error {
+func (d *Dashboard) setOverride(v *visit, u *units.Detail) error {
 	initial := url.Values{"kind": {string(access.ExemptOverride)}, "lasts": {unitview.LastsAnHour}}
 	if v.query("kind") == string(access.LockoutOverride) {
 		initial = url.Values{"kind": {string(access.LockoutOverride)}}
 	}
 	// Only a lockout can take access away. The form shows its warning while that is chosen.
-	lockout := units.SetOverride(access.Override{Kind: access.LockoutOverride}, "preview")
-	return d.serveUnitForm(v, unit, unitForm{
+	lockout := unit.SetOverride(access.Override{Kind: access.LockoutOverride}, "preview")
+	return d.serveUnitForm(v, u, unitForm{
 		initial: initial, foreseen: &lockout, view: unitview.Override, done: "The override is set.",
-		read: func(f *form) units.Action {
-			note := parseField(f, "note", func(typed string) (string, error) { return text.Line(typed, units.MaxNoteLength) })
-			return units.SetOverride(access.Override{Kind: access.OverrideKind(f.text("kind")), Until: readOverrideEnd(f, unit)}, note)
+		read: func(f *form) unit.Action {
+			note := parseField(f, "note", func(typed string) (string, error) { return text.Line(typed, domain.MaxNoteLength) })
+			return unit.SetOverride(access.Override{Kind: access.OverrideKind(f.text("kind")), Until: readOverrideEnd(f, u)}, note)
 		},
 	})
 }

@@ -3,7 +3,7 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/store"
+	"hasp/internal/domain"
 	"hasp/views/overview"
 )
 
@@ -14,11 +14,11 @@ func (d *Dashboard) overviewRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) overview(v *visit) error {
-	counts, err := d.Units.Overview(v.ctx, v.actor, v.location.ULID, v.pageOfLocations())
+	counts, err := d.UnitReports.Overview(v.ctx, v.actor, v.location.ULID, v.pageOfLocations())
 	if err != nil {
 		return err
 	}
-	locations := make([]store.Location, len(counts.Locations))
+	locations := make([]domain.Location, len(counts.Locations))
 	for i, l := range counts.Locations {
 		locations[i] = l.Location
 	}
@@ -33,6 +33,6 @@ func (d *Dashboard) overview(v *visit) error {
 	return v.render(overview.Page(counts, needed, v.pageOfLocations(), troubles))
 }
 
-func (v *visit) pageOfLocations() store.Page {
-	return store.Page{Number: v.page().Number, Size: locationsPerPage}
+func (v *visit) pageOfLocations() domain.Page {
+	return domain.Page{Number: v.page().Number, Size: locationsPerPage}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
 	"hasp/views/impact"
@@ -19,7 +20,7 @@ func (d *Dashboard) policyRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) policy(v *visit) error {
-	record, err := d.Facilities.Policy(v.ctx, v.actor, v.location.ULID)
+	record, err := d.Locations.Policy(v.ctx, v.actor, v.location.ULID)
 	if err != nil {
 		return err
 	}
@@ -43,12 +44,12 @@ func (d *Dashboard) policy(v *visit) error {
 		typed, _ := location.ParsePolicy(record.Location.Policy, typedIn(f.Values)) // problems are reported on sending
 		return policyview.Page(f, record, typed)
 	}
-	return v.serveEdit(location.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
+	return v.serveEdit(explain.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
 		if f.Has(policyview.EditField) {
 			return v.render(view(&ui.Form{Values: f.Values}))
 		}
 		change := location.PolicyChange{Settings: typedIn(f.Values), Seen: f.seen(), Digest: f.Get(policyview.DigestField)}
-		plan, saved, err := d.Facilities.ChangePolicy(v.ctx, v.actor, v.location.ULID, change)
+		plan, saved, err := d.Locations.ChangePolicy(v.ctx, v.actor, v.location.ULID, change)
 		switch {
 		case err != nil:
 			return err

@@ -7,19 +7,19 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/apply"
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )
 
-var recentEntries = store.Page{Number: 1, Size: 4}
+var recentEntries = domain.Page{Number: 1, Size: 4}
 
 func (d *Dashboard) rentRoutes(r chi.Router) {
 	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, permission.Manage, h) }
@@ -36,15 +36,15 @@ func (d *Dashboard) rentRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) showLedger(v *visit, unit *units.Detail) error {
-	statement, err := d.Billing.Statement(v.ctx, v.actor, unit.ULID, v.page())
+	statement, err := d.Ledgers.Statement(v.ctx, v.actor, unit.ULID, v.page())
 	if err != nil {
 		return err
 	}
 	return v.render(unitview.Ledger(unit, statement, v.page()))
 }
 
-func (d *Dashboard) recordEntry(v *visit, unit *units.Detail, kind rent.Kind) error {
-	statement, err := d.Billing.Statement(v.ctx, v.actor, unit.ULID, recentEntries)
+func (d *Dashboard) recordEntry(v *visit, u *units.Detail, kind rent.Kind) error {
+	statement, err := d.Ledgers.Statement(v.ctx, v.actor, u.ULID, recentEntries)
 	if err != nil {
 		return err
 	}
@@ -52,52 +52,52 @@ func (d *Dashboard) recordEntry(v *visit, unit *units.Detail, kind rent.Kind) er
 	if usual := statement.UsualPayment(); kind == rent.Payment && usual.IsPositive() {
 		initial.Set("amount", usual.String())
 	}
-	return d.servePreviewed(v, unit, unitForm{
-		initial: initial, done: "The " + string(kind) + " is recorded.", caution: remainderOf,
+	return d.serveUnitForm(v, u, unitForm{
+		live: true, initial: initial, done: "The " + string(kind) + " is recorded.", caution: remainderOf,
 		view: func(f unitview.Form) templ.Component { return unitview.Entry(f, kind, statement) },
-		read: func(f *form) units.Action {
+		read: func(f *form) unit.Action {
 			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Token: f.text(ui.OnceField)})
 		},
 	})
 }
 
-func remainderOf(plan *apply.Plan) string {
+func remainderOf(plan *domain.Impact) string {
 	return explain.At(plan.Location.Place()).Remainder(plan.Results[0].Unit.Account())
 }
 
-func (d *Dashboard) reverseEntry(v *visit, unit *units.Detail) error {
+func (d *Dashboard) reverseEntry(v *visit, u *units.Detail) error {
 	number, _ := strconv.Atoi(v.param("entry")) // no entry is numbered zero
-	entry, err := d.Billing.Entry(v.ctx, v.actor, unit.ULID, number)
+	entry, err := d.Ledgers.Entry(v.ctx, v.actor, u.ULID, number)
 	if err != nil {
 		return err
 	}
-	return d.servePreviewed(v, unit, unitForm{
-		done: "The entry is reversed.",
+	return d.serveUnitForm(v, u, unitForm{
+		live: true, done: "The entry is reversed.",
 		view: func(f unitview.Form) templ.Component { return unitview.Reverse(f, entry) },
-		read: func(f *form) units.Action { return billing.Reverse(number, f.text("note")) },
+		read: func(f *form) unit.Action { return billing.Reverse(number, f.text("note")) },
 	})
 }
 
-func (d *Dashboard) startRent(v *visit, unit *units.Detail) error {
-	initial := factValues(unit)
-	initial.Set("inclusive", strconv.FormatBool(unit.Balance.IsPositive()))
-	if unit.PaidThrough.IsZero() {
-		initial.Set("paid_through_date", apply.DefaultPaidThrough(unit.MoveIn, civil.Of(unit.Now, unit.Place.Zone)).String())
+func (d *Dashboard) startRent(v *visit, u *units.Detail) error {
+	initial := factValues(u)
+	initial.Set("inclusive", strconv.FormatBool(u.Balance.IsPositive()))
+	if u.PaidThrough.IsZero() {
+		initial.Set("paid_through_date", rent.DefaultPaidThrough(u.MoveIn, civil.Of(u.Now, u.Place.Zone)).String())
 	}
-	return d.servePreviewed(v, unit, unitForm{
-		initial: initial, view: unitview.StartRent, done: "The rent is started.",
-		read: func(f *form) units.Action {
+	return d.serveUnitForm(v, u, unitForm{
+		live: true, initial: initial, view: unitview.StartRent, done: "The rent is started.",
+		read: func(f *form) unit.Action {
 			standing := rent.Standing{Balance: f.money("balance_due"), PaidThrough: f.date("paid_through_date")}
 			return billing.Start(readTerms(f), billing.Opening{Standing: standing, Inclusive: f.checked("inclusive")})
 		},
 	})
 }
 
-func (d *Dashboard) changeRent(v *visit, unit *units.Detail) error {
-	terms := unit.Billing.Rent.Terms
-	return d.servePreviewed(v, unit, unitForm{
-		initial: url.Values{"rent": {terms.Rent.String()}, "period": {string(terms.Period)}}, view: unitview.ChangeRent, done: "The rent is changed.",
-		read: func(f *form) units.Action { return billing.Change(readTerms(f)) },
+func (d *Dashboard) changeRent(v *visit, u *units.Detail) error {
+	terms := u.Billing.Rent.Terms
+	return d.serveUnitForm(v, u, unitForm{
+		live: true, initial: url.Values{"rent": {terms.Rent.String()}, "period": {string(terms.Period)}}, view: unitview.ChangeRent, done: "The rent is changed.",
+		read: func(f *form) unit.Action { return billing.Change(readTerms(f)) },
 	})
 }
 
@@ -106,7 +106,7 @@ func readTerms(f *form) rent.Terms {
 }
 
 // withRent adds to a move-in the rent that its form gives, if any.
-func withRent(f *form, moveIn units.Action) units.Action {
+func withRent(f *form, moveIn unit.Action) unit.Action {
 	if f.text("rent")+f.text("paid") == "" {
 		return moveIn
 	}

@@ -4,7 +4,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/identity/account"
+	"hasp/internal/manage/location"
 	accountview "hasp/views/account"
 	"hasp/views/ui"
 )
@@ -15,13 +15,13 @@ func SetupPath(token string) string { return "/setup?token=" + token }
 func (d *Dashboard) setupRoutes(r chi.Router) { getAndPost(r, "/setup", d.public(d.setup)) }
 
 func (d *Dashboard) setup(v *visit) error {
-	existing, err := d.Accounts.BeginSetup(v.ctx, v.query("token"))
+	existing, err := d.Locations.BeginSetup(v.ctx, v.query("token"))
 	if err != nil {
 		return err
 	}
 	view := func(f *ui.Form) templ.Component { return accountview.Setup(f, existing) }
 	return v.serveForm(newLocationDefaults(), view, func(f *form) error {
-		token, err := d.Accounts.FinishSetup(v.ctx, v.query("token"), account.Setup{
+		token, err := d.Locations.FinishSetup(v.ctx, v.query("token"), location.Setup{
 			Name: f.text("user_name"), Email: f.text("email"), Password: f.Get("password"),
 			Company: f.text("company"), Location: readNewLocation(f), From: v.client(),
 		})

@@ -26,7 +26,7 @@ func (d *Dashboard) signIn(v *visit) error {
 	if !v.posted() && v.identify() == nil {
 		return v.redirect(next)
 	}
-	setupToken, err := d.Accounts.SetupToken(v.ctx)
+	setupToken, err := d.Locations.SetupToken(v.ctx)
 	if err != nil {
 		return err
 	}

@@ -8,10 +8,10 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	teamview "hasp/views/team"
 	"hasp/views/ui"
 )
@@ -23,7 +23,7 @@ func (d *Dashboard) staffRoleRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) addStaffRole(v *visit) error {
-	view := func(f *ui.Form) templ.Component { return teamview.StaffRoleForm(f, store.StaffRole{}) }
+	view := func(f *ui.Form) templ.Component { return teamview.StaffRoleForm(f, domain.StaffRole{}) }
 	return v.serveForm(nil, view, func(f *form) error {
 		role, err := d.Accounts.AddStaffRole(v.ctx, v.actor, readStaffRole(f))
 		if err != nil {

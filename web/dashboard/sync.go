@@ -7,6 +7,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
@@ -50,7 +51,7 @@ func (d *Dashboard) syncHealth(v *visit) error {
 
 func (d *Dashboard) locationSync(v *visit) error {
 	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else means the newest
-	filter := store.RunFilter{Mechanism: store.Mechanism(v.query("mechanism")), Status: store.RunStatus(v.query("status")), Before: store.SyncRunID(before)}
+	filter := store.RunFilter{Mechanism: domain.Mechanism(v.query("mechanism")), Status: domain.RunStatus(v.query("status")), Before: domain.SyncRunID(before)}
 	report, err := d.Sync.Report(v.ctx, v.actor, v.location.ULID, filter, pageSize)
 	if err != nil {
 		return err
@@ -103,7 +104,7 @@ func (d *Dashboard) showRun(v *visit) error {
 	return v.render(syncview.Run(run, v.page()))
 }
 
-func (d *Dashboard) fetchLatest(param string, fetch func(context.Context, permission.Actor, string) (store.SyncRun, error)) handler {
+func (d *Dashboard) fetchLatest(param string, fetch func(context.Context, permission.Actor, string) (domain.SyncRun, error)) handler {
 	return func(v *visit) error {
 		run, err := fetch(v.ctx, v.actor, v.param(param))
 		if err != nil {

@@ -8,8 +8,8 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms"
-	"hasp/internal/store"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
 )
@@ -83,16 +83,16 @@ func (d *Dashboard) switchSource(v *visit) error {
 	if sources := syncview.Disconnectable(report); len(sources) == 1 {
 		initial.Set("from", sources[0].Value)
 	}
-	next := map[store.SourceType]string{
-		store.Pull: syncview.Path(v.location, "connect"), store.Push: syncview.Path(v.location, "partner"), store.Standalone: syncview.Home(v.location),
+	next := map[domain.SourceType]string{
+		domain.Pull: syncview.Path(v.location, "connect"), domain.Push: syncview.Path(v.location, "partner"), domain.Standalone: syncview.Home(v.location),
 	}
 	view := func(f *ui.Form) templ.Component { return syncview.Switch(report, f) }
 	return v.serveForm(initial, view, func(f *form) error {
-		from, to := store.SourceType(f.text("from")), store.SourceType(f.text("to"))
+		from, to := domain.SourceType(f.text("from")), domain.SourceType(f.text("to"))
 		if next[to] == "" {
 			return fault.Field("to", "Choose where facts come from next.")
 		}
-		if from == store.Push && to == store.Pull && report.Location.PullSource != "" {
+		if from == domain.Push && to == domain.Pull && report.Location.PullSource != "" {
 			next[to] = syncview.Home(v.location) // its PMS adopts them at the next sync
 		}
 		released, err := d.Sync.Disconnect(v.ctx, v.actor, v.location.ULID, from)

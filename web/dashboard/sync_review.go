@@ -8,10 +8,10 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pmssync"
-	"hasp/internal/store"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
 )
@@ -22,7 +22,7 @@ func (d *Dashboard) reviewSync(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if report.Connection.State == store.ConnectionDraft && (!report.Held || report.Sweeping.ID != 0) {
+	if report.Connection.State == domain.ConnectionDraft && (!report.Held || report.Sweeping.ID != 0) {
 		if err := v.actor.Require(permission.Administer); err != nil {
 			return err
 		}
@@ -56,7 +56,7 @@ func (d *Dashboard) reviewSync(v *visit) error {
 			what = done.Connector.Name + " is connected."
 		}
 		return v.finishAt(syncview.Home(v.location), "%s %s changed, and %s lost access.", what,
-			text.Count(len(done.Plan.Units), "unit"), text.Count(countTenants(done.Plan.Where((*apply.UnitChange).LosesAccess)), "tenant"))
+			text.Count(len(done.Plan.Units), "unit"), text.Count(countTenants(done.Plan.Where((*domain.UnitChange).LosesAccess)), "tenant"))
 	})
 }
 
@@ -70,8 +70,8 @@ func readPairs(values url.Values) pmssync.Pairs {
 	return pairs
 }
 
-func countTenants(units []*apply.UnitChange) int {
-	tenants := map[store.TenantID]bool{}
+func countTenants(units []*domain.UnitChange) int {
+	tenants := map[domain.TenantID]bool{}
 	for _, u := range units {
 		tenants[u.Before.TenantID] = true
 	}
@@ -86,7 +86,7 @@ func describeReview(r *pmssync.Review) syncview.Review {
 	for _, u := range r.Losing {
 		view.Losing = append(view.Losing, describeMove(u))
 	}
-	adopted := map[store.UnitID]bool{}
+	adopted := map[domain.UnitID]bool{}
 	for _, u := range r.Plan.Units {
 		switch {
 		case u.Created:
@@ -103,7 +103,7 @@ func describeReview(r *pmssync.Review) syncview.Review {
 		}
 	}
 	for _, unit := range r.Unlisted {
-		if unit.Source.Type == store.Standalone && !adopted[unit.ID] {
+		if unit.Source.Type == domain.Standalone && !adopted[unit.ID] {
 			view.LeftAlone = append(view.LeftAlone, unit.Name)
 		}
 	}
@@ -115,7 +115,7 @@ func describeReview(r *pmssync.Review) syncview.Review {
 	return view
 }
 
-func noteAdoption(view *syncview.Review, u *apply.UnitChange) {
+func noteAdoption(view *syncview.Review, u *domain.UnitChange) {
 	name := u.After.Name
 	if text.Key(name) != text.Key(u.Before.Name) {
 		name += " (was " + u.Before.Name + ")"
@@ -138,7 +138,7 @@ func noteAdoption(view *syncview.Review, u *apply.UnitChange) {
 	}
 }
 
-func describeMove(u *apply.UnitChange) syncview.Move {
+func describeMove(u *domain.UnitChange) syncview.Move {
 	move := syncview.Move{Unit: u.Before, After: u.After.Decision.Outcome, Archived: u.After.Archived()}
 	if u.Before.TenantID != 0 {
 		move.Tenant = u.TenantBefore.Label()

@@ -7,9 +7,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	teamview "hasp/views/team"
 	"hasp/views/ui"
 )
@@ -26,7 +26,7 @@ func (d *Dashboard) teamRoutes(r chi.Router) {
 	r.Post("/team/{person}/link", d.allow(permission.Administer, d.issueLink))
 }
 
-func (d *Dashboard) withPerson(h func(*visit, store.User) error) handler {
+func (d *Dashboard) withPerson(h func(*visit, domain.User) error) handler {
 	return func(v *visit) error {
 		person, err := d.Accounts.Person(v.ctx, v.actor, v.param("person"))
 		if err != nil {
@@ -71,7 +71,7 @@ func (v *visit) showLink(link account.Link) error {
 	return v.renderChanged(teamview.Link(link, v.absolute(passwordLinkPath+"?token="+link.Token)))
 }
 
-func (d *Dashboard) editPerson(v *visit, person store.User) error {
+func (d *Dashboard) editPerson(v *visit, person domain.User) error {
 	choices, err := d.Accounts.Choices(v.ctx, v.actor)
 	if err != nil {
 		return err
@@ -104,7 +104,7 @@ func readProfile(f *form) account.Profile {
 	}
 }
 
-func (d *Dashboard) deactivate(v *visit, person store.User) error {
+func (d *Dashboard) deactivate(v *visit, person domain.User) error {
 	return v.serveForm(nil, func(f *ui.Form) templ.Component { return teamview.Deactivate(f, person) }, func(*form) error {
 		if err := d.Accounts.Deactivate(v.ctx, v.actor, person.ULID); err != nil {
 			return err
@@ -113,14 +113,14 @@ func (d *Dashboard) deactivate(v *visit, person store.User) error {
 	})
 }
 
-func (d *Dashboard) reactivate(v *visit, person store.User) error {
+func (d *Dashboard) reactivate(v *visit, person domain.User) error {
 	if err := d.Accounts.Reactivate(v.ctx, v.actor, person.ULID); err != nil {
 		return err
 	}
 	return v.finish("/team", "%s is active again.", person.Name)
 }
 
-func (d *Dashboard) resetTwoStep(v *visit, person store.User) error {
+func (d *Dashboard) resetTwoStep(v *visit, person domain.User) error {
 	return v.serveForm(nil, func(f *ui.Form) templ.Component { return teamview.ResetTwoStep(f, person) }, func(*form) error {
 		if err := d.Accounts.ResetSecondFactor(v.ctx, v.actor, person.ULID); err != nil {
 			return err

@@ -11,54 +11,55 @@ import (
 	"hasp/internal/base/contact"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/units"
 	unitview "hasp/views/unit"
 )
 
 func (d *Dashboard) tenancyRoutes(r chi.Router) {
 	d.allowForm(r, "/units/{unit}/facts", permission.Manage, d.withUnit(d.editFacts))
 	d.allowForm(r, "/units/{unit}/move-in", permission.Manage, d.withUnit(d.moveIn))
-	d.allowForm(r, "/units/{unit}/move-out", permission.Manage, d.confirm(units.MoveOut(), unitview.Confirmation{
+	d.allowForm(r, "/units/{unit}/move-out", permission.Manage, d.confirm(unit.MoveOut(), unitview.Confirmation{
 		Title: "Move the tenant out of %s?", Submit: "Move out",
 		Text: "The tenancy ends, and its balance, dates, flags and override end with it. The history keeps them all.",
 	}, "Moved out."))
 }
 
-func (d *Dashboard) editFacts(v *visit, unit *units.Detail) error {
-	return d.serveUnitForm(v, unit, unitForm{
-		initial: factValues(unit), view: unitview.Facts, done: "Saved.",
-		read: func(f *form) units.Action {
+func (d *Dashboard) editFacts(v *visit, u *units.Detail) error {
+	return d.serveUnitForm(v, u, unitForm{
+		initial: factValues(u), view: unitview.Facts, done: "Saved.",
+		read: func(f *form) unit.Action {
 			update := readMoneyAndDates(f)
 			// An unticked box is not sent, so silence means no wherever the box was offered.
-			if unit.KeptByHand.Has(fact.Lockout) || f.Has("pms_lockout") {
+			if u.KeptByHand.Has(fact.Lockout) || f.Has("pms_lockout") {
 				update.Lockout = fact.Set(f.checked("pms_lockout"))
 			}
-			if unit.KeptByHand.Has(fact.LockExempt) || f.Has("pms_lock_exempt") {
+			if u.KeptByHand.Has(fact.LockExempt) || f.Has("pms_lock_exempt") {
 				update.LockExempt = fact.Set(f.checked("pms_lock_exempt"))
 			}
-			return units.EditFacts(update)
+			return unit.EditFacts(update)
 		},
 	})
 }
 
-func (d *Dashboard) moveIn(v *visit, unit *units.Detail) error {
-	tenants, err := d.Units.Tenants(v.ctx, unit)
+func (d *Dashboard) moveIn(v *visit, u *units.Detail) error {
+	tenants, err := d.UnitReports.Tenants(v.ctx, u)
 	if err != nil {
 		return err
 	}
-	initial := url.Values{"move_in_date": {civil.Of(unit.Now, unit.Place.Zone).String()}}
-	if unit.Occupied && unit.TenantID == 0 {
-		initial = factValues(unit) // the tenancy exists, and only its tenant is missing
+	initial := url.Values{"move_in_date": {civil.Of(u.Now, u.Place.Zone).String()}}
+	if u.Occupied && u.TenantID == 0 {
+		initial = factValues(u) // the tenancy exists, and only its tenant is missing
 	}
-	return d.serveUnitForm(v, unit, unitForm{
+	return d.serveUnitForm(v, u, unitForm{
 		initial: initial, done: "Moved in.",
 		view: func(f unitview.Form) templ.Component { return unitview.MoveIn(f, tenants) },
-		read: func(f *form) units.Action {
+		read: func(f *form) unit.Action {
 			var details fact.Details
 			if f.text("tenant") == "" {
-				details = readPerson(f, unit.Place.Country)
+				details = readPerson(f, u.Place.Country)
 			}
-			return withRent(f, units.MoveIn(f.text("tenant"), details, readMoneyAndDates(f)))
+			return withRent(f, unit.MoveIn(f.text("tenant"), details, readMoneyAndDates(f)))
 		},
 	})
 }

@@ -10,8 +10,9 @@ import (
 	"hasp/internal/base/contact"
 	"hasp/internal/base/fault"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/tenants"
-	"hasp/internal/source/openings"
+	"hasp/internal/manage/tenant"
+	"hasp/internal/report/activity"
+	"hasp/internal/report/tenants"
 	"hasp/views/impact"
 	tenantview "hasp/views/tenant"
 	"hasp/views/ui"
@@ -27,7 +28,7 @@ func (d *Dashboard) tenantRoutes(r chi.Router) {
 // withTenant loads the {tenant} of the path for a handler. A merged record leads to the one that was kept.
 func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 	return func(v *visit) error {
-		tenant, err := d.Tenants.Detail(v.ctx, v.actor, v.param("tenant"))
+		tenant, err := d.TenantReports.Detail(v.ctx, v.actor, v.param("tenant"))
 		if err != nil {
 			return err
 		}
@@ -44,10 +45,10 @@ func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 
 func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	page := tenantview.PageData{Detail: tenant}
-	if page.History, err = d.Tenants.History(v.ctx, tenant, 0, recentHistory); err != nil {
+	if page.History, err = d.TenantReports.History(v.ctx, tenant, 0, recentHistory); err != nil {
 		return err
 	}
-	if page.Openings, err = v.latestOpenings(openings.Query{TenantULID: tenant.ULID}); err != nil {
+	if page.Openings, err = v.latestOpenings(activity.OpeningQuery{TenantULID: tenant.ULID}); err != nil {
 		return err
 	}
 	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
@@ -58,57 +59,57 @@ func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 
 func (d *Dashboard) showTenantHistory(v *visit, tenant *tenants.Detail) error {
 	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else is the first page
-	history, err := d.Tenants.History(v.ctx, tenant, before, pageSize)
+	history, err := d.TenantReports.History(v.ctx, tenant, before, pageSize)
 	if err != nil {
 		return err
 	}
 	return v.render(tenantview.HistoryPage(tenant, history))
 }
 
-func (d *Dashboard) editTenant(v *visit, tenant *tenants.Detail) error {
+func (d *Dashboard) editTenant(v *visit, t *tenants.Detail) error {
 	initial := url.Values{
-		"first_name": {tenant.FirstName}, "last_name": {tenant.LastName},
-		"phone": {contact.FormatPhone(tenant.Phone, tenant.Location.Country)}, "email": {tenant.Email},
+		"first_name": {t.FirstName}, "last_name": {t.LastName},
+		"phone": {contact.FormatPhone(t.Phone, t.Location.Country)}, "email": {t.Email},
 	}
-	view := func(f *ui.Form) templ.Component { return tenantview.Edit(f, tenant) }
-	return v.serveEdit(tenants.Describe(tenant.Person, tenant.Location), initial, view, func(f *form) error {
-		details := readPerson(f, tenant.Location.Country)
+	view := func(f *ui.Form) templ.Component { return tenantview.Edit(f, t) }
+	return v.serveEdit(tenant.Describe(t.Person, t.Location), initial, view, func(f *form) error {
+		details := readPerson(f, t.Location.Country)
 		if err := f.err(); err != nil {
 			return err
 		}
-		if err := d.Tenants.Edit(v.ctx, v.actor, tenant.ULID, details, f.seen()); err != nil {
+		if err := d.Tenants.Edit(v.ctx, v.actor, t.ULID, details, f.seen()); err != nil {
 			return err
 		}
-		return v.finish(tenantview.URL(tenant.ULID), "Saved.")
+		return v.finish(tenantview.URL(t.ULID), "Saved.")
 	})
 }
 
 // mergeTenant asks which record to keep, then shows the preview, and merges only when that is confirmed.
-func (d *Dashboard) mergeTenant(v *visit, tenant *tenants.Detail) error {
-	others, err := d.Tenants.Others(v.ctx, tenant)
+func (d *Dashboard) mergeTenant(v *visit, t *tenants.Detail) error {
+	others, err := d.TenantReports.Others(v.ctx, t)
 	if err != nil {
 		return err
 	}
-	var preview *tenants.Merge
+	var preview *tenant.Merge
 	view := func(f *ui.Form) templ.Component {
 		if preview == nil {
-			return tenantview.ChooseMerge(f, tenant, others)
+			return tenantview.ChooseMerge(f, t, others)
 		}
-		return tenantview.ConfirmMerge(f, tenant, preview)
+		return tenantview.ConfirmMerge(f, t, preview)
 	}
 	if into := v.query("into"); into != "" {
-		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, tenant.ULID, into); err != nil {
+		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, t.ULID, into); err != nil {
 			return err
 		}
 	}
 	return v.serveForm(nil, view, func(f *form) (err error) {
-		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, tenant.ULID, f.text("into")); err != nil {
+		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, t.ULID, f.text("into")); err != nil {
 			return err
 		}
 		if !f.Has(tenantview.DigestField) {
 			return v.render(view(&ui.Form{}))
 		}
-		merge, err := d.Tenants.Merge(v.ctx, v.actor, tenant.ULID, f.text("into"), f.text(tenantview.DigestField))
+		merge, err := d.Tenants.Merge(v.ctx, v.actor, t.ULID, f.text("into"), f.text(tenantview.DigestField))
 		if err != nil {
 			return err
 		}

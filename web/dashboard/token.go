@@ -7,9 +7,9 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	tokenview "hasp/views/apitoken"
 	"hasp/views/ui"
 	"hasp/web/api"
@@ -26,8 +26,8 @@ func (d *Dashboard) listTokens(v *visit) (err error) {
 	if list.Tokens, list.Total, err = d.Tokens.List(v.ctx, v.actor, list.Page); err != nil {
 		return err
 	}
-	if slices.ContainsFunc(list.Tokens, func(t store.APIToken) bool { return t.Limited }) {
-		if list.Locations, err = d.Facilities.LocationNames(v.ctx, v.actor, ""); err != nil {
+	if slices.ContainsFunc(list.Tokens, func(t domain.APIToken) bool { return t.Limited }) {
+		if list.Locations, err = d.Locations.LocationNames(v.ctx, v.actor, ""); err != nil {
 			return err
 		}
 	}
@@ -35,7 +35,7 @@ func (d *Dashboard) listTokens(v *visit) (err error) {
 }
 
 func (d *Dashboard) addToken(v *visit) error {
-	locations, err := d.Facilities.LocationNames(v.ctx, v.actor, "")
+	locations, err := d.Locations.LocationNames(v.ctx, v.actor, "")
 	if err != nil {
 		return err
 	}

@@ -3,11 +3,12 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/source/openings"
-	"hasp/internal/store"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/activity"
+	"hasp/internal/report/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
@@ -24,7 +25,7 @@ func (d *Dashboard) unitRoutes(r chi.Router) {
 // withUnit loads the {unit} of the path for a handler.
 func (d *Dashboard) withUnit(h func(*visit, *units.Detail) error) handler {
 	return func(v *visit) error {
-		unit, err := d.Units.Detail(v.ctx, v.actor, v.param("unit"))
+		unit, err := d.UnitReports.Detail(v.ctx, v.actor, v.param("unit"))
 		if err != nil {
 			return err
 		}
@@ -35,7 +36,7 @@ func (d *Dashboard) withUnit(h func(*visit, *units.Detail) error) handler {
 
 func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	page := unitview.PageData{Detail: unit}
-	if page.History, err = d.Units.History(v.ctx, unit, store.Page{Number: 1, Size: recentHistory}); err != nil {
+	if page.History, err = d.UnitReports.History(v.ctx, unit, domain.Page{Number: 1, Size: recentHistory}); err != nil {
 		return err
 	}
 	if page.Openers, err = d.Accounts.Openers(v.ctx, v.actor, &unit.Unit); err != nil {
@@ -44,35 +45,35 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
 		return err
 	}
-	if page.Openings, err = v.latestOpenings(openings.Query{UnitULID: unit.ULID}); err != nil {
+	if page.Openings, err = v.latestOpenings(activity.OpeningQuery{UnitULID: unit.ULID}); err != nil {
 		return err
 	}
-	if page.Statement, err = d.Billing.Statement(v.ctx, v.actor, unit.ULID, recentEntries); err != nil {
+	if page.Statement, err = d.Ledgers.Statement(v.ctx, v.actor, unit.ULID, recentEntries); err != nil {
 		return err
 	}
 	return v.render(unitview.Page(page))
 }
 
 func (d *Dashboard) showUnitHistory(v *visit, unit *units.Detail) error {
-	entries, err := d.Units.History(v.ctx, unit, v.page())
+	entries, err := d.UnitReports.History(v.ctx, unit, v.page())
 	if err != nil {
 		return err
 	}
 	return v.render(unitview.HistoryPage(unit, entries, v.page()))
 }
 
-func (d *Dashboard) reEvaluate(v *visit, unit *units.Detail) error {
-	plan, err := d.Units.Do(v.ctx, v.actor, unit.ULID, units.ReEvaluate(), units.Seen{})
+func (d *Dashboard) reEvaluate(v *visit, u *units.Detail) error {
+	plan, err := d.Units.Do(v.ctx, v.actor, u.ULID, unit.ReEvaluate(), unit.Seen{})
 	if err != nil {
 		return err
 	}
 	if len(plan.Units) > 0 {
-		return v.finish(unitview.URL(unit.ULID), "Re-evaluated. %s", impact.Summary(plan))
+		return v.finish(unitview.URL(u.ULID), "Re-evaluated. %s", impact.Summary(plan))
 	}
-	standing := explain.Phrase(unit.Decision.Outcome)
-	if unit.Archived() {
+	standing := explain.Phrase(u.Decision.Outcome)
+	if u.Archived() {
 		standing = "archived"
 	}
-	return v.finish(unitview.URL(unit.ULID), "Nothing changed: %s is still %s. Re-evaluating fetched no new facts; these were last confirmed %s.",
-		unit.Name, standing, ui.Ago(unit.Now, unit.LastSyncedAt))
+	return v.finish(unitview.URL(u.ULID), "Nothing changed: %s is still %s. Re-evaluating fetched no new facts; these were last confirmed %s.",
+		u.Name, standing, ui.Ago(u.Now, u.LastSyncedAt))
 }

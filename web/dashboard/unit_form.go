@@ -9,9 +9,10 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/apply"
 	"hasp/internal/base/fault"
-	"hasp/internal/manage/units"
+	"hasp/internal/domain"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/units"
 	"hasp/views/impact"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
@@ -20,26 +21,21 @@ import (
 // unitForm is a form that does one action to a unit.
 type unitForm struct {
 	initial  url.Values
-	foreseen *units.Action // what it will do, or might, if that is known before anything is typed
+	foreseen *unit.Action // what it will do, or might, if that is known before anything is typed
+	live     bool         // it previews itself as it is typed
 	view     func(unitview.Form) templ.Component
-	read     func(*form) units.Action
-	done     string                   // what to say afterwards, before which decisions changed
-	caution  func(*apply.Plan) string // what to add after that, if anything
+	read     func(*form) unit.Action
+	done     string                      // what to say afterwards, before which decisions changed
+	caution  func(*domain.Impact) string // what to add after that, if anything
 }
 
 func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) error {
-	var foreseen *apply.Plan
-	if uf.foreseen != nil {
-		var err error
-		// A refusal is shown if the form is sent, when it can be acted on.
-		if foreseen, err = d.Units.Preview(v.ctx, v.actor, unit.ULID, *uf.foreseen); err != nil && !fault.Is(err, fault.Conflict) {
-			return err
-		}
+	values, foreseen, err := d.previewUnitForm(v, unit, uf)
+	if err != nil {
+		return err
 	}
-	view := func(f *ui.Form, plan *apply.Plan) templ.Component {
-		return uf.view(aboutUnit(f, unit, plan))
-	}
-	return v.serveWarned(uf.initial, foreseen, view, func(f *form) error {
+	view := func(f *ui.Form) templ.Component { return uf.view(aboutUnit(f, unit, foreseen)) }
+	return v.serveForm(values, view, func(f *form) error {
 		action := uf.read(f)
 		if err := f.err(); err != nil {
 			return err
@@ -59,26 +55,56 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 	})
 }
 
+func (d *Dashboard) previewUnitForm(v *visit, u *units.Detail, uf unitForm) (url.Values, *domain.Impact, error) {
+	if uf.live {
+		return v.previewed(uf.initial, func(f *form) (*domain.Impact, error) { return d.Units.Preview(v.ctx, v.actor, u.ULID, uf.read(f)) })
+	}
+	if uf.foreseen == nil {
+		return uf.initial, nil, nil
+	}
+	plan, err := d.Units.Preview(v.ctx, v.actor, u.ULID, *uf.foreseen)
+	if fault.Is(err, fault.Conflict) { // it is shown if the form is sent, when it can be acted on
+		err = nil
+	}
+	return uf.initial, plan, err
+}
+
 // confirm serves an action that has no fields.
-func (d *Dashboard) confirm(action units.Action, words unitview.Confirmation, done string) handler {
-	return d.withUnit(func(v *visit, unit *units.Detail) error {
-		return d.serveUnitForm(v, unit, unitForm{
+func (d *Dashboard) confirm(action unit.Action, words unitview.Confirmation, done string) handler {
+	return d.withUnit(func(v *visit, u *units.Detail) error {
+		return d.serveUnitForm(v, u, unitForm{
 			foreseen: &action, done: done,
 			view: func(f unitview.Form) templ.Component {
-				return unitview.Confirm(f, fmt.Sprintf(words.Title, unit.Name), words)
+				return unitview.Confirm(f, fmt.Sprintf(words.Title, u.Name), words)
 			},
-			read: func(*form) units.Action { return action },
+			read: func(*form) unit.Action { return action },
 		})
 	})
 }
 
 // aboutUnit makes a form one about a unit. Its token is the unit's version, since history says the rest.
-func aboutUnit(f *ui.Form, unit *units.Detail, plan *apply.Plan) unitview.Form {
-	return unitview.Form{Form: drawnFrom(f, strconv.FormatInt(unit.Version, 10)), Unit: unit, Plan: plan}
+func aboutUnit(f *ui.Form, unit *units.Detail, plan *domain.Impact) unitview.Form {
+	return unitview.Form{Form: drawnFrom(f, strconv.FormatInt(unit.Version, 10)), Unit: unit, Plan: cmp.Or(f.Unwarned, plan)}
 }
 
 // seenOfUnit returns what a unit's form showed. A script may send the token as "version".
-func (f *form) seenOfUnit() units.Seen {
+func (f *form) seenOfUnit() unit.Seen {
 	version, _ := strconv.ParseInt(cmp.Or(f.seen(), f.Get("version")), 10, 64)
-	return units.Seen{Version: version, Warning: f.warning()}
+	return unit.Seen{Version: version, Warning: f.mentioned(impact.WarningField)}
+}
+
+// previewed returns what a form that previews itself holds, and what it would do with that.
+// Such a form asks again with its fields in the URL. There is no plan while it would be refused.
+func (v *visit) previewed(initial url.Values, preview func(*form) (*domain.Impact, error)) (url.Values, *domain.Impact, error) {
+	f := &form{Values: initial}
+	if v.posted() {
+		f.Values = v.r.PostForm
+	} else if v.values.Has(ui.OnceField) {
+		f.Values = v.values
+	}
+	plan, err := preview(f)
+	if f.err() != nil || fault.Is(err, fault.Invalid) || fault.Is(err, fault.Conflict) {
+		return f.Values, nil, nil //nolint:nilerr // a refusal is shown when the form is sent, not while it is being typed
+	}
+	return f.Values, plan, err
 }

@@ -9,11 +9,12 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
-	"hasp/internal/store"
+	"hasp/internal/manage/unit"
+	"hasp/internal/report/units"
 	"hasp/views/ui"
 	unitview "hasp/views/unit"
 )
@@ -31,7 +32,7 @@ func (d *Dashboard) listUnits(v *visit) error {
 	if v.query("view") == unitview.TilesView {
 		query.Page.Size = doorsPerPage
 	}
-	list, err := d.Units.List(v.ctx, v.actor, query)
+	list, err := d.UnitReports.List(v.ctx, v.actor, query)
 	if err != nil {
 		return err
 	}
@@ -39,15 +40,15 @@ func (d *Dashboard) listUnits(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(unitview.List(list, query.Page, troubles))
+	return v.render(unitview.List(list, query.Page, v.bulkButtons(), troubles))
 }
 
 // unitQuery reads the unit list's filters from the URL.
 func (v *visit) unitQuery() (units.Query, error) {
 	q := units.Query{
-		Location: v.location, Zone: v.query("zone"), Order: store.UnitOrder(v.query("sort")), Page: v.page(),
-		Filter: store.UnitFilter{
-			Reason: access.Reason(v.query("reason")), Source: store.SourceType(v.query("source")),
+		Location: v.location, Zone: v.query("zone"), Order: domain.UnitOrder(v.query("sort")), Page: v.page(),
+		Filter: domain.UnitFilter{
+			Reason: access.Reason(v.query("reason")), Source: domain.SourceType(v.query("source")),
 			Search: v.query("q"), Archived: v.query("archived") == "true",
 		},
 	}
@@ -65,7 +66,7 @@ func (v *visit) unitQuery() (units.Query, error) {
 		refuseUnless(slices.Contains(access.States, state), "state")
 	}
 	refuseUnless(slices.ContainsFunc(access.Reasoned, func(o access.Outcome) bool { return o.Reason() == q.Filter.Reason }), "reason")
-	refuseUnless(slices.Contains([]store.SourceType{store.Standalone, store.Push, store.Pull}, q.Filter.Source), "source")
+	refuseUnless(slices.Contains([]domain.SourceType{domain.Standalone, domain.Push, domain.Pull}, q.Filter.Source), "source")
 	refuseUnless(q.Order.Valid(), "sort")
 	return q, problems.Err()
 }
@@ -77,7 +78,7 @@ func (d *Dashboard) addUnits(v *visit) error {
 	}
 	view := func(f *ui.Form) templ.Component { return unitview.Add(f, site.Location, site.Zones) }
 	return v.serveForm(url.Values{"zone": {site.DefaultZone().ULID}}, view, func(f *form) error {
-		in := units.NewUnits{First: f.line("name"), Last: f.line("through"), Zone: f.text("zone")}
+		in := unit.NewUnits{First: f.line("name"), Last: f.line("through"), Zone: f.text("zone")}
 		if err := f.err(); err != nil {
 			return err
 		}

@@ -10,9 +10,9 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/store"
 	"hasp/web/request"
 )
 
@@ -28,14 +28,14 @@ type visit struct {
 	session account.Session
 	// location is the one in the URL, else the person's only one, else zero.
 	// A page about something at one location sets it, for the side bar.
-	location store.Location
+	location domain.Location
 
 	d      *Dashboard
 	w      http.ResponseWriter
 	r      *http.Request
 	values url.Values
 
-	spanned store.Revision // of every location, on a live page that spans them
+	spanned domain.Revision // of every location, on a live page that spans them
 }
 
 // identify finds out who is signed in.
@@ -58,9 +58,9 @@ func (v *visit) param(name string) string { return chi.URLParam(v.r, name) }
 func (v *visit) query(name string) string { return strings.TrimSpace(v.values.Get(name)) }
 
 // page returns the page of a list that ?page= asks for.
-func (v *visit) page() store.Page {
+func (v *visit) page() domain.Page {
 	number, _ := strconv.Atoi(v.query("page"))
-	return store.Page{Number: min(max(number, 1), maxPage), Size: pageSize}
+	return domain.Page{Number: min(max(number, 1), maxPage), Size: pageSize}
 }
 
 func (v *visit) posted() bool { return v.r.Method == http.MethodPost }

@@ -4,7 +4,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/report/units"
 	walkview "hasp/views/walk"
 )
 
@@ -18,7 +18,7 @@ func (d *Dashboard) walkRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) walk(v *visit) error {
-	stops, err := d.Walks.Stops(v.ctx, v.actor, v.location.ID)
+	stops, err := d.Overlocks.Stops(v.ctx, v.actor, v.location.ID)
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (d *Dashboard) walk(v *visit) error {
 
 func (d *Dashboard) setOverlock(on bool, done string) handler {
 	return d.withUnit(func(v *visit, unit *units.Detail) error {
-		if err := d.Walks.SetOverlock(v.ctx, v.actor, unit.ULID, on); err != nil {
+		if err := d.Overlocks.SetOverlock(v.ctx, v.actor, unit.ULID, on); err != nil {
 			return err
 		}
 		return v.finish("/locations/"+unit.Place.ULID+"/walk", done, unit.Name)

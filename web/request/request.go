@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
+	"net"
 	"net/http"
+	"net/netip"
 	"runtime/debug"
 	"time"
 
@@ -77,3 +79,21 @@ var statuses = [...]int{
 
 // Status returns the HTTP status for a kind of refusal.
 func Status(kind fault.Kind) int { return statuses[kind] }
+
+// Address returns the IP address of the client, which behind a trusted proxy is the one that it forwarded.
+func Address(r *http.Request) string {
+	peer, _, _ := net.SplitHostPort(r.RemoteAddr)
+	return cmp.Or(middleware.GetClientIP(r.Context()), peer)
+}
+
+// TrustProxies believes X-Forwarded-For from those networks alone.
+func TrustProxies(proxies []netip.Prefix) func(http.Handler) http.Handler {
+	if len(proxies) == 0 {
+		return middleware.ClientIPFromRemoteAddr
+	}
+	networks := make([]string, len(proxies))
+	for i, proxy := range proxies {
+		networks[i] = proxy.String()
+	}
+	return middleware.ClientIPFromXFF(networks...)
+}

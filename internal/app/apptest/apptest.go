@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"hasp/internal/app"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
@@ -64,22 +65,22 @@ func (i *Install) Must(err error) {
 }
 
 // Company adds a company.
-func (i *Install) Company(name string) store.Company {
+func (i *Install) Company(name string) domain.Company {
 	i.T.Helper()
-	company, err := i.Facilities.AddCompany(i.T.Context(), name)
+	company, err := i.Locations.AddCompany(i.T.Context(), name)
 	i.Must(err)
 	return company
 }
 
 // Location adds a location with a gate, in Chicago's time unless a setting such as "timezone=UTC" says otherwise.
-func (i *Install) Location(company store.Company, name string, policy ...string) store.Location {
+func (i *Install) Location(company domain.Company, name string, policy ...string) domain.Location {
 	i.T.Helper()
 	in := location.NewLocation{Details: location.Details{Name: name}, Gate: "Front gate", Policy: location.PolicyText{"timezone": "America/Chicago"}}
 	for _, setting := range policy {
 		key, value, _ := strings.Cut(setting, "=")
 		in.Policy[key] = value
 	}
-	at, err := i.Facilities.AddLocation(i.T.Context(), permission.CommandLine(company.ID), in)
+	at, err := i.Locations.AddLocation(i.T.Context(), permission.CommandLine(company.ID), in)
 	i.Must(err)
 	return at
 }
@@ -87,7 +88,7 @@ func (i *Install) Location(company store.Company, name string, policy ...string)
 var names = map[permission.Role]string{permission.Admin: "Ada Okafor", permission.Manager: "Marta Lindqvist", permission.Staff: "Sam Whitlock", permission.Support: "Suki Brandt"}
 
 // User adds a person, limited to the locations if any are given. Support in the zero Company reads every company.
-func (i *Install) User(company store.Company, role permission.Role, limitedTo ...store.Location) store.User {
+func (i *Install) User(company domain.Company, role permission.Role, limitedTo ...domain.Location) domain.User {
 	i.T.Helper()
 	in := account.NewUser{
 		Email:   string(role) + "." + rand.Text()[:6] + "@example.test",
@@ -102,9 +103,9 @@ func (i *Install) User(company store.Company, role permission.Role, limitedTo ..
 }
 
 // Actor adds a person as User does, and returns them as services know them.
-func (i *Install) Actor(company store.Company, role permission.Role, limitedTo ...store.Location) permission.Actor {
+func (i *Install) Actor(company domain.Company, role permission.Role, limitedTo ...domain.Location) permission.Actor {
 	i.T.Helper()
-	return account.ActorOf(i.User(company, role, limitedTo...), store.ViaDashboard)
+	return account.ActorOf(i.User(company, role, limitedTo...), domain.ViaDashboard)
 }
 
 // Beside opens the same database again, as another server with a data folder of its own does. It needs PostgreSQL.

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -20,7 +21,7 @@ type Page struct {
 
 // After returns up to limit of the events in scope that follow a position. Position 0 is the start.
 // Every event that was committed before the call is on this page or a later one.
-func After(ctx context.Context, db *store.DB, scope store.Scope, position int64, limit int) (Page, error) {
+func After(ctx context.Context, db *store.DB, scope domain.Scope, position int64, limit int) (Page, error) {
 	for caughtUp := false; ; {
 		var unnumbered bool
 		page, err := store.Reading(ctx, db, func(tx *store.Tx) (_ Page, err error) {
@@ -40,7 +41,7 @@ func After(ctx context.Context, db *store.DB, scope store.Scope, position int64,
 	}
 }
 
-func read(tx *store.Tx, scope store.Scope, position int64, limit int) (Page, error) {
+func read(tx *store.Tx, scope domain.Scope, position int64, limit int) (Page, error) {
 	head, err := tx.FeedHead(scope.Company)
 	if err != nil {
 		return Page{}, err

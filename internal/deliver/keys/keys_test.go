@@ -12,9 +12,11 @@ import (
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/money"
 	"hasp/internal/deliver/keys"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/manage/hardware"
+	"hasp/internal/domain/keyring"
+	"hasp/internal/identity/locksmith"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -25,9 +27,9 @@ type site struct {
 	*testing.T
 	db       *store.DB
 	clock    *storetest.Clock
-	smith    hardware.Locksmith
-	location store.Location
-	tenant   store.Tenant
+	smith    locksmith.Locksmith
+	location domain.Location
+	tenant   domain.Tenant
 }
 
 func must[T any](value T, err error) T {
@@ -45,24 +47,24 @@ func (s *site) check(err error) {
 }
 
 func newSite(t *testing.T) *site {
-	s := &site{T: t, clock: storetest.NewClock(), smith: hardware.NewLocksmith(crypt.NewKey())}
+	s := &site{T: t, clock: storetest.NewClock(), smith: locksmith.New(crypt.NewKey())}
 	s.db = storetest.Open(t, s.clock.Now)
 	s.check(s.db.Write(t.Context(), func(tx *store.Tx) error {
-		company := store.Company{Name: "Acme"}
+		company := domain.Company{Name: "Acme"}
 		s.check(tx.InsertCompany(&company))
-		s.location = store.Location{CompanyID: company.ID, Name: "North", Country: "US", Policy: access.DefaultPolicy()}
-		s.check(tx.InsertLocation(&s.location, store.Author{}))
-		ground := store.Zone{LocationID: s.location.ID, Name: "Ground", IsDefault: true}
-		upper := store.Zone{LocationID: s.location.ID, Name: "Upper", AccessStart: "06:00", AccessEnd: "22:00"}
+		s.location = domain.Location{CompanyID: company.ID, Name: "North", Country: "US", Policy: access.DefaultPolicy()}
+		s.check(tx.InsertLocation(&s.location, domain.Author{}))
+		ground := domain.Zone{LocationID: s.location.ID, Name: "Ground", IsDefault: true}
+		upper := domain.Zone{LocationID: s.location.ID, Name: "Upper", AccessStart: "06:00", AccessEnd: "22:00"}
 		s.check(tx.InsertZone(&ground))
 		s.check(tx.InsertZone(&upper))
-		lock := func(serial string) store.LockID { return must(s.smith.FindOrAdd(tx, s.location, serial)).ID }
-		for _, point := range []store.EntryPoint{
-			{Name: "Gate", LockID: lock("G"), Zones: []store.ZoneID{ground.ID, upper.ID}},
-			{Name: "Door", LockID: lock("D"), Zones: []store.ZoneID{upper.ID}},
-			{Name: "Hatch", Zones: []store.ZoneID{ground.ID}},
+		lock := func(serial string) domain.LockID { return must(s.smith.FindOrAdd(tx, s.location, serial)).ID }
+		for _, point := range []domain.EntryPoint{
+			{Name: "Gate", LockID: lock("G"), Zones: []domain.ZoneID{ground.ID, upper.ID}},
+			{Name: "Door", LockID: lock("D"), Zones: []domain.ZoneID{upper.ID}},
+			{Name: "Hatch", Zones: []domain.ZoneID{ground.ID}},
 		} {
-			point.LocationID, point.Type = s.location.ID, store.Gate
+			point.LocationID, point.Type = s.location.ID, domain.Gate
 			s.check(tx.InsertEntryPoint(&point))
 		}
 		listed, rented, ada := fact.Set(true), fact.Update{Occupied: fact.Set(true)}, fact.Set(apply.Tenant{Group: "ada"})
@@ -86,13 +88,13 @@ func (s *site) change(name string, c apply.Change) {
 	}))
 }
 
-func (s *site) ring() keys.Ring {
-	return must(store.Reading(s.Context(), s.db, func(tx *store.Tx) (keys.Ring, error) { return keys.OfTenant(tx, s.tenant, tx.Now) }))
+func (s *site) ring() keyring.Ring {
+	return must(store.Reading(s.Context(), s.db, func(tx *store.Tx) (keyring.Ring, error) { return keys.OfTenant(tx, s.tenant, tx.Now) }))
 }
 
-func (s *site) expect(ring keys.Ring, want ...string) {
+func (s *site) expect(ring keyring.Ring, want ...string) {
 	s.Helper()
-	describe := func(name string, k keys.Key) string {
+	describe := func(name string, k keyring.Key) string {
 		if !k.Held() {
 			return name + " " + string(k.Lack) + k.Lock.Serial
 		}
@@ -139,15 +141,15 @@ func TestKeyDoesNotOutliveItsDecision(t *testing.T) {
 
 func TestStaffGetTheUnitsThatTheirRoleOpens(t *testing.T) {
 	s := newSite(t)
-	ring := must(store.Reading(t.Context(), s.db, func(tx *store.Tx) (keys.Ring, error) {
-		return keys.OfStaff(tx, s.location.ID, func(o access.Outcome) bool { return o == access.Vacant }, tx.Now)
+	ring := must(store.Reading(t.Context(), s.db, func(tx *store.Tx) (keyring.Ring, error) {
+		return keys.OfStaff(tx, s.location.ID, access.StaffRole{AllowVacant: true}, tx.Now)
 	}))
 	s.expect(ring, "A2 until 02:00", "Door until 02:00 zones=1 []", "Gate until 02:00 zones=2 []", "Hatch no_lock zones=1 []")
 }
 
 func TestSecretIsTheLocksOwn(t *testing.T) {
 	s := newSite(t)
-	lock := must(store.Reading(t.Context(), s.db, func(tx *store.Tx) (store.Lock, error) { return tx.LockBySerial(s.location.ID, "A1") }))
+	lock := must(store.Reading(t.Context(), s.db, func(tx *store.Tx) (domain.Lock, error) { return tx.LockBySerial(s.location.ID, "A1") }))
 	if diff := cmp.Diff(must(s.smith.Key(lock)), must(s.ring().Units[0].Lock.Secret(s.smith))); diff != "" {
 		t.Error(diff)
 	}

@@ -7,6 +7,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/store"
 )
@@ -15,7 +16,7 @@ import (
 type Row struct {
 	InPMS  fake.Unit
 	Tenant string
-	InHasp store.Unit
+	InHasp domain.Unit
 }
 
 // Unsynced reports whether the PMS has news that Hasp has not read.
@@ -24,7 +25,7 @@ func (r Row) Unsynced() bool {
 }
 
 // Rows returns a page of the rented units, and how many there are.
-func (p *PMS) Rows(ctx context.Context, page store.Page) (rows []Row, total int, err error) {
+func (p *PMS) Rows(ctx context.Context, page domain.Page) (rows []Row, total int, err error) {
 	err = p.db.Read(ctx, func(tx *store.Tx) (err error) {
 		for _, r := range fake.Page(p.rented, (page.Number-1)*page.Size, page.Size) {
 			row := Row{InPMS: p.facility.Unit(r.name)}

@@ -9,6 +9,7 @@ import (
 	"net/http/httptest"
 	"slices"
 
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
@@ -23,7 +24,7 @@ const host = "demo-pms.invalid"
 
 // PMS is the pretend PMS of one location.
 type PMS struct {
-	Location store.Location // zero until Fill
+	Location domain.Location // zero until Fill
 
 	db       *store.DB
 	facility *fake.Facility
@@ -33,7 +34,7 @@ type PMS struct {
 
 type rental struct {
 	name string
-	unit store.UnitID
+	unit domain.UnitID
 }
 
 // New returns a PMS with no units.
@@ -67,16 +68,16 @@ func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 }
 
 // Fill copies a location's units into the PMS. It goes in order of age, so each restart gives them the same ids.
-func (p *PMS) Fill(ctx context.Context, db *store.DB, location store.Location) error {
+func (p *PMS) Fill(ctx context.Context, db *store.DB, location domain.Location) error {
 	p.db, p.Location = db, location
 	return db.Read(ctx, func(tx *store.Tx) error {
 		units, err := tx.UnitsAt(location.ID)
 		if err != nil {
 			return err
 		}
-		units = slices.DeleteFunc(units, func(u store.Unit) bool { return u.Archived() })
-		slices.SortFunc(units, func(a, b store.Unit) int { return cmp.Compare(a.ID, b.ID) })
-		tenants := map[store.TenantID]int{}
+		units = slices.DeleteFunc(units, func(u domain.Unit) bool { return u.Archived() })
+		slices.SortFunc(units, func(a, b domain.Unit) int { return cmp.Compare(a.ID, b.ID) })
+		tenants := map[domain.TenantID]int{}
 		var behind []rental
 		for _, u := range units {
 			copied := fake.Unit{Name: u.Name, Unrentable: u.Unrentable}
@@ -98,7 +99,7 @@ func (p *PMS) Fill(ctx context.Context, db *store.DB, location store.Location) e
 	})
 }
 
-func (p *PMS) tenantOf(tx *store.Tx, u store.Unit, added map[store.TenantID]int) (int, error) {
+func (p *PMS) tenantOf(tx *store.Tx, u domain.Unit, added map[domain.TenantID]int) (int, error) {
 	if u.TenantID == 0 {
 		return p.facility.AddTenant(fake.Tenant{Unlisted: true}), nil
 	}

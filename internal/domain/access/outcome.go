@@ -128,3 +128,8 @@ func OutcomeOf(state State, reason Reason, occupied bool) (Outcome, error) {
 
 // Reasoned lists the eight outcomes that have a reason, the permitted ones first.
 var Reasoned = []Outcome{Active, PMSExempt, SystemExempt, Delinquent, PMSLockout, SystemLockout, FutureMoveIn, Blanket}
+
+// LockedOut reports whether a tenant is kept from their goods. One whose lease has not begun has none there.
+func (o Outcome) LockedOut() bool {
+	return o == Auction || o.State() == StateDenied && o != FutureMoveIn
+}

@@ -57,3 +57,6 @@ type Override struct {
 func (o Override) InForce(now time.Time) bool {
 	return o.Kind != NoOverride && (o.Until.IsZero() || now.Before(o.Until))
 }
+
+// Opens reports whether an outcome lets this unit's tenant in. With no linked tenant it never does.
+func (u Unit) Opens(o Outcome) bool { return o.Permitted() && u.Occupied && u.TenantMatched }

@@ -34,8 +34,6 @@ func (u Unit) On(day civil.Date) Unit {
 	return u
 }
 
-func (u *Unit) opens(o access.Outcome) bool { return o.Permitted() && u.Occupied && u.TenantMatched }
-
 // Turn is a change of outcome. The zero Turn is none.
 type Turn struct {
 	At      time.Time
@@ -80,7 +78,7 @@ func Of(policy access.Policy, now time.Time, units []Unit) []Forecast {
 		moment.Decide(inputs, decisions)
 		for i := range units {
 			outcome := decisions[i].Outcome
-			opens := units[i].opens(outcome)
+			opens := units[i].Opens(outcome)
 			if stop > 0 && outcome != was[i] {
 				forecasts[i].note(Turn{now, outcome}, opened[i], opens)
 			}

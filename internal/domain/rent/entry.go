@@ -43,3 +43,18 @@ type Standing struct {
 func (s Standing) Equal(other Standing) bool {
 	return s.PaidThrough == other.PaidThrough && s.Balance.Equal(other.Balance)
 }
+
+// Ledger says where a tenancy's entries are. The zero Ledger has none.
+type Ledger struct {
+	Number  int64 `json:"number"`          // the unit's version at the first entry
+	Entries int   `json:"entries"`         // how many there are
+	Opened  int   `json:"opened,omitzero"` // the number of the latest opening
+}
+
+// Add counts one more entry, and gives it its number.
+func (l *Ledger) Add(e *Entry) {
+	l.Entries++
+	if e.Number = l.Entries; e.Kind == Opening {
+		l.Opened = e.Number
+	}
+}

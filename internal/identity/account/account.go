@@ -6,27 +6,26 @@ import (
 	"fmt"
 
 	"hasp/internal/base/crypt"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/location"
 	"hasp/internal/store"
 )
 
 // Service signs people in and manages their accounts.
 type Service struct {
-	db         *store.DB
-	facilities *location.Service
-	key        crypt.Key
-	hasher     hasher
+	db     *store.DB
+	key    crypt.Key
+	hasher hasher
 }
 
 // New returns the service. The zero Cost is the one for real passwords.
-func New(db *store.DB, facilities *location.Service, key crypt.Key, cost Cost) *Service {
-	return &Service{db: db, facilities: facilities, key: key, hasher: newHasher(cost)}
+func New(db *store.DB, key crypt.Key, cost Cost) *Service {
+	return &Service{db: db, key: key, hasher: newHasher(cost)}
 }
 
 // ActorOf returns a person as they act through one front end.
-func ActorOf(u store.User, via store.Via) permission.Actor {
-	return permission.Actor{Author: store.Author{UserID: u.ID, Name: u.Name, Via: via}, Role: permission.Role(u.Role), Scope: u.Scope()}
+func ActorOf(u domain.User, via domain.Via) permission.Actor {
+	return permission.Actor{Author: domain.Author{UserID: u.ID, Name: u.Name, Via: via}, Role: permission.Role(u.Role), Scope: u.Scope()}
 }
 
 // ForgetExpired deletes the sessions, links and counts of attempts that no longer have any effect.
@@ -45,14 +44,14 @@ func (s *Service) write(ctx context.Context, fn func(*store.Tx) error) error {
 }
 
 // record adds an entry to a company's activity. Support that reads every company belongs to none.
-func record(tx *store.Tx, company store.CompanyID, by store.Author, format string, args ...any) error {
+func record(tx *store.Tx, company domain.CompanyID, by domain.Author, format string, args ...any) error {
 	if company == 0 {
 		return nil
 	}
-	return tx.InsertActivity(&store.Activity{CompanyID: company, Topic: store.TopicTeam, Author: by, Summary: fmt.Sprintf(format, args...)})
+	return tx.InsertActivity(&domain.Activity{CompanyID: company, Topic: domain.TopicTeam, Author: by, Summary: fmt.Sprintf(format, args...)})
 }
 
 // recordOwn records what a person did to their own account.
-func recordOwn(tx *store.Tx, u store.User, summary string) error {
-	return record(tx, u.CompanyID, ActorOf(u, store.ViaDashboard).Author, "%s", summary)
+func recordOwn(tx *store.Tx, u domain.User, summary string) error {
+	return record(tx, u.CompanyID, ActorOf(u, domain.ViaDashboard).Author, "%s", summary)
 }

@@ -13,6 +13,7 @@ import (
 
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -20,8 +21,8 @@ import (
 
 type fixture struct {
 	*apptest.Install
-	company store.Company
-	user    store.User
+	company domain.Company
+	user    domain.User
 }
 
 func setUp(t *testing.T) fixture {
@@ -34,7 +35,7 @@ func setUp(t *testing.T) fixture {
 
 func (f fixture) check(email, password, code, address string) error {
 	credentials := account.Credentials{Email: email, Password: password, Code: code, From: account.Client{Address: address}}
-	return f.Accounts.CheckCredentials(f.T.Context(), credentials, func(*store.Tx, store.User) error { return nil })
+	return f.Accounts.CheckCredentials(f.T.Context(), credentials, func(*store.Tx, domain.User) error { return nil })
 }
 
 func (f fixture) refused(err error, kind fault.Kind) {
@@ -179,7 +180,7 @@ func TestOnlyTheCompanysOwnAdminChangesItsTeam(t *testing.T) {
 		return f.Accounts.EditPerson(t.Context(), by, f.user.ULID, p, "")
 	}
 
-	f.refused(edit(account.ActorOf(f.user, store.ViaAPI), account.Profile{Role: permission.Admin}), fault.Forbidden)
+	f.refused(edit(account.ActorOf(f.user, domain.ViaAPI), account.Profile{Role: permission.Admin}), fault.Forbidden)
 	f.refused(edit(permission.CommandLine(rival.ID), account.Profile{Role: permission.Staff}), fault.NotFound)
 	f.refused(edit(admin, account.Profile{Role: permission.Staff, Limited: true, Locations: []string{theirs.ULID}}), fault.NotFound)
 	f.refused(edit(admin, account.Profile{Role: permission.Staff, StaffRole: role.ULID}), fault.Invalid)
@@ -190,7 +191,7 @@ func TestTwoAdminsCannotRemoveEachOtherAtOnce(t *testing.T) {
 	f := setUp(t)
 	var removed atomic.Int32
 	var removals sync.WaitGroup
-	for _, admin := range []store.User{f.User(f.company, permission.Admin), f.User(f.company, permission.Admin)} {
+	for _, admin := range []domain.User{f.User(f.company, permission.Admin), f.User(f.company, permission.Admin)} {
 		removals.Go(func() {
 			if f.Accounts.Deactivate(t.Context(), permission.CommandLine(f.company.ID), admin.ULID) == nil {
 				removed.Add(1)
@@ -205,7 +206,7 @@ func TestTwoAdminsCannotRemoveEachOtherAtOnce(t *testing.T) {
 
 func TestTheOperatorDeactivatesSupportThatReadsEveryCompany(t *testing.T) {
 	f := setUp(t)
-	f.user = f.User(store.Company{}, permission.Support)
+	f.user = f.User(domain.Company{}, permission.Support)
 	token, err := f.Accounts.SignIn(t.Context(), account.Credentials{Email: f.user.Email, Password: apptest.Password})
 	f.Must(err)
 	f.refused(f.Accounts.Deactivate(t.Context(), permission.CommandLine(f.company.ID), f.user.ULID), fault.NotFound)

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/base/contact"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -46,8 +47,8 @@ func (c *CodeNeeded) Unwrap() error { return c.refusal }
 
 // CheckCredentials is the check behind the sign-in page, with its throttle and second factor, for another
 // front end. It calls grant with the person, in the transaction that accepts them.
-func (s *Service) CheckCredentials(ctx context.Context, c Credentials, grant func(*store.Tx, store.User) error) error {
-	return s.check(ctx, c, func(tx *store.Tx, u store.User) error {
+func (s *Service) CheckCredentials(ctx context.Context, c Credentials, grant func(*store.Tx, domain.User) error) error {
+	return s.check(ctx, c, func(tx *store.Tx, u domain.User) error {
 		if u.CompanyID != 0 && !u.HasSecondFactor() {
 			company, err := tx.Company(u.CompanyID)
 			if err != nil {
@@ -61,10 +62,10 @@ func (s *Service) CheckCredentials(ctx context.Context, c Credentials, grant fun
 	})
 }
 
-func (s *Service) check(ctx context.Context, c Credentials, grant func(*store.Tx, store.User) error) error {
+func (s *Service) check(ctx context.Context, c Credentials, grant func(*store.Tx, domain.User) error) error {
 	email, _ := contact.ParseEmail(c.Email) // a malformed one is "", which is nobody's
 	attempt := attempt{email: email, address: c.From.Address}
-	var u store.User
+	var u domain.User
 	err := s.write(ctx, func(tx *store.Tx) (err error) {
 		if u, err = tx.UserByEmail(email); err != nil && !fault.Is(err, fault.NotFound) {
 			return err
@@ -113,7 +114,7 @@ type passed struct {
 	Until    time.Time
 }
 
-func (s *Service) checkPassword(ctx context.Context, u store.User, c Credentials) error {
+func (s *Service) checkPassword(ctx context.Context, u domain.User, c Credentials) error {
 	if c.Challenge != "" {
 		var p passed
 		if !s.unseal("sign-in challenges", c.Challenge, &p) || p.Password != crypt.Hash(u.PasswordHash) || !s.db.Now().Before(p.Until) {
@@ -128,7 +129,7 @@ func (s *Service) checkPassword(ctx context.Context, u store.User, c Credentials
 	return err
 }
 
-func (s *Service) challenge(u store.User, c Credentials, refusal *fault.Error) (err error) {
+func (s *Service) challenge(u domain.User, c Credentials, refusal *fault.Error) (err error) {
 	if c.Challenge == "" {
 		c.Challenge, err = s.seal("sign-in challenges", passed{crypt.Hash(u.PasswordHash), s.db.Now().Add(challengeLifetime)})
 		if err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -20,7 +21,7 @@ var errDeadLink = fault.New(fault.NotFound, "This link has been used or replaced
 
 // Link lets one person choose a password, once. Its token is never stored, so it can be shown only now.
 type Link struct {
-	For       store.User
+	For       domain.User
 	Token     string
 	ExpiresAt time.Time
 }
@@ -39,7 +40,7 @@ func (s *Service) Invite(ctx context.Context, actor permission.Actor, in NewUser
 
 // IssueLink returns a new link for someone, in place of any earlier one. Their password works until they use it.
 func (s *Service) IssueLink(ctx context.Context, actor permission.Actor, ulid string) (link Link, err error) {
-	err = s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error {
+	err = s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u domain.User) error {
 		if !u.Active() {
 			return deactivated(u)
 		}
@@ -55,8 +56,8 @@ func (s *Service) IssueLink(ctx context.Context, actor permission.Actor, ulid st
 }
 
 // LinkHolder returns whose link this is. Opening a link does not use it up, since mail scanners open them too.
-func (s *Service) LinkHolder(ctx context.Context, token string) (store.User, error) {
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (store.User, error) { return linkHolder(tx, token) })
+func (s *Service) LinkHolder(ctx context.Context, token string) (domain.User, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (domain.User, error) { return linkHolder(tx, token) })
 }
 
 // UseLink sets the password of a link's holder, and returns the token of a session.
@@ -83,7 +84,7 @@ func (s *Service) UseLink(ctx context.Context, token, password string, from Clie
 	return session, err
 }
 
-func issueLink(tx *store.Tx, u store.User) (Link, error) {
+func issueLink(tx *store.Tx, u domain.User) (Link, error) {
 	link := Link{For: u, Token: crypt.NewToken(), ExpiresAt: tx.Now.Add(InvitationLifetime)}
 	if u.Joined() {
 		link.ExpiresAt = tx.Now.Add(ResetLifetime)
@@ -91,7 +92,7 @@ func issueLink(tx *store.Tx, u store.User) (Link, error) {
 	return link, tx.SetPasswordLink(u.ID, crypt.Hash(link.Token), link.ExpiresAt)
 }
 
-func linkHolder(tx *store.Tx, token string) (store.User, error) {
+func linkHolder(tx *store.Tx, token string) (domain.User, error) {
 	u, err := tx.UserByPasswordLink(crypt.Hash(token))
 	if fault.Is(err, fault.NotFound) {
 		err = errDeadLink

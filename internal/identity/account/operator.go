@@ -5,6 +5,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -18,7 +19,7 @@ func (s *Service) ResetPassword(ctx context.Context, email, password string) err
 	if err != nil {
 		return err
 	}
-	return s.operate(ctx, email, func(tx *store.Tx, by store.Author, u store.User) error {
+	return s.operate(ctx, email, func(tx *store.Tx, by domain.Author, u domain.User) error {
 		if !u.Active() {
 			return deactivated(u)
 		}
@@ -42,7 +43,7 @@ func (s *Service) ReactivateByEmail(ctx context.Context, email string) error {
 	return s.operate(ctx, email, reactivate)
 }
 
-func (s *Service) operate(ctx context.Context, email string, fn func(*store.Tx, store.Author, store.User) error) error {
+func (s *Service) operate(ctx context.Context, email string, fn func(*store.Tx, domain.Author, domain.User) error) error {
 	return s.write(ctx, func(tx *store.Tx) error {
 		u, err := tx.UserByEmail(text.Key(email))
 		if fault.Is(err, fault.NotFound) {

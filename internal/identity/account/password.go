@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -21,7 +22,7 @@ func (s *Service) ChangePassword(ctx context.Context, session Session, current, 
 	if err != nil {
 		return "", err
 	}
-	err = s.withPassword(ctx, session, current, func(tx *store.Tx, u store.User) error {
+	err = s.withPassword(ctx, session, current, func(tx *store.Tx, u domain.User) error {
 		if err := setPassword(tx, &u, hash); err != nil {
 			return err
 		}
@@ -35,7 +36,7 @@ func (s *Service) ChangePassword(ctx context.Context, session Session, current, 
 
 // withPassword runs a write that a signed-in person must confirm with their password.
 // Wrong guesses count against the same limit as signing in.
-func (s *Service) withPassword(ctx context.Context, session Session, password string, fn func(*store.Tx, store.User) error) error {
+func (s *Service) withPassword(ctx context.Context, session Session, password string, fn func(*store.Tx, domain.User) error) error {
 	attempt := attempt{email: session.User.Email, address: session.Session.Address}
 	if err := s.write(ctx, attempt.count); err != nil {
 		return err
@@ -60,7 +61,7 @@ func (s *Service) withPassword(ctx context.Context, session Session, password st
 }
 
 // unchanged reads a person again, and refuses them if their password changed while it was being checked.
-func unchanged(tx *store.Tx, checked store.User) (store.User, error) {
+func unchanged(tx *store.Tx, checked domain.User) (domain.User, error) {
 	u, err := tx.UserByID(checked.ID)
 	if err == nil && (u.PasswordHash != checked.PasswordHash || !u.Active()) {
 		err = errBadCredentials
@@ -75,7 +76,7 @@ func (s *Service) hashNew(ctx context.Context, password string) (string, error) 
 	return s.hasher.hash(ctx, password)
 }
 
-func setPassword(tx *store.Tx, u *store.User, hash string) error {
+func setPassword(tx *store.Tx, u *domain.User, hash string) error {
 	u.PasswordHash = hash
 	if err := tx.UpdateUser(*u); err != nil {
 		return err
@@ -87,13 +88,13 @@ func setPassword(tx *store.Tx, u *store.User, hash string) error {
 }
 
 // revoke ends everything that lets a person in without their password.
-func revoke(tx *store.Tx, u store.User) error {
+func revoke(tx *store.Tx, u domain.User) error {
 	if err := tx.DeletePasswordLink(u.ID); err != nil {
 		return err
 	}
 	return tx.EndSessions(u.ID, 0)
 }
 
-func deactivated(u store.User) error {
+func deactivated(u domain.User) error {
 	return fault.New(fault.Conflict, "%s is deactivated. They must be reactivated first.", u.Name)
 }

@@ -6,6 +6,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -13,7 +14,7 @@ import (
 // EditPerson changes someone's name, role, locations or staff role, with effect from their next request.
 // Seen is the token of their description, or blank.
 func (s *Service) EditPerson(ctx context.Context, actor permission.Actor, ulid string, in Profile, seen string) error {
-	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, before store.User) error {
+	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, before domain.User) error {
 		choices, err := choicesOf(tx, actor)
 		if err != nil {
 			return err
@@ -42,7 +43,7 @@ func (s *Service) EditPerson(ctx context.Context, actor permission.Actor, ulid s
 }
 
 // Describe words all that EditPerson can change.
-func (c Choices) Describe(u store.User) text.Description {
+func (c Choices) Describe(u domain.User) text.Description {
 	return text.Description{
 		{What: "name", Is: u.Name},
 		{What: "role", Is: u.Role},
@@ -53,15 +54,15 @@ func (c Choices) Describe(u store.User) text.Description {
 
 // Deactivate signs someone out everywhere and keeps them out. Their name stays in history.
 func (s *Service) Deactivate(ctx context.Context, actor permission.Actor, ulid string) error {
-	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error { return deactivate(tx, actor.Author, u) })
+	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u domain.User) error { return deactivate(tx, actor.Author, u) })
 }
 
 // Reactivate lets someone sign in again, with the password that they had.
 func (s *Service) Reactivate(ctx context.Context, actor permission.Actor, ulid string) error {
-	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error { return reactivate(tx, actor.Author, u) })
+	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u domain.User) error { return reactivate(tx, actor.Author, u) })
 }
 
-func deactivate(tx *store.Tx, by store.Author, u store.User) error {
+func deactivate(tx *store.Tx, by domain.Author, u domain.User) error {
 	if !u.Active() {
 		return nil
 	}
@@ -78,7 +79,7 @@ func deactivate(tx *store.Tx, by store.Author, u store.User) error {
 	return record(tx, u.CompanyID, by, "Deactivated %s", u.Name)
 }
 
-func reactivate(tx *store.Tx, by store.Author, u store.User) error {
+func reactivate(tx *store.Tx, by domain.Author, u domain.User) error {
 	if u.Active() {
 		return nil
 	}
@@ -91,7 +92,7 @@ func reactivate(tx *store.Tx, by store.Author, u store.User) error {
 
 // ResetSecondFactor is for someone who has lost both their phone and their recovery codes. It signs them out everywhere.
 func (s *Service) ResetSecondFactor(ctx context.Context, actor permission.Actor, ulid string) error {
-	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u store.User) error {
+	return s.administerPerson(ctx, actor, ulid, func(tx *store.Tx, u domain.User) error {
 		if err := notOneself(actor, u); err != nil || !u.HasSecondFactor() {
 			return err
 		}
@@ -105,7 +106,7 @@ func (s *Service) ResetSecondFactor(ctx context.Context, actor permission.Actor,
 	})
 }
 
-func (s *Service) administerPerson(ctx context.Context, actor permission.Actor, ulid string, fn func(*store.Tx, store.User) error) error {
+func (s *Service) administerPerson(ctx context.Context, actor permission.Actor, ulid string, fn func(*store.Tx, domain.User) error) error {
 	return s.administer(ctx, actor, func(tx *store.Tx) error {
 		u, err := tx.User(actor.Scope.Company, ulid)
 		if err != nil {
@@ -116,7 +117,7 @@ func (s *Service) administerPerson(ctx context.Context, actor permission.Actor, 
 }
 
 // notOneself keeps an unattended admin's browser from getting around the question of their current password.
-func notOneself(actor permission.Actor, u store.User) error {
+func notOneself(actor permission.Actor, u domain.User) error {
 	if u.ID == actor.Author.UserID {
 		return fault.New(fault.Conflict, "Change your own sign-in from your account page.")
 	}
@@ -124,7 +125,7 @@ func notOneself(actor permission.Actor, u store.User) error {
 }
 
 // keepAnAdmin refuses to let a company lose the only admin who can sign in.
-func keepAnAdmin(tx *store.Tx, leaving store.User) error {
+func keepAnAdmin(tx *store.Tx, leaving domain.User) error {
 	if permission.Role(leaving.Role) != permission.Admin {
 		return nil
 	}

@@ -11,6 +11,7 @@ import (
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -24,7 +25,7 @@ const (
 
 // Enrolment is a key offered to someone's authenticator app. Nothing is stored until they confirm it.
 type Enrolment struct {
-	User   store.UserID
+	User   domain.UserID
 	Key    string // in base 32, to type
 	URL    string // otpauth://, to scan
 	Sealed string `json:"-"` // for the form to send back
@@ -51,7 +52,7 @@ func (s *Service) EnableSecondFactor(ctx context.Context, session Session, e Enr
 	if !right {
 		return nil, fault.Field("code", "That code is not right. Enter the six digits that your app shows now.")
 	}
-	err = s.withPassword(ctx, session, password, func(tx *store.Tx, u store.User) error {
+	err = s.withPassword(ctx, session, password, func(tx *store.Tx, u domain.User) error {
 		if u.HasSecondFactor() {
 			return fault.New(fault.Conflict, "Two-step sign-in is already on.")
 		}
@@ -72,7 +73,7 @@ func (s *Service) EnableSecondFactor(ctx context.Context, session Session, e Enr
 
 // DisableSecondFactor turns two-step sign-in off. If the company requires it, the person must then set it up again.
 func (s *Service) DisableSecondFactor(ctx context.Context, session Session, password string) error {
-	return s.withPassword(ctx, session, password, func(tx *store.Tx, u store.User) error {
+	return s.withPassword(ctx, session, password, func(tx *store.Tx, u domain.User) error {
 		if !u.HasSecondFactor() {
 			return nil
 		}
@@ -85,7 +86,7 @@ func (s *Service) DisableSecondFactor(ctx context.Context, session Session, pass
 
 // ReplaceRecoveryCodes gives a person new recovery codes, and voids the old ones.
 func (s *Service) ReplaceRecoveryCodes(ctx context.Context, session Session, password string) (codes []string, err error) {
-	err = s.withPassword(ctx, session, password, func(tx *store.Tx, u store.User) error {
+	err = s.withPassword(ctx, session, password, func(tx *store.Tx, u domain.User) error {
 		if !u.HasSecondFactor() {
 			return fault.New(fault.Conflict, "Two-step sign-in is off, so there is nothing to recover.")
 		}
@@ -113,7 +114,7 @@ func (s *Service) RequireSecondFactor(ctx context.Context, actor permission.Acto
 }
 
 // spendCode reports whether a code from an app, or a recovery code, is right and unused, and uses it up.
-func (s *Service) spendCode(tx *store.Tx, u *store.User, code string) (bool, error) {
+func (s *Service) spendCode(tx *store.Tx, u *domain.User, code string) (bool, error) {
 	key, err := s.key.Box(totpKeys).Open(u.SealedTOTPKey)
 	if err != nil {
 		return false, err
@@ -136,7 +137,7 @@ func matchTOTP(key, code string, now time.Time) (step int64, right bool) {
 	return 0, false
 }
 
-func (s *Service) issueRecoveryCodes(tx *store.Tx, u store.User) ([]string, error) {
+func (s *Service) issueRecoveryCodes(tx *store.Tx, u domain.User) ([]string, error) {
 	codes, hashes := make([]string, recoveryCodes), make([]string, recoveryCodes)
 	for i := range codes {
 		token := crypt.NewToken()
@@ -151,7 +152,7 @@ func (s *Service) hashRecoveryCode(code string) string {
 	return hex.EncodeToString(s.key.Derive("recovery code " + text.Fold(code)))
 }
 
-func removeSecondFactor(tx *store.Tx, u *store.User) error {
+func removeSecondFactor(tx *store.Tx, u *domain.User) error {
 	u.SealedTOTPKey, u.LastTOTPStep = nil, 0
 	if err := tx.UpdateUser(*u); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -22,7 +23,7 @@ var ErrSignedOut = fault.New(fault.Unauthenticated, "Sign in to continue.")
 // Session is a signed-in person.
 type Session struct {
 	store.SignedIn
-	SoleLocation store.Location // zero unless they may see exactly one
+	SoleLocation domain.Location // zero unless they may see exactly one
 }
 
 // MustEnrol reports whether the person must set up a second factor before anything else.
@@ -30,7 +31,7 @@ func (s Session) MustEnrol() bool { return s.RequireSecondFactor && !s.User.HasS
 
 // Actor returns the person as services know them. While they must enrol, they have no role.
 func (s Session) Actor() permission.Actor {
-	actor := ActorOf(s.User, store.ViaDashboard)
+	actor := ActorOf(s.User, domain.ViaDashboard)
 	if s.MustEnrol() {
 		actor.Role = ""
 	}
@@ -39,7 +40,7 @@ func (s Session) Actor() permission.Actor {
 
 // SignIn checks credentials and returns the token of a new session.
 func (s *Service) SignIn(ctx context.Context, c Credentials) (token string, err error) {
-	err = s.check(ctx, c, func(tx *store.Tx, u store.User) error {
+	err = s.check(ctx, c, func(tx *store.Tx, u domain.User) error {
 		token, err = startSession(tx, u, c.From)
 		return err
 	})
@@ -67,7 +68,7 @@ func (s *Service) SignOut(ctx context.Context, token string) error {
 
 // Security is how a person's own account is protected, and where it is in use.
 type Security struct {
-	Sessions      []store.Session
+	Sessions      []domain.Session
 	RecoveryCodes int
 }
 
@@ -92,13 +93,13 @@ func (s *Service) EndOtherSessions(ctx context.Context, session Session) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.EndSessions(session.User.ID, session.Session.ID) })
 }
 
-func startSession(tx *store.Tx, u store.User, from Client) (token string, err error) {
+func startSession(tx *store.Tx, u domain.User, from Client) (token string, err error) {
 	u.SignedInAt = tx.Now
 	if err := tx.UpdateUser(u); err != nil {
 		return "", err
 	}
 	agent := strings.ToValidUTF8(from.UserAgent[:min(len(from.UserAgent), maxUserAgentBytes)], "")
-	session := store.Session{UserID: u.ID, Address: from.Address, UserAgent: agent, ExpiresAt: tx.Now.Add(SessionLifetime)}
+	session := domain.Session{UserID: u.ID, Address: from.Address, UserAgent: agent, ExpiresAt: tx.Now.Add(SessionLifetime)}
 	token = crypt.NewToken()
 	return token, tx.InsertSession(&session, crypt.Hash(token))
 }

@@ -7,6 +7,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
@@ -20,12 +21,12 @@ type StaffRoleInput struct {
 }
 
 // StaffRole returns one of the staff roles of the actor's company.
-func (s *Service) StaffRole(ctx context.Context, actor permission.Actor, ulid string) (store.StaffRole, error) {
-	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (store.StaffRole, error) { return tx.StaffRole(actor.Scope.Company, ulid) })
+func (s *Service) StaffRole(ctx context.Context, actor permission.Actor, ulid string) (domain.StaffRole, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (domain.StaffRole, error) { return tx.StaffRole(actor.Scope.Company, ulid) })
 }
 
 // AddStaffRole adds a staff role to the actor's company.
-func (s *Service) AddStaffRole(ctx context.Context, actor permission.Actor, in StaffRoleInput) (role store.StaffRole, err error) {
+func (s *Service) AddStaffRole(ctx context.Context, actor permission.Actor, in StaffRoleInput) (role domain.StaffRole, err error) {
 	role.CompanyID = actor.Scope.Company
 	err = s.administer(ctx, actor, func(tx *store.Tx) error {
 		if err := in.applyTo(tx, &role); err != nil {
@@ -76,14 +77,14 @@ func (s *Service) DeleteStaffRole(ctx context.Context, actor permission.Actor, u
 }
 
 // DescribeStaffRole words all that EditStaffRole can change.
-func DescribeStaffRole(role store.StaffRole) text.Description {
+func DescribeStaffRole(role domain.StaffRole) text.Description {
 	return text.Description{{What: "name", Is: role.Name}, {What: "opens", Is: opened(role)}}
 }
 
 // StaffRoleLabel names a staff role with what it opens: "Cleaner (opens vacant)".
-func StaffRoleLabel(role store.StaffRole) string { return role.Name + " (opens " + opened(role) + ")" }
+func StaffRoleLabel(role domain.StaffRole) string { return role.Name + " (opens " + opened(role) + ")" }
 
-func opened(role store.StaffRole) string {
+func opened(role domain.StaffRole) string {
 	var states []string
 	for _, state := range access.States {
 		if role.Allows(state) {
@@ -100,7 +101,7 @@ type Openers struct {
 }
 
 // Openers returns the staff who can open a unit as it stands.
-func (s *Service) Openers(ctx context.Context, actor permission.Actor, unit *store.Unit) ([]Openers, error) {
+func (s *Service) Openers(ctx context.Context, actor permission.Actor, unit *domain.Unit) ([]Openers, error) {
 	if !actor.Scope.Includes(unit.CompanyID, unit.LocationID) {
 		return nil, fault.Missing("unit")
 	}
@@ -125,7 +126,7 @@ func (s *Service) Openers(ctx context.Context, actor permission.Actor, unit *sto
 	})
 }
 
-func (in StaffRoleInput) applyTo(tx *store.Tx, role *store.StaffRole) error {
+func (in StaffRoleInput) applyTo(tx *store.Tx, role *domain.StaffRole) error {
 	var problems fault.Fields
 	role.Name, role.StaffRole = problems.Required("name", in.Name, "Enter the role's name."), in.Allows
 	others, err := tx.StaffRoles(role.CompanyID)

@@ -5,18 +5,19 @@ import (
 	"slices"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
 // Choices are what a company's people can be given.
 type Choices struct {
-	Locations  []store.LocationName
-	StaffRoles []store.StaffRole
+	Locations  []domain.LocationName
+	StaffRoles []domain.StaffRole
 }
 
 // LocationsOf returns the locations to which a person is limited.
-func (c Choices) LocationsOf(u store.User) (locations []store.LocationName) {
+func (c Choices) LocationsOf(u domain.User) (locations []domain.LocationName) {
 	for _, l := range c.Locations {
 		if slices.Contains(u.Locations, l.ID) {
 			locations = append(locations, l)
@@ -26,7 +27,7 @@ func (c Choices) LocationsOf(u store.User) (locations []store.LocationName) {
 }
 
 // Reach says in words where a person works.
-func (c Choices) Reach(u store.User) string {
+func (c Choices) Reach(u domain.User) string {
 	if !u.Limited {
 		return "all locations"
 	}
@@ -38,13 +39,13 @@ func (c Choices) Reach(u store.User) string {
 }
 
 // StaffRoleOf returns a person's staff role, which is zero if they have none.
-func (c Choices) StaffRoleOf(u store.User) store.StaffRole {
+func (c Choices) StaffRoleOf(u domain.User) domain.StaffRole {
 	for _, role := range c.StaffRoles {
 		if role.ID == u.StaffRoleID {
 			return role
 		}
 	}
-	return store.StaffRole{}
+	return domain.StaffRole{}
 }
 
 // Choices returns the locations and staff roles of the actor's company.
@@ -61,13 +62,13 @@ func choicesOf(tx *store.Tx, actor permission.Actor) (c Choices, err error) {
 
 // Team is a page of a company's people.
 type Team struct {
-	People []store.User
+	People []domain.User
 	Total  int
 	Choices
 }
 
 // Team returns a page of the people in the actor's company.
-func (s *Service) Team(ctx context.Context, actor permission.Actor, page store.Page) (Team, error) {
+func (s *Service) Team(ctx context.Context, actor permission.Actor, page domain.Page) (Team, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (team Team, err error) {
 		if team.People, err = tx.Users(actor.Scope.Company, page); err != nil {
 			return team, err
@@ -81,6 +82,6 @@ func (s *Service) Team(ctx context.Context, actor permission.Actor, page store.P
 }
 
 // Person returns someone in the actor's company.
-func (s *Service) Person(ctx context.Context, actor permission.Actor, ulid string) (store.User, error) {
-	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (store.User, error) { return tx.User(actor.Scope.Company, ulid) })
+func (s *Service) Person(ctx context.Context, actor permission.Actor, ulid string) (domain.User, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (domain.User, error) { return tx.User(actor.Scope.Company, ulid) })
 }

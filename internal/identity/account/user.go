@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/base/contact"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -29,7 +30,7 @@ type NewUser struct {
 
 // AddUser adds a person with a password to the actor's company.
 // The command line with no company adds support that reads every company.
-func (s *Service) AddUser(ctx context.Context, actor permission.Actor, in NewUser, password string) (u store.User, err error) {
+func (s *Service) AddUser(ctx context.Context, actor permission.Actor, in NewUser, password string) (u domain.User, err error) {
 	hash, err := s.hashNew(ctx, password)
 	if err != nil {
 		return u, err
@@ -49,9 +50,9 @@ func (s *Service) administer(ctx context.Context, actor permission.Actor, fn fun
 	return s.write(ctx, fn)
 }
 
-func insertUser(tx *store.Tx, actor permission.Actor, in NewUser, hash, verb string) (u store.User, err error) {
+func insertUser(tx *store.Tx, actor permission.Actor, in NewUser, hash, verb string) (u domain.User, err error) {
 	var problems fault.Fields
-	u = store.User{CompanyID: actor.Scope.Company, PasswordHash: hash}
+	u = domain.User{CompanyID: actor.Scope.Company, PasswordHash: hash}
 	u.Email, err = contact.ParseEmail(problems.Required("email", in.Email, "Enter an email address."))
 	problems.Check("email", err)
 	if _, err := tx.UserByEmail(u.Email); err == nil {
@@ -69,7 +70,7 @@ func insertUser(tx *store.Tx, actor permission.Actor, in NewUser, hash, verb str
 }
 
 // applyTo copies the profile to a person, or refuses it along with the problems already found.
-func (p Profile) applyTo(tx *store.Tx, u *store.User, problems fault.Fields) error {
+func (p Profile) applyTo(tx *store.Tx, u *domain.User, problems fault.Fields) error {
 	mailbox, _, _ := strings.Cut(u.Email, "@")
 	u.Name = cmp.Or(problems.Line("user_name", p.Name), mailbox)
 	u.Role, u.Limited, u.Locations, u.StaffRoleID = string(p.Role), p.Limited, nil, 0
@@ -84,7 +85,7 @@ func (p Profile) applyTo(tx *store.Tx, u *store.User, problems fault.Fields) err
 		problems.Add("locations", "Choose at least one location.")
 	case p.Limited:
 		for _, ulid := range slices.Compact(slices.Sorted(slices.Values(p.Locations))) {
-			location, err := tx.Location(store.Scope{Company: u.CompanyID}, ulid)
+			location, err := tx.Location(domain.Scope{Company: u.CompanyID}, ulid)
 			if err != nil {
 				return err
 			}

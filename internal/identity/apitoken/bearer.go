@@ -10,6 +10,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -35,12 +36,12 @@ const (
 // Bearer is whoever presented a working token. It is read afresh for each request.
 type Bearer struct {
 	Kind     Kind
-	Reach    store.Scope
+	Reach    domain.Scope
 	IssuedAt time.Time
 
-	Token   store.APIToken // a company token, or the one that vouched for a tenant
-	Records []store.Tenant // a tenant's, one for each location; the one that signed in is first
-	User    store.User
+	Token   domain.APIToken // a company token, or the one that vouched for a tenant
+	Records []domain.Tenant // a tenant's, one for each location; the one that signed in is first
+	User    domain.User
 }
 
 // Authenticate returns who holds a token.
@@ -62,7 +63,7 @@ func (s *Service) Authenticate(ctx context.Context, plain string) (Bearer, error
 }
 
 // noteUse gives up if the database is busy or full. The next request will try again.
-func (s *Service) noteUse(ctx context.Context, t store.APIToken) {
+func (s *Service) noteUse(ctx context.Context, t domain.APIToken) {
 	ctx, cancel := context.WithTimeout(ctx, lastUsePatience)
 	defer cancel()
 	err := s.db.Write(ctx, func(tx *store.Tx) error { return tx.NoteAPITokenUse(t.ID) })
@@ -96,7 +97,7 @@ func personWith(tx *store.Tx, tokenHash string) (Bearer, error) {
 }
 
 // recordsOf returns all of one person's records. It follows a merge.
-func recordsOf(tx *store.Tx, reach store.Scope, tenant store.Tenant) (records []store.Tenant, err error) {
+func recordsOf(tx *store.Tx, reach domain.Scope, tenant domain.Tenant) (records []domain.Tenant, err error) {
 	for tenant.MergedInto != 0 {
 		if tenant, err = tx.TenantByID(tenant.MergedInto); err != nil {
 			return nil, err
@@ -105,7 +106,7 @@ func recordsOf(tx *store.Tx, reach store.Scope, tenant store.Tenant) (records []
 	if tenant.HasCompanyWideID() {
 		records, err = tx.PartnerTenants(reach, tenant.ExternalID)
 	}
-	records = slices.DeleteFunc(records, func(t store.Tenant) bool { return t.ID == tenant.ID })
+	records = slices.DeleteFunc(records, func(t domain.Tenant) bool { return t.ID == tenant.ID })
 	return slices.Insert(records, 0, tenant), err
 }
 

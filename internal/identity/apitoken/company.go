@@ -9,6 +9,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -41,13 +42,13 @@ type Spec struct {
 }
 
 // Add makes a token for the actor's company. Its secret is returned this once.
-func (s *Service) Add(ctx context.Context, actor permission.Actor, spec Spec) (t store.APIToken, plain string, err error) {
+func (s *Service) Add(ctx context.Context, actor permission.Actor, spec Spec) (t domain.APIToken, plain string, err error) {
 	if err := actor.Require(permission.Administer); err != nil {
 		return t, "", err
 	}
 	var problems fault.Fields
 	plain = companyPrefix + crypt.NewToken()
-	t = store.APIToken{
+	t = domain.APIToken{
 		CompanyID: actor.Scope.Company, CreatedBy: actor.Author.Name, Ending: plain[len(plain)-4:], Limited: spec.Limited,
 		Name: problems.Required("name", spec.Name, "Name the token after the system that will use it."),
 	}
@@ -72,7 +73,7 @@ func (s *Service) Add(ctx context.Context, actor permission.Actor, spec Spec) (t
 	return t, plain, err
 }
 
-func findLocations(tx *store.Tx, scope store.Scope, ulids []string) (ids []store.LocationID, err error) {
+func findLocations(tx *store.Tx, scope domain.Scope, ulids []string) (ids []domain.LocationID, err error) {
 	for _, ulid := range slices.Compact(slices.Sorted(slices.Values(ulids))) {
 		location, err := tx.Location(scope, ulid)
 		if err != nil {
@@ -84,8 +85,8 @@ func findLocations(tx *store.Tx, scope store.Scope, ulids []string) (ids []store
 }
 
 // Revoke stops a token at once, along with the tenant tokens that it issued.
-func (s *Service) Revoke(ctx context.Context, actor permission.Actor, ulid string) (store.APIToken, error) {
-	return permission.Writing(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (store.APIToken, error) {
+func (s *Service) Revoke(ctx context.Context, actor permission.Actor, ulid string) (domain.APIToken, error) {
+	return permission.Writing(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (domain.APIToken, error) {
 		t, err := tx.APIToken(actor.Scope.Company, ulid)
 		if err != nil {
 			return t, err
@@ -98,14 +99,14 @@ func (s *Service) Revoke(ctx context.Context, actor permission.Actor, ulid strin
 }
 
 // Find returns one of the company's tokens.
-func (s *Service) Find(ctx context.Context, actor permission.Actor, ulid string) (store.APIToken, error) {
-	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (store.APIToken, error) {
+func (s *Service) Find(ctx context.Context, actor permission.Actor, ulid string) (domain.APIToken, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (domain.APIToken, error) {
 		return tx.APIToken(actor.Scope.Company, ulid)
 	})
 }
 
 // List returns a page of the company's tokens, and how many there are in all.
-func (s *Service) List(ctx context.Context, actor permission.Actor, page store.Page) (tokens []store.APIToken, total int, err error) {
+func (s *Service) List(ctx context.Context, actor permission.Actor, page domain.Page) (tokens []domain.APIToken, total int, err error) {
 	total, err = permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (_ int, err error) {
 		if tokens, err = tx.APITokens(actor.Scope.Company, page); err != nil {
 			return 0, err
@@ -116,5 +117,5 @@ func (s *Service) List(ctx context.Context, actor permission.Actor, page store.P
 }
 
 func record(tx *store.Tx, actor permission.Actor, summary string) error {
-	return tx.InsertActivity(&store.Activity{CompanyID: actor.Scope.Company, Topic: store.TopicSource, Author: actor.Author, Summary: summary})
+	return tx.InsertActivity(&domain.Activity{CompanyID: actor.Scope.Company, Topic: domain.TopicSource, Author: actor.Author, Summary: summary})
 }

@@ -7,6 +7,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/store"
 )
@@ -21,15 +22,15 @@ const (
 type Issued struct {
 	Token     string
 	ExpiresAt time.Time
-	Tenant    store.Tenant
-	User      store.User
+	Tenant    domain.Tenant
+	User      domain.User
 }
 
 // TenantRef names a tenant by our id, a source's id, or both. A location narrows the search.
 type TenantRef struct {
 	ULID       string
 	ExternalID string
-	Location   store.LocationID
+	Location   domain.LocationID
 }
 
 // ForTenant gives a token to a tenant whom a company token vouches for.
@@ -48,7 +49,7 @@ func (s *Service) ForTenant(ctx context.Context, issuer Bearer, ref TenantRef) (
 
 // ForStaff gives a token to someone who passes the same checks as on the sign-in page.
 func (s *Service) ForStaff(ctx context.Context, credentials account.Credentials) (issued Issued, err error) {
-	err = s.accounts.CheckCredentials(ctx, credentials, func(tx *store.Tx, user store.User) error {
+	err = s.accounts.CheckCredentials(ctx, credentials, func(tx *store.Tx, user domain.User) error {
 		issued.User = user
 		return issued.issue(tx, store.AppToken{UserID: user.ID}, StaffLifetime)
 	})
@@ -66,8 +67,8 @@ func (i *Issued) issue(tx *store.Tx, t store.AppToken, lifetime time.Duration) e
 	return tx.InsertAppToken(&t, crypt.Hash(i.Token))
 }
 
-func findTenant(tx *store.Tx, reach store.Scope, ref TenantRef) (none store.Tenant, err error) {
-	matches := make([]store.Tenant, 1)
+func findTenant(tx *store.Tx, reach domain.Scope, ref TenantRef) (none domain.Tenant, err error) {
+	matches := make([]domain.Tenant, 1)
 	if ref.ULID != "" {
 		matches[0], err = tx.Tenant(reach, ref.ULID)
 	} else {
@@ -76,13 +77,13 @@ func findTenant(tx *store.Tx, reach store.Scope, ref TenantRef) (none store.Tena
 	if err != nil {
 		return none, err
 	}
-	matches = slices.DeleteFunc(matches, func(t store.Tenant) bool {
+	matches = slices.DeleteFunc(matches, func(t domain.Tenant) bool {
 		return ref.Location != 0 && t.LocationID != ref.Location || ref.ExternalID != "" && t.ExternalID != ref.ExternalID
 	})
 	switch {
 	case len(matches) == 0:
 		return none, fault.Missing("tenant")
-	case len(matches) > 1 && slices.ContainsFunc(matches, func(t store.Tenant) bool { return !t.HasCompanyWideID() }):
+	case len(matches) > 1 && slices.ContainsFunc(matches, func(t domain.Tenant) bool { return !t.HasCompanyWideID() }):
 		return none, fault.New(fault.Conflict, "More than one tenant has the id %s. Send their location, or their tenant_id.", ref.ExternalID).
 			WithCode("tenant_profile_ambiguous")
 	}

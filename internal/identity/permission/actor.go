@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"hasp/internal/base/fault"
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 // Role is a person's job. The zero Role may do nothing.
@@ -46,17 +46,17 @@ var rolesWith = [...][]Role{
 
 // Actor is whoever is making a request.
 type Actor struct {
-	Author store.Author
+	Author domain.Author
 	Role   Role
-	Scope  store.Scope
+	Scope  domain.Scope
 }
 
 // CommandLine is the operator at the server's own shell, acting within one company.
-func CommandLine(company store.CompanyID) Actor {
+func CommandLine(company domain.CompanyID) Actor {
 	return Actor{
-		Author: store.Author{Name: "Command line", Via: store.ViaCommand},
+		Author: domain.Author{Name: "Command line", Via: domain.ViaCommand},
 		Role:   Admin,
-		Scope:  store.Scope{Company: company},
+		Scope:  domain.Scope{Company: company},
 	}
 }
 
@@ -69,4 +69,9 @@ func (a Actor) Require(p Permission) error {
 		return fault.New(fault.Forbidden, "Your role does not allow this. Ask an admin.")
 	}
 	return nil
+}
+
+// CarriesKeys reports whether a person gets any keys. Support work away from the site, unless they are given a staff role.
+func CarriesKeys(user domain.User) bool {
+	return Role(user.Role) != Support || user.StaffRoleID != 0
 }

@@ -7,13 +7,13 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/report/comingup"
-	"hasp/internal/store"
 )
 
 func typed(balance, through string) fact.Update {
@@ -29,7 +29,7 @@ func TestManyServersAndClicksActOnce(t *testing.T) {
 	for range 4 {
 		all.Go(func() error { return s.CatchUp(t.Context()) })
 		all.Go(func() error {
-			_, err := s.Units.Do(t.Context(), s.manager, ulid, pay, units.Seen{})
+			_, err := s.Units.Do(t.Context(), s.manager, ulid, pay, unit.Seen{})
 			return err
 		})
 	}
@@ -46,7 +46,7 @@ func TestWhoeverWritesFirstAfterMidnightChargesTheRent(t *testing.T) {
 	s.expect("A1", "future_move_in 0.00 2026-06-19")
 	s.equal(s.comingUp(comingup.Gaining), "")
 	s.jump("2026-06-20 00:00:00")
-	s.do("A1", units.ReEvaluate())
+	s.do("A1", unit.ReEvaluate())
 	s.expect("A1", "delinquent 84.00 2026-06-19")
 }
 
@@ -61,10 +61,10 @@ func TestOnlyDifferentValuesStartANewOpening(t *testing.T) {
 	s := newSite(t)
 	s.let("A1", "0")
 	imported := func(update fact.Update) {
-		s.run(apply.Batch{Author: store.Author{Via: store.ViaSpreadsheet}, Changes: []apply.Change{{Name: fact.Set("a1"), Update: update}}})
+		s.run(apply.Batch{Author: domain.Author{Via: domain.ViaSpreadsheet}, Changes: []apply.Change{{Name: fact.Set("a1"), Update: update}}})
 	}
 	imported(typed("84", "2026-06-14"))
-	s.do("A1", units.EditFacts(typed("84", "2026-06-14")))
+	s.do("A1", unit.EditFacts(typed("84", "2026-06-14")))
 	s.equal(s.ledger("A1"), "opening rent")
 
 	imported(typed("168", "2026-04-30"))
@@ -77,10 +77,10 @@ func TestOnlyDifferentValuesStartANewOpening(t *testing.T) {
 }
 
 func TestWhatStopsTheRent(t *testing.T) {
-	adopt := func(source store.SourceType) func(*site) {
+	adopt := func(source domain.SourceType) func(*site) {
 		return func(s *site) {
 			s.run(apply.Batch{
-				Source: store.Source{Type: source, Identifier: "theirs"}, Connect: true, Reads: fact.All, Roster: source == store.Pull,
+				Source: domain.Source{Type: source, Identifier: "theirs"}, Connect: true, Reads: fact.All, Roster: source == domain.Pull,
 				Changes: []apply.Change{{ExternalID: "1", Name: fact.Set("A1"), Listed: fact.Set(true)}},
 			})
 			s.refused(s.try("A1", payment("1")), fault.Conflict)
@@ -89,11 +89,11 @@ func TestWhatStopsTheRent(t *testing.T) {
 	}
 	for name, stop := range map[string]func(*site){
 		"stopping it":  func(s *site) { s.do("A1", billing.Stop()) },
-		"a move-out":   func(s *site) { s.do("A1", units.MoveOut()) },
+		"a move-out":   func(s *site) { s.do("A1", unit.MoveOut()) },
 		"a new tenant": func(s *site) { s.do("A1", moveIn("2026-06-15")) },
-		"archiving":    func(s *site) { s.do("A1", units.Archive()); s.do("A1", units.Restore()) },
-		"a partner":    adopt(store.Push),
-		"a PMS":        adopt(store.Pull),
+		"archiving":    func(s *site) { s.do("A1", unit.Archive()); s.do("A1", unit.Restore()) },
+		"a partner":    adopt(domain.Push),
+		"a PMS":        adopt(domain.Pull),
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
@@ -154,7 +154,7 @@ func TestTheQuotedPaymentIsTheLeastThatRestoresAccess(t *testing.T) {
 			s := newSite(t, policy)
 			s.let("A1", "0")
 			s.at("2026-07-20 09:00:00")
-			unit, err := s.Units.Detail(t.Context(), s.manager, s.unit("A1").ULID)
+			unit, err := s.UnitReports.Detail(t.Context(), s.manager, s.unit("A1").ULID)
 			s.Must(err)
 			s.equal(unit.Answer.Blockers[0].Payment, least)
 			s.equal(s.statement("A1").Payments[0].Amount, least)

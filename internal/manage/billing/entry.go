@@ -1,3 +1,5 @@
+// Package billing is what staff do with a standalone tenancy's money: start its rent, and
+// record what is paid and charged. It records money, and moves none.
 package billing
 
 import (
@@ -7,9 +9,10 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/store"
 )
 
@@ -22,8 +25,8 @@ type Entry struct {
 }
 
 // Record adds an entry to a tenancy's ledger.
-func Record(e Entry) units.Action {
-	return units.NewAction("Recorded a "+string(e.Kind)+" on %s", func(tx *store.Tx, unit *store.Unit, _ store.Location) (apply.Change, error) {
+func Record(e Entry) unit.Action {
+	return unit.NewAction("Recorded a "+string(e.Kind)+" on %s", func(tx *store.Tx, u *domain.Unit, _ domain.Location) (apply.Change, error) {
 		var problems fault.Fields
 		entry := apply.Entry{Kind: e.Kind, Amount: e.Amount.Neg(), Token: e.Token}
 		switch e.Kind {
@@ -40,22 +43,22 @@ func Record(e Entry) units.Action {
 			problems.Add("once", "This form is damaged. Open it again.")
 		}
 		note := problems.Line("note", e.Note)
-		if err := cmp.Or(problems.Err(), staying(unit)); err != nil {
+		if err := cmp.Or(problems.Err(), staying(u)); err != nil {
 			return apply.Change{}, err
 		}
 		if e.Token != "" {
-			if repeat, err := tx.HasEntry(unit, e.Token, entry.Amount); repeat || err != nil {
+			if repeat, err := tx.HasEntry(u, e.Token, entry.Amount); repeat || err != nil {
 				return apply.Change{}, err
 			}
 		}
 		return apply.Change{Billing: &apply.Billing{Entry: entry}, Note: note}, nil
-	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return ": " + voice.Money(e.Amount) })
+	}).Saying(func(voice explain.Voice, _ domain.Snapshot) string { return ": " + voice.Money(e.Amount) })
 }
 
 // Reverse takes back the entry with that number, as for a mistake or a bounced cheque. Doing so again does nothing.
-func Reverse(number int, note string) units.Action {
-	return units.NewAction("Reversed a ledger entry on %s", func(tx *store.Tx, unit *store.Unit, _ store.Location) (apply.Change, error) {
-		entry, err := entryOf(tx, unit, number)
+func Reverse(number int, note string) unit.Action {
+	return unit.NewAction("Reversed a ledger entry on %s", func(tx *store.Tx, u *domain.Unit, _ domain.Location) (apply.Change, error) {
+		entry, err := tx.LedgerEntry(u, number)
 		if err != nil || entry.Reversed {
 			return apply.Change{}, err
 		}
@@ -67,19 +70,8 @@ func Reverse(number int, note string) units.Action {
 			Billing: &apply.Billing{Entry: apply.Entry{Kind: rent.Reversal, Amount: entry.Amount.Neg(), Reverses: number}},
 			Note:    problems.Line("note", note),
 		}
-		return change, cmp.Or(problems.Err(), staying(unit))
-	}).Saying(func(voice explain.Voice, u store.Snapshot) string {
+		return change, cmp.Or(problems.Err(), staying(u))
+	}).Saying(func(voice explain.Voice, u domain.Snapshot) string {
 		return ", leaving a balance of " + voice.Money(u.Balance)
 	})
-}
-
-func entryOf(tx *store.Tx, unit *store.Unit, number int) (store.LedgerEntry, error) {
-	if number < 1 || number > unit.Billing.Ledger.Entries {
-		return store.LedgerEntry{}, fault.Missing("ledger entry")
-	}
-	entries, err := tx.LedgerEntries(unit, number, number)
-	if err != nil {
-		return store.LedgerEntry{}, err
-	}
-	return entries[0], nil
 }

@@ -11,13 +11,15 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/ops/integrity"
 	"hasp/internal/report/comingup"
+	"hasp/internal/report/ledger"
 	"hasp/internal/store"
 )
 
@@ -30,7 +32,7 @@ var (
 // site is a location in Chicago with three empty units, on 15 June 2026.
 type site struct {
 	*apptest.Install
-	location store.Location
+	location domain.Location
 	manager  permission.Actor
 }
 
@@ -63,21 +65,21 @@ func read[T any](s *site, fn func(*store.Tx) (T, error)) T {
 	return value
 }
 
-func (s *site) unit(name string) store.Unit {
-	return read(s, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsNamed(s.location.ID, name) })[0]
+func (s *site) unit(name string) domain.Unit {
+	return read(s, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsNamed(s.location.ID, name) })[0]
 }
 
-func (s *site) tenantOf(name string) store.Tenant {
+func (s *site) tenantOf(name string) domain.Tenant {
 	id := s.unit(name).TenantID
-	return read(s, func(tx *store.Tx) (store.Tenant, error) { return tx.TenantByID(id) })
+	return read(s, func(tx *store.Tx) (domain.Tenant, error) { return tx.TenantByID(id) })
 }
 
-func (s *site) try(name string, action units.Action) error {
-	_, err := s.Units.Do(s.T.Context(), s.manager, s.unit(name).ULID, action, units.Seen{})
+func (s *site) try(name string, action unit.Action) error {
+	_, err := s.Units.Do(s.T.Context(), s.manager, s.unit(name).ULID, action, unit.Seen{})
 	return err
 }
 
-func (s *site) do(name string, action units.Action) {
+func (s *site) do(name string, action unit.Action) {
 	s.T.Helper()
 	s.Must(s.try(name, action))
 }
@@ -89,9 +91,9 @@ func (s *site) refused(err error, kind fault.Kind) {
 	}
 }
 
-func moveIn(on string) units.Action {
+func moveIn(on string) unit.Action {
 	ines := fact.Details{FirstName: fact.Set("Ines"), LastName: fact.Set("Varga"), Phone: fact.Set("+12025550143")}
-	return units.MoveIn("", ines, fact.Update{MoveIn: fact.Set(day(on))})
+	return unit.MoveIn("", ines, fact.Update{MoveIn: fact.Set(day(on))})
 }
 
 // let moves a new tenant in on 15 June at 84 a month.
@@ -100,7 +102,7 @@ func (s *site) let(name, paid string) {
 	s.do(name, billing.WithRent(moveIn("2026-06-15"), monthly, amount(paid)))
 }
 
-func payment(a string) units.Action {
+func payment(a string) unit.Action {
 	return billing.Record(billing.Entry{Kind: rent.Payment, Amount: amount(a)})
 }
 
@@ -135,8 +137,8 @@ func (s *site) expect(name, want string) {
 	s.equal(fmt.Sprint(u.Decision.Outcome, u.Balance, u.PaidThrough), want)
 }
 
-func (s *site) statement(name string) billing.Statement {
-	st, err := s.Billing.Statement(s.T.Context(), s.manager, s.unit(name).ULID, store.Page{Number: 1, Size: 50})
+func (s *site) statement(name string) ledger.Statement {
+	st, err := s.Ledgers.Statement(s.T.Context(), s.manager, s.unit(name).ULID, domain.Page{Number: 1, Size: 50})
 	s.Must(err)
 	return st
 }
@@ -150,7 +152,7 @@ func (s *site) ledger(name string) (kinds string) {
 }
 
 func (s *site) outlook(list comingup.List) *comingup.Outlook {
-	o, err := s.Outlook.Outlook(s.T.Context(), s.manager, comingup.Query{List: list, Page: store.Page{Number: 1, Size: 50}})
+	o, err := s.ComingUp.Outlook(s.T.Context(), s.manager, comingup.Query{List: list, Page: domain.Page{Number: 1, Size: 50}})
 	s.Must(err)
 	return o
 }

@@ -7,10 +7,11 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/store"
 )
 
@@ -24,23 +25,23 @@ type Opening struct {
 }
 
 // Start gives a tenancy a rent.
-func Start(terms rent.Terms, opening Opening) units.Action {
-	return units.NewAction("Started the rent of %s", func(tx *store.Tx, unit *store.Unit, at store.Location) (apply.Change, error) {
-		if err := staying(unit); err != nil {
+func Start(terms rent.Terms, opening Opening) unit.Action {
+	return unit.NewAction("Started the rent of %s", func(tx *store.Tx, u *domain.Unit, at domain.Location) (apply.Change, error) {
+		if err := staying(u); err != nil {
 			return apply.Change{}, err
 		}
-		if current := unit.Billing.Rent; !current.IsZero() {
-			return apply.Change{}, fault.New(fault.Conflict, "%s already has a rent. Change that instead.", unit.Name)
+		if current := u.Billing.Rent; !current.IsZero() {
+			return apply.Change{}, fault.New(fault.Conflict, "%s already has a rent. Change that instead.", u.Name)
 		}
 		change := apply.Change{Update: fact.Update{Balance: fact.Set(opening.Balance), PaidThrough: fact.Set(opening.PaidThrough)}}
-		return change, start(&change, terms, opening.Inclusive, unit.MoveIn, civil.Of(tx.Now, at.Policy.Zone))
-	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return " at " + voice.Rent(terms) })
+		return change, start(&change, terms, opening.Inclusive, u.MoveIn, civil.Of(tx.Now, at.Policy.Zone))
+	}).Saying(func(voice explain.Voice, _ domain.Snapshot) string { return " at " + voice.Rent(terms) })
 }
 
 // WithRent adds a rent to a move-in, and the payment taken with it if that is not zero.
 // The move-in's balance and date are the opening, and the periods that have begun since are charged.
-func WithRent(moveIn units.Action, terms rent.Terms, paid money.Amount) units.Action {
-	return moveIn.With(func(tx *store.Tx, change *apply.Change, at store.Location) error {
+func WithRent(moveIn unit.Action, terms rent.Terms, paid money.Amount) unit.Action {
+	return moveIn.With(func(tx *store.Tx, change *apply.Change, at domain.Location) error {
 		if paid.IsNegative() {
 			return fault.Field("paid", "A payment must be more than zero.")
 		}
@@ -59,7 +60,7 @@ func start(change *apply.Change, terms rent.Terms, inclusive bool, moveIn, today
 	}
 	through := change.PaidThrough.Or(civil.Date{})
 	if through.IsZero() {
-		through = apply.DefaultPaidThrough(moveIn, today)
+		through = rent.DefaultPaidThrough(moveIn, today)
 	}
 	if n := terms.From(through.AddDays(1)).Begun(today); n > MaxBackPeriods {
 		return fault.Field("paid_through_date", "That would charge %d periods at once. Give the day that the tenant has really paid through.", n)
@@ -68,18 +69,18 @@ func start(change *apply.Change, terms rent.Terms, inclusive bool, moveIn, today
 }
 
 // Change puts a rent on other terms, from its next period on.
-func Change(terms rent.Terms) units.Action {
-	return units.NewAction("Changed the rent of %s", func(_ *store.Tx, unit *store.Unit, _ store.Location) (apply.Change, error) {
-		if unit.Billing.Rent.IsZero() {
-			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", unit.Name)
+func Change(terms rent.Terms) unit.Action {
+	return unit.NewAction("Changed the rent of %s", func(_ *store.Tx, u *domain.Unit, _ domain.Location) (apply.Change, error) {
+		if u.Billing.Rent.IsZero() {
+			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", u.Name)
 		}
 		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms)}}, check(terms)
-	}).Saying(func(voice explain.Voice, _ store.Snapshot) string { return " to " + voice.Rent(terms) })
+	}).Saying(func(voice explain.Voice, _ domain.Snapshot) string { return " to " + voice.Rent(terms) })
 }
 
 // Stop ends the charges. The balance and date stay as they are.
-func Stop() units.Action {
-	return units.NewAction("Stopped the rent of %s", func(*store.Tx, *store.Unit, store.Location) (apply.Change, error) {
+func Stop() unit.Action {
+	return unit.NewAction("Stopped the rent of %s", func(*store.Tx, *domain.Unit, domain.Location) (apply.Change, error) {
 		return apply.Change{Billing: &apply.Billing{Terms: fact.Clear[rent.Terms]()}}, nil
 	})
 }
@@ -96,7 +97,7 @@ func check(terms rent.Terms) error {
 }
 
 // staying refuses money on a unit that is being given up, where it would end with the tenancy.
-func staying(unit *store.Unit) error {
+func staying(unit *domain.Unit) error {
 	if !unit.Billing.LastDay.IsZero() {
 		return fault.New(fault.Conflict, "The tenant of %s has been transferred, and their balance with them. Use their new unit.", unit.Name)
 	}

@@ -5,8 +5,9 @@ import (
 
 	"hasp/internal/deliver/keys"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/keyring"
 	"hasp/internal/manage/billing"
-	"hasp/internal/manage/units"
+	"hasp/internal/manage/unit"
 	"hasp/internal/report/comingup"
 	"hasp/internal/store"
 )
@@ -14,7 +15,7 @@ import (
 func TestThreeMonthsOfAStandaloneTenant(t *testing.T) {
 	s := newSite(t, "grace_period_days=3", "blanket_delinquency=true")
 	s.let("B204", "84")
-	s.do("A1", units.MoveIn(s.tenantOf("B204").ULID, fact.Details{}, fact.Update{}))
+	s.do("A1", unit.MoveIn(s.tenantOf("B204").ULID, fact.Details{}, fact.Update{}))
 	s.expect("B204", "active 0.00 2026-07-14")
 	s.equal(s.comingUp(comingup.Losing), "")
 
@@ -57,7 +58,7 @@ func TestThreeMonthsOfAStandaloneTenant(t *testing.T) {
 	s.Reopen()
 	s.at("2026-09-15 08:00:00")
 	s.expect("B204", "delinquent 251.60 2026-07-14")
-	s.do("B204", units.SetAuction(true))
+	s.do("B204", unit.SetAuction(true))
 	s.expect("B204", "auction 251.60 2026-07-14")
 	s.expect("A1", "blanket_delinquency 0.00")
 	s.equal(s.statement("A1").Payments, "[]")
@@ -69,7 +70,7 @@ func TestThreeMonthsOfAStandaloneTenant(t *testing.T) {
 			denied[level.Date.Format("01-02")] = level.Denied
 		}
 		s.equal([]int{denied["07-17"], denied["07-18"], denied["07-19"], denied["07-20"], denied["07-24"], denied["09-14"], denied["09-15"]}, "[0 2 2 0 2 2 1]")
-		s.Must(s.Outlook.CloseDays(t.Context()))
+		s.Must(s.ComingUp.CloseDays(t.Context()))
 	}
 }
 
@@ -79,7 +80,7 @@ func TestAnOfflineKeyEndsWhenUnpaidRentWillLockTheUnit(t *testing.T) {
 	s.at("2026-07-14 20:00:00")
 	tenant := s.tenantOf("B204")
 	expiry := func() string {
-		ring := read(s, func(tx *store.Tx) (keys.Ring, error) { return keys.OfTenant(tx, tenant, tx.Now) })
+		ring := read(s, func(tx *store.Tx) (keyring.Ring, error) { return keys.OfTenant(tx, tenant, tx.Now) })
 		return ring.Gates[0].ExpiresAt.In(s.location.Policy.Zone).Format("Jan 2 15:04")
 	}
 	s.equal(expiry(), "Jul 15 00:00")

@@ -5,11 +5,12 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
 // EntryPointTypes lists the types of entry point.
-var EntryPointTypes = []store.EntryPointType{store.Gate, store.ExteriorDoor, store.InteriorDoor, store.RollUpDoor, store.OtherEntry}
+var EntryPointTypes = []domain.EntryPointType{domain.Gate, domain.ExteriorDoor, domain.InteriorDoor, domain.RollUpDoor, domain.OtherEntry}
 
 // EntryPoint returns the site's entry point with that ULID.
 func (s Site) EntryPoint(ulid string) (EntryPoint, error) {
@@ -22,7 +23,7 @@ func (s Site) EntryPoint(ulid string) (EntryPoint, error) {
 // EntryPointDetails are what a manager says about a gate or door.
 type EntryPointDetails struct {
 	Name   string
-	Type   store.EntryPointType
+	Type   domain.EntryPointType
 	Serial string   // of its lock, which is added if it is new; blank for none
 	Zones  []string // the ULIDs of those that it serves
 }
@@ -51,7 +52,7 @@ func (s Site) Describe(e EntryPoint) text.Description {
 // SaveEntryPoint changes the entry point with that ULID or, given none, adds one. Seen is the token of its description, or blank.
 func (s *Service) SaveEntryPoint(ulid string, in EntryPointDetails, seen string) Edit {
 	return func(tx *store.Tx, site Site) (effect Effect, err error) {
-		point := EntryPoint{EntryPoint: store.EntryPoint{LocationID: site.Location.ID}}
+		point := EntryPoint{EntryPoint: domain.EntryPoint{LocationID: site.Location.ID}}
 		if ulid != "" {
 			if point, err = site.EntryPoint(ulid); err != nil {
 				return effect, err

@@ -7,13 +7,14 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
 // Locks returns a page of a location's locks, and how many pass the filter.
-func (s *Service) Locks(ctx context.Context, site Site, filter store.LockFilter, page store.Page) (locks []store.ListedLock, total int, err error) {
+func (s *Service) Locks(ctx context.Context, site Site, filter store.LockFilter, page domain.Page) (locks []domain.ListedLock, total int, err error) {
 	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
 		locks, total, err = tx.ListLocks(site.Location.ID, filter, page)
 		return err
@@ -47,7 +48,7 @@ func (s *Service) Lock(ctx context.Context, actor permission.Actor, site Site, u
 	})
 }
 
-func detailsOf(tx *store.Tx, lock store.Lock) (LockDetails, error) {
+func detailsOf(tx *store.Tx, lock domain.Lock) (LockDetails, error) {
 	details := LockDetails{Serial: lock.Serial, OnEntryPoint: lock.EntryPointID != 0}
 	if lock.Name != lock.Serial {
 		details.Name = lock.Name
@@ -89,7 +90,7 @@ func (s *Service) SaveLock(ulid string, in LockDetails, seen string) Edit {
 			return effect, err
 		}
 		if in.Key != "" || in.NewKey {
-			lock.SealedKey = s.smith.seal(in.Key)
+			lock.SealedKey = s.smith.Seal(in.Key)
 			if ulid != "" {
 				effect.summary = cmp.Or(effect.summary, "Changed lock "+lock.Serial) + ", with a new key"
 			}
@@ -99,7 +100,7 @@ func (s *Service) SaveLock(ulid string, in LockDetails, seen string) Edit {
 }
 
 // lockToSave returns the lock with that ULID or, given none, a new one. It refuses a serial that is blank or another's.
-func (s *Service) lockToSave(tx *store.Tx, site Site, ulid, serial string) (lock store.Lock, err error) {
+func (s *Service) lockToSave(tx *store.Tx, site Site, ulid, serial string) (lock domain.Lock, err error) {
 	if ulid != "" {
 		if lock, err = tx.Lock(site.Location.Scope(), ulid); err != nil {
 			return lock, err
@@ -116,7 +117,7 @@ func (s *Service) lockToSave(tx *store.Tx, site Site, ulid, serial string) (lock
 	return lock, nil
 }
 
-func unitToPair(tx *store.Tx, site Site, name string) (store.UnitID, error) {
+func unitToPair(tx *store.Tx, site Site, name string) (domain.UnitID, error) {
 	if name == "" {
 		return 0, nil
 	}
@@ -125,9 +126,9 @@ func unitToPair(tx *store.Tx, site Site, name string) (store.UnitID, error) {
 }
 
 // move returns the changes that take a lock off its unit, if it has one, and put it on another, unless that is zero.
-func move(lock store.Lock, to store.UnitID) (changes []apply.Change) {
+func move(lock domain.Lock, to domain.UnitID) (changes []apply.Change) {
 	if lock.UnitID != 0 {
-		changes = append(changes, apply.Change{Unit: lock.UnitID, Lock: fact.Clear[store.LockID]()})
+		changes = append(changes, apply.Change{Unit: lock.UnitID, Lock: fact.Clear[domain.LockID]()})
 	}
 	if to != 0 {
 		changes = append(changes, apply.Change{Unit: to, Lock: fact.Set(lock.ID)})

@@ -1,3 +1,4 @@
+// Package hardware keeps a location's zones, entry points and locks.
 package hardware
 
 import (
@@ -6,7 +7,9 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/identity/locksmith"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -14,23 +17,23 @@ import (
 // Service reads and changes a location's hardware on behalf of an actor.
 type Service struct {
 	db    *store.DB
-	smith Locksmith
+	smith locksmith.Locksmith
 }
 
 // New returns a service over db.
-func New(db *store.DB, smith Locksmith) *Service { return &Service{db, smith} }
+func New(db *store.DB, smith locksmith.Locksmith) *Service { return &Service{db, smith} }
 
 // Site is a location's zones and the ways into them.
 type Site struct {
-	Location    store.Location
-	Zones       []store.Zone
-	UnitsIn     map[store.ZoneID]int
+	Location    domain.Location
+	Zones       []domain.Zone
+	UnitsIn     map[domain.ZoneID]int
 	EntryPoints []EntryPoint
 }
 
 // EntryPoint is an entry point with its lock's serial, which is "" if it has none.
 type EntryPoint struct {
-	store.EntryPoint
+	domain.EntryPoint
 	Serial string
 }
 
@@ -51,7 +54,7 @@ func loadSite(tx *store.Tx, actor permission.Actor, location string) (site Site,
 	}
 	points, err := tx.EntryPoints(site.Location.ID)
 	for _, point := range points {
-		var lock store.Lock
+		var lock domain.Lock
 		if point.LockID != 0 {
 			if lock, err = tx.LockByID(point.LockID); err != nil {
 				return site, err
@@ -83,17 +86,18 @@ func edited(subject, seen string, before, after text.Description) (string, error
 }
 
 // Preview returns what an edit would do to the location's units.
-func (s *Service) Preview(ctx context.Context, actor permission.Actor, location string, edit Edit) (plan *apply.Plan, err error) {
-	err = s.db.Rehearse(ctx, func(tx *store.Tx) (err error) {
+func (s *Service) Preview(ctx context.Context, actor permission.Actor, location string, edit Edit) (*domain.Impact, error) {
+	var plan *apply.Plan
+	err := s.db.Rehearse(ctx, func(tx *store.Tx) (err error) {
 		plan, _, err = edit.plan(tx, actor, location)
 		return err
 	})
-	return plan, err
+	return apply.ImpactOf(plan, err)
 }
 
 // Do makes an edit. warning is that of the plan which the form showed.
-func (s *Service) Do(ctx context.Context, actor permission.Actor, location string, edit Edit, warning fact.Value[string]) (*apply.Plan, error) {
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (*apply.Plan, error) {
+func (s *Service) Do(ctx context.Context, actor permission.Actor, location string, edit Edit, warning fact.Value[string]) (*domain.Impact, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (*domain.Impact, error) {
 		plan, effect, err := edit.plan(tx, actor, location)
 		if err != nil {
 			return nil, err
@@ -102,9 +106,9 @@ func (s *Service) Do(ctx context.Context, actor permission.Actor, location strin
 			return nil, err
 		}
 		if err := plan.Commit(tx); err != nil || effect.last == nil {
-			return plan, err
+			return plan.Impact, err
 		}
-		return plan, effect.last()
+		return plan.Impact, effect.last()
 	})
 }
 
@@ -122,7 +126,7 @@ func (edit Edit) plan(tx *store.Tx, actor permission.Actor, location string) (*a
 	}
 	plan, err := apply.Preview(tx, apply.Batch{
 		Location: site.Location.ID, Author: actor.Author, Changes: effect.changes, DecideAll: true,
-		Topic: store.TopicHardware, Summary: effect.summary, Noteworthy: effect.summary != "",
+		Topic: domain.TopicHardware, Summary: effect.summary, Noteworthy: effect.summary != "",
 	})
 	if err != nil {
 		return nil, effect, err

@@ -8,16 +8,17 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
 
 // Zone returns the site's zone with that ULID.
-func (s Site) Zone(ulid string) (store.Zone, error) {
-	if at := slices.IndexFunc(s.Zones, func(z store.Zone) bool { return z.ULID == ulid }); at >= 0 {
+func (s Site) Zone(ulid string) (domain.Zone, error) {
+	if at := slices.IndexFunc(s.Zones, func(z domain.Zone) bool { return z.ULID == ulid }); at >= 0 {
 		return s.Zones[at], nil
 	}
-	return store.Zone{}, fault.Missing("zone")
+	return domain.Zone{}, fault.Missing("zone")
 }
 
 // ZoneDetails are what a manager says about a zone. The hours are HH:MM, or both blank for all day.
@@ -27,7 +28,7 @@ type ZoneDetails struct {
 }
 
 // DescribeZone words all that SaveZone can change.
-func DescribeZone(z store.Zone) text.Description {
+func DescribeZone(z domain.Zone) text.Description {
 	return text.Description{
 		{What: "name", Is: z.Name},
 		{What: "opens", Is: z.AccessStart},
@@ -39,7 +40,7 @@ func DescribeZone(z store.Zone) text.Description {
 // SaveZone changes the zone with that ULID or, given none, adds one. Seen is the token of its description, or blank.
 func SaveZone(ulid string, in ZoneDetails, seen string) Edit {
 	return func(tx *store.Tx, site Site) (effect Effect, err error) {
-		zone := store.Zone{LocationID: site.Location.ID}
+		zone := domain.Zone{LocationID: site.Location.ID}
 		if ulid != "" {
 			if zone, err = site.Zone(ulid); err != nil {
 				return effect, err
@@ -50,7 +51,7 @@ func SaveZone(ulid string, in ZoneDetails, seen string) Edit {
 		if in.Name == "" {
 			problems.Add("name", "Give the zone a name, such as Building A.")
 		}
-		if slices.ContainsFunc(site.Zones, func(z store.Zone) bool { return z.ID != zone.ID && text.Key(z.Name) == text.Key(in.Name) }) {
+		if slices.ContainsFunc(site.Zones, func(z domain.Zone) bool { return z.ID != zone.ID && text.Key(z.Name) == text.Key(in.Name) }) {
 			problems.Add("name", "There is already a zone named %s here.", in.Name)
 		}
 		zone.Name, zone.IsDefault = in.Name, zone.IsDefault || in.MakeDefault
@@ -98,17 +99,17 @@ func DeleteZone(ulid string) Edit {
 			return effect, fault.New(fault.Conflict, "New units land in %s. Make another zone the default first.", zone.Name)
 		}
 		effect.summary, effect.last = "Removed zone "+zone.Name, func() error { return tx.DeleteZone(zone.ID) }
-		effect.changes, err = rezone(tx, site, site.DefaultZone(), func(u *store.Unit) bool { return u.ZoneID == zone.ID })
+		effect.changes, err = rezone(tx, site, site.DefaultZone(), func(u *domain.Unit) bool { return u.ZoneID == zone.ID })
 		return effect, err
 	}
 }
 
 // DefaultZone returns the zone in which new units land.
-func (s Site) DefaultZone() store.Zone {
-	if at := slices.IndexFunc(s.Zones, func(z store.Zone) bool { return z.IsDefault }); at >= 0 {
+func (s Site) DefaultZone() domain.Zone {
+	if at := slices.IndexFunc(s.Zones, func(z domain.Zone) bool { return z.IsDefault }); at >= 0 {
 		return s.Zones[at]
 	}
-	return store.Zone{}
+	return domain.Zone{}
 }
 
 // MoveUnits puts every unit from first to last, in natural name order, in the zone with that ULID.
@@ -135,7 +136,7 @@ func MoveUnits(ulid, first, last string) Edit {
 
 		from, to := text.SortKey(first), text.SortKey(last)
 		from, to = min(from, to), max(from, to)
-		effect.changes, err = rezone(tx, site, zone, func(u *store.Unit) bool {
+		effect.changes, err = rezone(tx, site, zone, func(u *domain.Unit) bool {
 			key := text.SortKey(u.Name)
 			return !u.Archived() && from <= key && key <= to
 		})
@@ -146,7 +147,7 @@ func MoveUnits(ulid, first, last string) Edit {
 	}
 }
 
-func rezone(tx *store.Tx, site Site, to store.Zone, chosen func(*store.Unit) bool) ([]apply.Change, error) {
+func rezone(tx *store.Tx, site Site, to domain.Zone, chosen func(*domain.Unit) bool) ([]apply.Change, error) {
 	units, err := tx.UnitsAt(site.Location.ID)
 	var changes []apply.Change
 	for i := range units {
@@ -158,16 +159,16 @@ func rezone(tx *store.Tx, site Site, to store.Zone, chosen func(*store.Unit) boo
 }
 
 // liveUnit returns the unarchived unit whose name was typed in a field.
-func liveUnit(tx *store.Tx, site Site, field, name string) (store.Unit, error) {
+func liveUnit(tx *store.Tx, site Site, field, name string) (domain.Unit, error) {
 	if name == "" {
-		return store.Unit{}, fault.Field(field, "Enter a unit's name.")
+		return domain.Unit{}, fault.Field(field, "Enter a unit's name.")
 	}
 	units, err := tx.UnitsNamed(site.Location.ID, name)
 	if err != nil {
-		return store.Unit{}, err
+		return domain.Unit{}, err
 	}
-	if at := slices.IndexFunc(units, func(u store.Unit) bool { return !u.Archived() }); at >= 0 {
+	if at := slices.IndexFunc(units, func(u domain.Unit) bool { return !u.Archived() }); at >= 0 {
 		return units[at], nil
 	}
-	return store.Unit{}, fault.Field(field, "There is no unit named %s here.", name)
+	return domain.Unit{}, fault.Field(field, "There is no unit named %s here.", name)
 }

@@ -7,17 +7,17 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
 // AddCompany adds a company. It takes no actor, because only the server's operator can reach it.
-func (s *Service) AddCompany(ctx context.Context, name string) (store.Company, error) {
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.Company, error) { return AddCompanyIn(tx, name) })
+func (s *Service) AddCompany(ctx context.Context, name string) (domain.Company, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (domain.Company, error) { return addCompany(tx, name) })
 }
 
-// AddCompanyIn is AddCompany inside the caller's transaction.
-func AddCompanyIn(tx *store.Tx, typedName string) (company store.Company, err error) {
+func addCompany(tx *store.Tx, typedName string) (company domain.Company, err error) {
 	if company.Name, err = companyName(typedName); err != nil {
 		return company, err
 	}
@@ -67,10 +67,10 @@ func (s *Service) RenameCompany(ctx context.Context, actor permission.Actor, typ
 }
 
 // FindCompany returns the company with that name or ULID, or the only one if none is named. It is for commands.
-func (s *Service) FindCompany(ctx context.Context, name string) (store.Company, error) {
-	found, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.Company, error) { return companiesNamed(tx, name) })
+func (s *Service) FindCompany(ctx context.Context, name string) (domain.Company, error) {
+	found, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.Company, error) { return companiesNamed(tx, name) })
 	if err != nil {
-		return store.Company{}, err
+		return domain.Company{}, err
 	}
 	return only(found, "company", name)
 }
@@ -82,9 +82,9 @@ func companyName(typed string) (string, error) {
 }
 
 // companiesNamed returns the companies with that name or ULID, or all of them if it is empty.
-func companiesNamed(tx *store.Tx, name string) ([]store.Company, error) {
+func companiesNamed(tx *store.Tx, name string) ([]domain.Company, error) {
 	companies, err := tx.Companies()
-	return slices.DeleteFunc(companies, func(c store.Company) bool {
+	return slices.DeleteFunc(companies, func(c domain.Company) bool {
 		return name != "" && text.Key(c.Name) != text.Key(name) && !strings.EqualFold(c.ULID, name)
 	}), err
 }

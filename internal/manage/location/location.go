@@ -9,6 +9,7 @@ import (
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -32,25 +33,25 @@ type NewLocation struct {
 }
 
 // AddLocation adds a location to the actor's company, with its default zone and any gate.
-func (s *Service) AddLocation(ctx context.Context, actor permission.Actor, in NewLocation) (store.Location, error) {
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.Location, error) { return s.AddLocationIn(tx, actor, in) })
+func (s *Service) AddLocation(ctx context.Context, actor permission.Actor, in NewLocation) (domain.Location, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (domain.Location, error) { return s.AddLocationIn(tx, actor, in) })
 }
 
 // AddLocationIn is AddLocation inside the caller's transaction.
-func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLocation) (store.Location, error) {
+func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLocation) (domain.Location, error) {
 	if err := actor.Require(permission.Administer); err != nil {
-		return store.Location{}, err
+		return domain.Location{}, err
 	}
 	policy, problems := ParsePolicy(access.DefaultPolicy(), in.Policy)
 	gate := problems.Line("gate", in.Gate)
-	location := store.Location{CompanyID: actor.Scope.Company, Policy: policy}
+	location := domain.Location{CompanyID: actor.Scope.Company, Policy: policy}
 	if err := in.applyTo(tx, &location, problems); err != nil {
 		return location, err
 	}
 	if err := tx.InsertLocation(&location, actor.Author); err != nil {
 		return location, err
 	}
-	zone := store.Zone{LocationID: location.ID, Name: DefaultZoneName, IsDefault: true}
+	zone := domain.Zone{LocationID: location.ID, Name: DefaultZoneName, IsDefault: true}
 	if err := tx.InsertZone(&zone); err != nil {
 		return location, err
 	}
@@ -62,16 +63,16 @@ func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLoca
 	return location, record(tx, actor, location.ID, "Added the location %s", location.Name)
 }
 
-func (s *Service) addGate(tx *store.Tx, at store.Location, zone store.Zone, name string) error {
-	lock, err := s.locksmith.FindOrAdd(tx, at, "gate-"+crypt.NewToken()[:8])
+func (s *Service) addGate(tx *store.Tx, at domain.Location, zone domain.Zone, name string) error {
+	lock, err := s.locks.FindOrAdd(tx, at, "gate-"+crypt.NewToken()[:8])
 	if err != nil {
 		return err
 	}
-	return tx.InsertEntryPoint(&store.EntryPoint{LocationID: at.ID, Name: name, Type: store.Gate, LockID: lock.ID, Zones: []store.ZoneID{zone.ID}})
+	return tx.InsertEntryPoint(&domain.EntryPoint{LocationID: at.ID, Name: name, Type: domain.Gate, LockID: lock.ID, Zones: []domain.ZoneID{zone.ID}})
 }
 
 // DescribeLocation words all that EditLocation can change.
-func DescribeLocation(l store.Location) text.Description {
+func DescribeLocation(l domain.Location) text.Description {
 	return text.Description{{What: "name", Is: l.Name}, {What: "country", Is: l.Country}, {What: "PMS location code", Is: l.Code}}
 }
 
@@ -98,7 +99,7 @@ func (s *Service) EditLocation(ctx context.Context, actor permission.Actor, ulid
 }
 
 // applyTo copies the details to a location, or refuses them along with the problems already found.
-func (d Details) applyTo(tx *store.Tx, l *store.Location, problems fault.Fields) (err error) {
+func (d Details) applyTo(tx *store.Tx, l *domain.Location, problems fault.Fields) (err error) {
 	l.Name = problems.Required("name", d.Name, "Enter the location's name.")
 	l.Code = problems.Line("pms_location_code", d.Code)
 	l.Country, err = contact.ParseCountry(cmp.Or(d.Country, "US"))
@@ -107,7 +108,7 @@ func (d Details) applyTo(tx *store.Tx, l *store.Location, problems fault.Fields)
 	if err := tx.Exclude(fmt.Sprint("locations of ", l.CompanyID)); err != nil {
 		return err
 	}
-	company := store.Scope{Company: l.CompanyID}
+	company := domain.Scope{Company: l.CompanyID}
 	namesakes, err := tx.LocationsNamed(company, l.Name)
 	if err != nil {
 		return err

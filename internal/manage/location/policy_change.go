@@ -2,21 +2,20 @@ package location
 
 import (
 	"context"
-	"strconv"
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
-	"hasp/internal/base/text"
-	"hasp/internal/domain/access"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
 // PolicyRecord is a location with every policy that it has had, oldest first.
 type PolicyRecord struct {
-	Location store.Location
-	Versions []store.PolicyVersion
+	Location domain.Location
+	Versions []domain.PolicyVersion
 }
 
 // Policy returns the policy record of the location with that ULID.
@@ -38,7 +37,7 @@ type PolicyChange struct {
 }
 
 // ChangePolicy plans an edit, and saves it only if that plan is the one that was previewed.
-func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid string, change PolicyChange) (plan *apply.Plan, saved bool, err error) {
+func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid string, change PolicyChange) (impact *domain.Impact, saved bool, err error) {
 	if err := actor.Require(permission.Manage); err != nil {
 		return nil, false, err
 	}
@@ -55,37 +54,19 @@ func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid
 		if err := problems.Err(); err != nil {
 			return err
 		}
-		changes, err := fault.CheckEdit("The policy", change.Seen, DescribePolicy(location.Policy), DescribePolicy(policy))
+		changes, err := fault.CheckEdit("The policy", change.Seen, explain.DescribePolicy(location.Policy), explain.DescribePolicy(policy))
 		if err != nil {
 			return err
 		}
-		plan, err = apply.Preview(tx, apply.Batch{
+		plan, err := apply.Preview(tx, apply.Batch{
 			Location: location.ID, Author: actor.Author, Policy: fact.Set(policy),
-			Topic: store.TopicPolicy, Summary: "Changed the policy: " + changes.String(),
+			Topic: domain.TopicPolicy, Summary: "Changed the policy: " + changes.String(),
 		})
-		if saved = err == nil && plan.Digest() == change.Digest; saved {
+		if impact, err = apply.ImpactOf(plan, err); err == nil && plan.Digest() == change.Digest {
+			saved = true
 			return plan.Commit(tx)
 		}
 		return err
 	})
-	return plan, saved && err == nil, err
-}
-
-// DescribePolicy words each of a policy's settings.
-func DescribePolicy(p access.Policy) text.Description {
-	onOff := map[bool]string{true: "on", false: "off"}
-	return text.Description{
-		{What: "threshold", Is: p.BalanceThreshold.String()},
-		{What: "grace days", Is: strconv.Itoa(p.GraceDays)},
-		{What: "lockout flag", Is: onOff[p.RespectLockout]},
-		{What: "move-in forgiveness days", Is: strconv.Itoa(p.MoveInGraceDays)},
-		{What: "exempt flag", Is: onOff[p.RespectLockExempt]},
-		{What: "blanket delinquency", Is: onOff[p.BlanketDelinquency]},
-		{What: "timezone", Is: p.Zone.String()},
-	}
-}
-
-// PolicyDifferences words each setting that differs between two policies.
-func PolicyDifferences(before, after access.Policy) text.Changes {
-	return DescribePolicy(after).Since(DescribePolicy(before))
+	return impact, saved && err == nil, err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -26,17 +27,15 @@ const (
 
 // Stop is one unit on the walk.
 type Stop struct {
-	store.ListedUnit
+	domain.ListedUnit
 	OverlockedAt time.Time // zero if no padlock is on it
 }
 
 // Task compares the padlock with the stored decision.
 func (s *Stop) Task() Task {
 	outcome, on := s.Decision.Outcome, !s.OverlockedAt.IsZero()
-	// Someone whose lease has not begun has nothing in the unit to be kept from.
-	shut := outcome == access.Auction || outcome.State() == access.StateDenied && outcome != access.FutureMoveIn
 	switch {
-	case !on && shut && s.LockID == 0:
+	case !on && outcome.LockedOut() && s.LockID == 0:
 		return PutOn
 	case on && (outcome.Permitted() || outcome == access.Vacant):
 		return TakeOff
@@ -52,14 +51,14 @@ type Service struct{ db *store.DB }
 func New(db *store.DB) *Service { return &Service{db} }
 
 // Stops returns a location's units by zone, and in natural order within each.
-func (s *Service) Stops(ctx context.Context, actor permission.Actor, location store.LocationID) ([]Stop, error) {
+func (s *Service) Stops(ctx context.Context, actor permission.Actor, location domain.LocationID) ([]Stop, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) ([]Stop, error) {
-		units, err := tx.ListUnits(actor.Scope, store.UnitFilter{Location: location}, store.ByName, store.Page{})
+		units, err := tx.ListUnits(actor.Scope, domain.UnitFilter{Location: location}, domain.ByName, domain.Page{})
 		if err != nil {
 			return nil, err
 		}
 		overlocks, err := tx.Overlocks(location)
-		stops, zoneKeys := make([]Stop, len(units)), map[store.ZoneID]string{}
+		stops, zoneKeys := make([]Stop, len(units)), map[domain.ZoneID]string{}
 		for i, u := range units {
 			stops[i] = Stop{u, overlocks[u.ID]}
 			if _, known := zoneKeys[u.ZoneID]; !known {
@@ -88,8 +87,8 @@ func (s *Service) SetOverlock(ctx context.Context, actor permission.Actor, ulid 
 		if on {
 			summary = "Put an overlock on " + unit.Name
 		}
-		return tx.InsertActivity(&store.Activity{
-			CompanyID: unit.CompanyID, LocationID: unit.LocationID, UnitID: unit.ID, Author: actor.Author, Topic: store.TopicHardware, Summary: summary,
+		return tx.InsertActivity(&domain.Activity{
+			CompanyID: unit.CompanyID, LocationID: unit.LocationID, UnitID: unit.ID, Author: actor.Author, Topic: domain.TopicHardware, Summary: summary,
 		})
 	})
 }

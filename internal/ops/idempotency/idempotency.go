@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -30,21 +31,47 @@ type Request struct {
 	Owner string // whose keys this one is among
 	Key   string
 	Hash  string // of everything that makes it this request
-	Reach store.Scope
+	Reach domain.Scope
 }
 
 // Reply is a write's answer. Its body is JSON.
 type Reply struct {
-	Status    int
-	Body      []byte
-	Locations []store.LocationID // those that it speaks of
-	Failed    bool               // what was written stays, but the reply is not kept
-	Replayed  bool
+	Status   int
+	Body     []byte
+	Failed   bool // what was written stays, but the reply is not kept
+	Replayed bool
+
+	locations []domain.LocationID
 }
 
-// Do runs write and keeps its reply in the same transaction, unless the request has been answered already.
+// Write is a change that a request asks for. Run returns its result, and the locations that this speaks of.
+type Write[T any] struct {
+	Run  func(*store.Tx) (T, []domain.LocationID, error)
+	Bulk bool // it may be long
+}
+
+// Do runs a write and keeps the answer to it in the same transaction, unless the request has been answered already.
 // Two requests with one key take turns, on however many servers.
-func Do(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
+func Do[T any](ctx context.Context, db *store.DB, req Request, write Write[T], answer func(T) (Reply, error)) (reply Reply, err error) {
+	transact := db.Write
+	if write.Bulk {
+		transact = db.WriteBulk
+	}
+	err = transact(ctx, func(tx *store.Tx) (err error) {
+		reply, err = once(tx, req, func() (r Reply, err error) {
+			result, locations, err := write.Run(tx)
+			if err == nil {
+				r, err = answer(result)
+			}
+			r.locations = locations
+			return r, err
+		})
+		return err
+	})
+	return reply, err
+}
+
+func once(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
 	if err := tx.Exclude("idempotency " + req.Owner + "\n" + req.Key); err != nil {
 		return Reply{}, err
 	}
@@ -58,7 +85,7 @@ func Do(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
 	if kept.RequestHash != req.Hash {
 		return Reply{}, errReused
 	}
-	if slices.ContainsFunc(kept.Locations, func(id store.LocationID) bool { return req.Reach.Limited && !slices.Contains(req.Reach.Locations, id) }) {
+	if slices.ContainsFunc(kept.Locations, func(id domain.LocationID) bool { return req.Reach.Limited && !slices.Contains(req.Reach.Locations, id) }) {
 		// Another token was told of places that this one cannot reach. It gets its own refusal, or the write is undone.
 		if reply, err := write(); err != nil || reply.Failed {
 			return reply, err
@@ -79,7 +106,7 @@ func writeAndKeep(tx *store.Tx, req Request, write func() (Reply, error)) (Reply
 		return reply, err
 	}
 	return reply, tx.KeepIdempotentReply(&store.IdempotentReply{
-		Owner: req.Owner, Key: req.Key, RequestHash: req.Hash, Locations: reply.Locations,
+		Owner: req.Owner, Key: req.Key, RequestHash: req.Hash, Locations: reply.locations,
 		Status: reply.Status, Body: body, ExpiresAt: tx.Now.Add(KeptFor),
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/store"
 )
@@ -29,12 +30,12 @@ func CheckIn(tx *store.Tx) (Report, error) {
 
 func check(read func(func(*store.Tx) error) error) (Report, error) {
 	var report Report
-	var locations []store.Location
+	var locations []domain.Location
 	err := read(func(tx *store.Tx) (err error) {
 		if report.Problems, err = tx.IntegrityProblems(); err != nil {
 			return err
 		}
-		locations, err = tx.Locations(store.Everything, store.Page{})
+		locations, err = tx.Locations(domain.Everything, domain.Page{})
 		return err
 	})
 	if err != nil {
@@ -49,7 +50,7 @@ func check(read func(func(*store.Tx) error) error) (Report, error) {
 	return report, nil
 }
 
-func (r *Report) checkLocation(tx *store.Tx, location store.Location) error {
+func (r *Report) checkLocation(tx *store.Tx, location domain.Location) error {
 	plan, err := apply.Preview(tx, apply.Batch{Location: location.ID, DecideAll: true})
 	if err != nil {
 		return err
@@ -63,11 +64,11 @@ func (r *Report) checkLocation(tx *store.Tx, location store.Location) error {
 		r.Problems = append(r.Problems, problem)
 	}
 
-	kept, err := tx.CountUnits(store.Everything, store.UnitFilter{Location: location.ID})
+	kept, err := tx.CountUnits(domain.Everything, domain.UnitFilter{Location: location.ID})
 	if err != nil {
 		return err
 	}
-	counted, err := tx.RecountUnits(store.Everything, store.UnitFilter{Location: location.ID})
+	counted, err := tx.RecountUnits(domain.Everything, domain.UnitFilter{Location: location.ID})
 	if err != nil {
 		return err
 	}
@@ -81,7 +82,7 @@ func (r *Report) checkLocation(tx *store.Tx, location store.Location) error {
 	return nil
 }
 
-func describe(u *store.Unit) string {
+func describe(u *domain.Unit) string {
 	s := u.Decision.Outcome.String()
 	if until := u.Decision.NextChangeAt; !until.IsZero() {
 		s += " until " + until.Format(time.RFC3339)

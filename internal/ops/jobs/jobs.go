@@ -40,9 +40,10 @@ type Runner struct {
 // FailureCounter returns the function to call at each failure of one kind of job.
 type FailureCounter func(kind string) func()
 
-// New returns a runner with no handlers.
-func New(db *store.DB, log *slog.Logger, counter FailureCounter) *Runner {
-	return &Runner{db: db, log: log, counter: counter, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}
+// New returns a runner with no handlers, and lets the database's transactions add jobs.
+func New(db *store.DB, log *slog.Logger, counter FailureCounter) (_ *Runner, err error) {
+	db.Enqueuer, err = enqueuerOf(db)
+	return &Runner{db: db, log: log, counter: counter, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}, err
 }
 
 // Handle sets the function that works one kind of job. Call it before Start.
@@ -64,13 +65,13 @@ func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]
 // running get some time to finish, and are otherwise put back. Call Wait before closing the database.
 func (r *Runner) Start(ctx context.Context) error {
 	id := "hasp-" + rand.Text()
-	queue, err := r.db.OpenJobQueue(ctx, id)
+	driver, closeDriver, err := listeningDriver(ctx, r.db, id)
 	if err != nil {
 		return err
 	}
 	r.stopping = ctx
-	r.reclaim(ctx, queue)
-	r.client, err = river.NewClient(queue.Driver, &river.Config{
+	r.reclaim(ctx)
+	r.client, err = river.NewClient(driver, &river.Config{
 		ID: id, Workers: r.workers, Logger: slog.New(warningsOnly{r.log.Handler()}),
 		Queues:        map[string]river.QueueConfig{jobargs.Urgent: {MaxWorkers: maxWorkers}, jobargs.Bulk: {MaxWorkers: maxWorkers}},
 		FetchCooldown: 5 * time.Millisecond, FetchPollInterval: 500 * time.Millisecond,
@@ -81,19 +82,19 @@ func (r *Runner) Start(ctx context.Context) error {
 		err = r.client.Start(ctx)
 	}
 	if err != nil {
-		queue.Close()
+		closeDriver()
 		return err
 	}
 	go func() {
 		defer close(r.stopped)
-		defer queue.Close()
+		defer closeDriver()
 		for {
 			select {
 			case <-r.client.Stopped():
 				return
 			case <-time.After(reclaimEvery):
-				if queue.Shared {
-					r.reclaim(ctx, queue)
+				if r.db.Shared() {
+					r.reclaim(ctx)
 				}
 			}
 		}
@@ -104,8 +105,8 @@ func (r *Runner) Start(ctx context.Context) error {
 // Wait returns when a runner that started has stopped.
 func (r *Runner) Wait() { <-r.stopped }
 
-func (r *Runner) reclaim(ctx context.Context, queue *store.JobQueue) {
-	if n, err := queue.Reclaim(ctx); err != nil && ctx.Err() == nil {
+func (r *Runner) reclaim(ctx context.Context) {
+	if n, err := store.Writing(ctx, r.db, (*store.Tx).ReclaimJobs); err != nil && ctx.Err() == nil {
 		r.log.Error("abandoned jobs were not resumed", "error", err)
 	} else if n > 0 {
 		r.log.Info("resuming the jobs of a server that died", "jobs", n)

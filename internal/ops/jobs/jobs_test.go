@@ -35,13 +35,14 @@ func open(t *testing.T, address string) *store.DB {
 	db, err := store.Open(t.Context(), address, time.Now)
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
-	must(t, db.Migrate(t.Context()))
+	must(t, jobs.Migrate(t.Context(), db))
 	return db
 }
 
 func start(t *testing.T, db *store.DB, work func(context.Context, *job) error) (runner *jobs.Runner, stop func()) {
 	ctx, stop := context.WithCancel(t.Context())
-	runner = jobs.New(db, slog.New(slog.DiscardHandler), func(string) func() { return func() {} })
+	runner, err := jobs.New(db, slog.New(slog.DiscardHandler), func(string) func() { return func() {} })
+	must(t, err)
 	jobs.Handle(runner, work)
 	must(t, runner.Start(ctx))
 	t.Cleanup(runner.Wait)
@@ -156,10 +157,7 @@ func TestAJobResumesAfterItsServerIsKilled(t *testing.T) {
 	}
 	db := open(t, address)
 	if store.IsPostgres(address) {
-		queue, err := db.OpenJobQueue(t.Context(), "another server")
-		must(t, err)
-		defer queue.Close()
-		if n, err := queue.Reclaim(t.Context()); n != 0 || err != nil {
+		if n, err := store.Writing(t.Context(), db, (*store.Tx).ReclaimJobs); n != 0 || err != nil {
 			t.Errorf("took %d jobs from a live server: %v", n, err)
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// Lease is how long a claim outlives a server that dies.
-const Lease = 15 * time.Second
+// Length is how long a claim outlives a server that dies.
+const Length = 15 * time.Second
 
 // Claim is a notice that one server keeps up while it works. Its methods
 // report no errors: the work matters more, and a claim left up soon expires.
@@ -24,14 +24,25 @@ type Claim[T any] struct {
 // Claim posts a notice and keeps it up. It returns nil if there already is one of that name.
 func (b Board[T]) Claim(ctx context.Context, name string, value T) (*Claim[T], error) {
 	ctx = context.WithoutCancel(ctx)
-	if won, err := b.post(ctx, name, value, Lease, false); !won {
+	if won, err := b.post(ctx, name, value, Length, false); !won {
 		return nil, err
 	}
+	return b.keep(ctx, name, value), nil
+}
+
+// TakeOver is Claim for a job, which the queue has already given to this server alone.
+func (b Board[T]) TakeOver(ctx context.Context, name string, value T) *Claim[T] {
+	c := b.keep(context.WithoutCancel(ctx), name, value)
+	c.Update(value)
+	return c
+}
+
+func (b Board[T]) keep(ctx context.Context, name string, value T) *Claim[T] {
 	c := &Claim[T]{board: b, name: name, ctx: ctx, value: value}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.renewal = time.AfterFunc(Lease/5, func() { c.renew(func() {}) })
-	return c, nil
+	c.renewal = time.AfterFunc(Length/5, func() { c.renew(func() {}) })
+	return c
 }
 
 // Update changes what the notice says.
@@ -42,8 +53,8 @@ func (c *Claim[T]) renew(change func()) {
 	defer c.mu.Unlock()
 	if c.renewal != nil {
 		change()
-		_ = c.board.Post(c.ctx, c.name, c.value, Lease)
-		c.renewal.Reset(Lease / 5)
+		_ = c.board.Post(c.ctx, c.name, c.value, Length)
+		c.renewal.Reset(Length / 5)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -18,18 +19,18 @@ func New(db *store.DB) *Service { return &Service{db} }
 
 // Query picks a page of activity. Its zero fields narrow nothing.
 type Query struct {
-	Location store.LocationID
-	Topic    store.Topic
+	Location domain.LocationID
+	Topic    domain.Topic
 	Person   string // a ULID
-	Before   store.ActivityID
+	Before   domain.ActivityID
 	Size     int
 }
 
 // Log is a page of activity.
 type Log struct {
-	Entries []store.ListedActivity
-	Older   store.ActivityID // the Before of the next page, or zero at the end
-	People  []store.UserName // by whom it can be filtered
+	Entries []domain.ListedActivity
+	Older   domain.ActivityID // the Before of the next page, or zero at the end
+	People  []store.UserName  // by whom it can be filtered
 }
 
 // List returns a page of what the actor may see, newest first.
@@ -55,14 +56,14 @@ func (s *Service) List(ctx context.Context, actor permission.Actor, q Query) (Lo
 
 // Entry is one thing that somebody did, with a page of the units that it changed.
 type Entry struct {
-	store.ListedActivity
-	Location store.Location // zero if it concerns the whole company
+	domain.ListedActivity
+	Location domain.Location // zero if it concerns the whole company
 	Units    []store.UnitChanged
 	Total    int
 }
 
 // Entry returns one entry, if the actor may see it.
-func (s *Service) Entry(ctx context.Context, actor permission.Actor, id store.ActivityID, page store.Page) (Entry, error) {
+func (s *Service) Entry(ctx context.Context, actor permission.Actor, id domain.ActivityID, page domain.Page) (Entry, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (e Entry, err error) {
 		found, err := tx.Activities(actor.Scope, store.ActivityFilter{ID: id, NotTopic: hiddenFrom(actor)}, 1)
 		if err != nil {
@@ -83,15 +84,20 @@ func (s *Service) Entry(ctx context.Context, actor permission.Actor, id store.Ac
 }
 
 // Topics returns the topics that the actor may read.
-func Topics(actor permission.Actor) []store.Topic {
-	all := []store.Topic{store.TopicFacts, store.TopicOverride, store.TopicPolicy, store.TopicHardware, store.TopicSource, store.TopicTeam}
-	return slices.DeleteFunc(all, func(t store.Topic) bool { return t == hiddenFrom(actor) })
+func Topics(actor permission.Actor) []domain.Topic {
+	all := []domain.Topic{domain.TopicFacts, domain.TopicOverride, domain.TopicPolicy, domain.TopicHardware, domain.TopicSource, domain.TopicTeam}
+	return slices.DeleteFunc(all, func(t domain.Topic) bool { return t == hiddenFrom(actor) })
 }
 
 // hiddenFrom keeps news of people's accounts to those who may see the team.
-func hiddenFrom(actor permission.Actor) store.Topic {
+func hiddenFrom(actor permission.Actor) domain.Topic {
 	if actor.Can(permission.Administer) {
 		return ""
 	}
-	return store.TopicTeam
+	return domain.TopicTeam
+}
+
+// Revision returns a count that moves whenever anything changes in a scope.
+func (s *Service) Revision(ctx context.Context, scope domain.Scope) (domain.Revision, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (domain.Revision, error) { return tx.Revision(scope) })
 }

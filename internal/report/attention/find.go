@@ -4,11 +4,10 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/manage/units"
 	"hasp/internal/store"
 )
 
@@ -17,9 +16,9 @@ const oldOverrideAge = 7 * 24 * time.Hour
 // MostWithoutPhone bounds that kind of item, since a source that gives no phones would list everyone.
 const MostWithoutPhone = 100
 
-type finder func(tx *store.Tx, at *store.Location) ([]Item, error)
+type finder func(tx *store.Tx, at *domain.Location) ([]Item, error)
 
-func find(tx *store.Tx, at *store.Location) ([]Item, error) {
+func find(tx *store.Tx, at *domain.Location) ([]Item, error) {
 	snoozes, err := tx.Snoozes(at.ID)
 	if err != nil {
 		return nil, err
@@ -38,16 +37,16 @@ func find(tx *store.Tx, at *store.Location) ([]Item, error) {
 	return items, nil
 }
 
-func findSync(tx *store.Tx, at *store.Location) (items []Item, err error) {
+func findSync(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	if at.PullSource == "" {
 		return nil, nil
 	}
-	troubled, err := tx.TroubledSyncs(at.Scope(), store.Page{})
+	troubled, err := tx.TroubledSyncs(at.Scope(), domain.Page{})
 	for _, sync := range troubled {
 		kind := SyncOverdue
 		if sync.Held {
 			kind = SyncHeld
-		} else if sync.Connection.State == store.ConnectionRejected {
+		} else if sync.Connection.State == domain.ConnectionRejected {
 			kind = SyncStopped
 		}
 		items = append(items, Item{Kind: kind})
@@ -55,7 +54,7 @@ func findSync(tx *store.Tx, at *store.Location) (items []Item, err error) {
 	return items, err
 }
 
-func findUnits(tx *store.Tx, at *store.Location) (items []Item, err error) {
+func findUnits(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	suspects, err := tx.UnitsThatLookWrong(at.ID)
 	for _, u := range suspects {
 		note := func(wrong bool, kind Kind, keptHere bool) {
@@ -63,9 +62,9 @@ func findUnits(tx *store.Tx, at *store.Location) (items []Item, err error) {
 				items = append(items, Item{Kind: kind, Unit: u, KeptHere: keptHere})
 			}
 		}
-		byHand := apply.KeptByHand(u.Source.Type, at.Sources)
+		byHand := at.Sources.KeptByHand(u.Source.Type)
 		// Where the PMS gives no balance, a zero says nothing.
-		paidUp := !u.Balance.IsPositive() && (u.Source.Type != store.Pull || at.PullFacts.Has(fact.Balance))
+		paidUp := !u.Balance.IsPositive() && (u.Source.Type != domain.Pull || at.PullFacts.Has(fact.Balance))
 		note(paidUp && u.Auction, PaidInAuction, byHand.Has(fact.Auction))
 		note(paidUp && u.Lockout && u.Decision.Outcome == access.PMSLockout, PaidButLocked, byHand.Has(fact.Lockout))
 		note(u.TenantID == 0, Unmatched, byHand.Has(fact.Occupancy))
@@ -75,7 +74,7 @@ func findUnits(tx *store.Tx, at *store.Location) (items []Item, err error) {
 	return items, err
 }
 
-func findOverrides(tx *store.Tx, at *store.Location) (items []Item, err error) {
+func findOverrides(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	overrides, err := tx.OpenOverrides(at.ID)
 	for _, o := range overrides {
 		if !o.Until.IsZero() {
@@ -85,7 +84,7 @@ func findOverrides(tx *store.Tx, at *store.Location) (items []Item, err error) {
 		if err != nil {
 			return nil, err
 		}
-		household, err := units.HouseholdOf(tx, unit)
+		household, err := tx.HouseholdOf(unit)
 		if err != nil {
 			return nil, err
 		}
@@ -105,38 +104,38 @@ func findOverrides(tx *store.Tx, at *store.Location) (items []Item, err error) {
 	return items, err
 }
 
-func findWithoutPhone(tx *store.Tx, at *store.Location) (items []Item, err error) {
+func findWithoutPhone(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	tenants, err := tx.TenantsWithoutPhone(at.ID, MostWithoutPhone)
 	for _, t := range tenants {
-		items = append(items, Item{Kind: NoPhone, Tenant: t, KeptHere: t.Source == store.Standalone})
+		items = append(items, Item{Kind: NoPhone, Tenant: t, KeptHere: t.Source == domain.Standalone})
 	}
 	return items, err
 }
 
 // findDuplicates pairs each tenant with the first older record that looks like the same person.
-func findDuplicates(tx *store.Tx, at *store.Location) (items []Item, err error) {
+func findDuplicates(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	tenants, err := tx.TenantsSharingDetails(at.ID)
-	older := map[string][]store.Tenant{}
+	older := map[string][]domain.Tenant{}
 	for _, t := range tenants {
-		var alike []store.Tenant
+		var alike []domain.Tenant
 		for _, key := range []string{t.Phone, t.Email, text.NameKey(t.FullName())} {
 			if key != "" {
 				alike, older[key] = append(alike, older[key][:min(len(older[key]), 5)]...), append(older[key], t)
 			}
 		}
-		if i := slices.IndexFunc(alike, func(twin store.Tenant) bool { return looksLikeOnePerson(t.Person, twin.Person) }); i >= 0 {
+		if i := slices.IndexFunc(alike, func(twin domain.Tenant) bool { return looksLikeOnePerson(t.Person, twin.Person) }); i >= 0 {
 			duplicate, kept := t, alike[i]
-			if duplicate.Source != store.Standalone {
+			if duplicate.Source != domain.Standalone {
 				duplicate, kept = kept, duplicate // only a standalone record can be merged away
 			}
-			items = append(items, Item{Kind: Duplicate, Tenant: duplicate, Twin: kept, KeptHere: duplicate.Source == store.Standalone})
+			items = append(items, Item{Kind: Duplicate, Tenant: duplicate, Twin: kept, KeptHere: duplicate.Source == domain.Standalone})
 		}
 	}
 	return items, err
 }
 
 // looksLikeOnePerson wants a shared phone or email, or a shared name with no phones that tell them apart.
-func looksLikeOnePerson(a, b store.Person) bool {
+func looksLikeOnePerson(a, b domain.Person) bool {
 	if a.Phone != "" && a.Phone == b.Phone || a.Email != "" && a.Email == b.Email {
 		return true
 	}

@@ -5,7 +5,7 @@ package attention
 import (
 	"time"
 
-	"hasp/internal/store"
+	"hasp/internal/domain"
 )
 
 // Kind is a way in which something looks wrong. Snoozes store it.
@@ -33,11 +33,11 @@ var byUrgency = []Kind{SyncHeld, SyncStopped, SyncOverdue, PaidInAuction, PaidBu
 // Item is one thing that looks wrong. Its kind says which of its subjects are set.
 type Item struct {
 	Kind     Kind
-	Location *store.Location
-	Unit     store.Unit
-	Tenant   store.Tenant
-	Twin     store.Tenant // the older record, of which Tenant may be a duplicate
-	Since    time.Time    // when the override was set
+	Location *domain.Location
+	Unit     domain.Unit
+	Tenant   domain.Tenant
+	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate
+	Since    time.Time     // when the override was set
 
 	KeptHere     bool // the fix is made in Hasp, and not at the source
 	SnoozedUntil time.Time

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -24,7 +25,7 @@ func New(db *store.DB) *Service { return &Service{db} }
 type List struct{ Open, Snoozed []Item }
 
 // At returns what needs attention at the locations, which the actor must be able to see.
-func (s *Service) At(ctx context.Context, actor permission.Actor, locations ...store.Location) (List, error) {
+func (s *Service) At(ctx context.Context, actor permission.Actor, locations ...domain.Location) (List, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (list List, err error) {
 		var items []Item
 		for i := range locations {

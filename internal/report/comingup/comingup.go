@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
@@ -40,10 +41,10 @@ const (
 
 // Query asks for the outlook, with a page of one of its lists.
 type Query struct {
-	Location store.Location // zero for every location in scope
+	Location domain.Location // zero for every location in scope
 	List     List
 	Day      civil.Date // narrows Losing or Gaining, if it is one of the days ahead
-	Page     store.Page
+	Page     domain.Page
 }
 
 // Day is how many units lose and gain access on one day.
@@ -67,7 +68,7 @@ type Outlook struct {
 
 	Turns       []Turn // for Losing and Gaining
 	Total       int    // on all pages of Turns
-	Changes     []store.RecentChange
+	Changes     []domain.RecentChange
 	MoreChanges bool
 }
 
@@ -102,7 +103,7 @@ func (s *Service) Outlook(ctx context.Context, actor permission.Actor, q Query) 
 }
 
 // todays returns the dates that it is now at the locations in scope.
-func todays(tx *store.Tx, scope store.Scope) (store.Days, error) {
+func todays(tx *store.Tx, scope domain.Scope) (store.Days, error) {
 	zones, err := tx.Timezones(scope)
 	days := store.Days{First: civil.Of(tx.Now, time.UTC), Last: civil.Of(tx.Now, time.UTC)}
 	for i, zone := range zones {
@@ -117,7 +118,7 @@ func todays(tx *store.Tx, scope store.Scope) (store.Days, error) {
 	return days, err
 }
 
-func (o *Outlook) lookAhead(tx *store.Tx, scope store.Scope, days store.Days) error {
+func (o *Outlook) lookAhead(tx *store.Tx, scope domain.Scope, days store.Days) error {
 	counts, err := tx.DayCounts(scope, days)
 	for _, date := range days.List() {
 		n := counts[date]
@@ -131,8 +132,8 @@ func (o *Outlook) lookAhead(tx *store.Tx, scope store.Scope, days store.Days) er
 }
 
 // lookBack starts from the units denied now, and takes off each day's growth.
-func (o *Outlook) lookBack(tx *store.Tx, scope store.Scope, days store.Days) error {
-	now, err := tx.CountUnits(scope, store.UnitFilter{})
+func (o *Outlook) lookBack(tx *store.Tx, scope domain.Scope, days store.Days) error {
+	now, err := tx.CountUnits(scope, domain.UnitFilter{})
 	if err != nil {
 		return err
 	}

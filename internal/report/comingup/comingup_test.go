@@ -7,17 +7,18 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/demo"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/comingup"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
 
-func seed(t testing.TB, size demo.Size) (*apptest.Install, permission.Actor, []store.Location) {
+func seed(t testing.TB, size demo.Size) (*apptest.Install, permission.Actor, []domain.Location) {
 	clock := &demo.Clock{Real: storetest.NewClock().Now}
 	i := apptest.Open(t, func(c *app.Config) { c.Clock = clock.Now })
 	i.Must(demo.Seed(t.Context(), i.App, clock, size, apptest.Password))
-	locations, err := store.Reading(t.Context(), i.DB, func(tx *store.Tx) ([]store.Location, error) { return tx.Locations(store.Everything, store.Page{}) })
+	locations, err := store.Reading(t.Context(), i.DB, func(tx *store.Tx) ([]domain.Location, error) { return tx.Locations(domain.Everything, domain.Page{}) })
 	i.Must(err)
 	return i, permission.CommandLine(locations[0].CompanyID), locations
 }
@@ -25,13 +26,13 @@ func seed(t testing.TB, size demo.Size) (*apptest.Install, permission.Actor, []s
 func TestACompanyIsTheSumOfItsLocations(t *testing.T) {
 	i, admin, locations := seed(t, demo.Size{Locations: 3, Units: 20})
 	ask := func(actor permission.Actor, q comingup.Query) *comingup.Outlook {
-		o, err := i.Outlook.Outlook(t.Context(), actor, q)
+		o, err := i.ComingUp.Outlook(t.Context(), actor, q)
 		i.Must(err)
 		return o
 	}
 	// walk reads a list four rows at a time.
 	walk := func(actor permission.Actor, q comingup.Query) (rows []string) {
-		for q.Page = (store.Page{Number: 1, Size: 4}); ; q.Page.Number++ {
+		for q.Page = (domain.Page{Number: 1, Size: 4}); ; q.Page.Number++ {
 			o := ask(actor, q)
 			for _, turn := range o.Turns {
 				rows = append(rows, turn.Unit.ULID+turn.Sentence)
@@ -47,7 +48,7 @@ func TestACompanyIsTheSumOfItsLocations(t *testing.T) {
 			}
 		}
 	}
-	everyCompany := permission.Actor{Role: permission.Support, Scope: store.Everything}
+	everyCompany := permission.Actor{Role: permission.Support, Scope: domain.Everything}
 	for _, list := range []comingup.List{comingup.Losing, comingup.Gaining, comingup.Changed} {
 		var parts []string
 		for _, at := range locations {
@@ -64,8 +65,8 @@ func TestACompanyIsTheSumOfItsLocations(t *testing.T) {
 		}
 	}
 
-	i.Must(i.Outlook.CloseDays(t.Context()))
-	first := comingup.Query{Page: store.Page{Number: 1, Size: 1}}
+	i.Must(i.ComingUp.CloseDays(t.Context()))
+	first := comingup.Query{Page: domain.Page{Number: 1, Size: 1}}
 	sum := make([]comingup.Level, comingup.DaysBack)
 	for _, at := range locations {
 		for day, level := range ask(admin, comingup.Query{Location: at, Page: first.Page}).Trend {

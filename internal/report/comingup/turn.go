@@ -7,23 +7,23 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/forecast"
 	"hasp/internal/explain"
-	"hasp/internal/manage/units"
 	"hasp/internal/store"
 )
 
 // Turn is one unit's coming loss or gain of access.
 type Turn struct {
-	Unit store.ListedUnit
+	Unit domain.ListedUnit
 	Day  civil.Date
 	forecast.Turn
-	Payments []units.Payment // the least that prevent a loss; none if money cannot
+	Payments []domain.Payment // the least that prevent a loss; none if money cannot
 	Sentence string
 }
 
-func (o *Outlook) listTurns(tx *store.Tx, scope store.Scope) error {
+func (o *Outlook) listTurns(tx *store.Tx, scope domain.Scope) error {
 	days := store.Days{First: o.Days[0].Date, Last: o.Days[len(o.Days)-1].Date}
 	count := Day{Losing: o.Losing, Gaining: o.Gaining}
 	if !o.Day.IsZero() {
@@ -50,8 +50,8 @@ func (o *Outlook) listTurns(tx *store.Tx, scope store.Scope) error {
 	return nil
 }
 
-func turnOf(tx *store.Tx, unit store.ListedUnit, list List) (Turn, error) {
-	household, err := units.HouseholdOf(tx, unit.Unit)
+func turnOf(tx *store.Tx, unit domain.ListedUnit, list List) (Turn, error) {
+	household, err := tx.HouseholdOf(unit.Unit)
 	if err != nil {
 		return Turn{}, err
 	}
@@ -62,14 +62,14 @@ func turnOf(tx *store.Tx, unit store.ListedUnit, list List) (Turn, error) {
 	}
 	t.Day = t.Turn.Day(unit.Place.Zone)
 	if list == Losing && t.Coming() {
-		t.Payments, err = household.PaymentsToOpen(tx, t.At)
+		t.Payments, err = household.PaymentsToOpen(tx.Account, t.At)
 	}
 	t.Sentence = Say(unit, t.Turn, t.Payments, tx.Now)
 	return t, err
 }
 
 // Say words a loss or gain: "B204 loses access on Saturday unless $84.00 is paid".
-func Say(unit store.ListedUnit, turn forecast.Turn, payments []units.Payment, now time.Time) string {
+func Say(unit domain.ListedUnit, turn forecast.Turn, payments []domain.Payment, now time.Time) string {
 	zone := unit.Place.Zone
 	day := turn.Day(zone)
 	when := explain.Day(day, civil.Of(now, zone))
@@ -88,7 +88,7 @@ func Say(unit store.ListedUnit, turn forecast.Turn, payments []units.Payment, no
 }
 
 // Paid words the payments that open a unit: "$84.00 is paid", or "$84.00 is paid on A1".
-func Paid(unit store.ListedUnit, payments []units.Payment) string {
+func Paid(unit domain.ListedUnit, payments []domain.Payment) string {
 	parts := make([]string, len(payments))
 	for i, p := range payments {
 		words := []string{explain.At(unit.Place).Money(p.Amount)}

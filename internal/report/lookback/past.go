@@ -9,8 +9,8 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/manage/units"
 	"hasp/internal/store"
 )
 
@@ -23,21 +23,21 @@ func New(db *store.DB) *Service { return &Service{db} }
 // Subject is a unit, or a tenant with whichever units they held at the time.
 type Subject struct {
 	store.HistoryOwner
-	Location store.Location
+	Location domain.Location
 }
 
 // Past is how things stood at one instant.
 type Past struct {
 	At        time.Time
-	Policy    store.PolicyVersion // zero before the location existed
-	Decisions []Decision          // none if the unit did not exist, or the tenant held none
+	Policy    domain.PolicyVersion // zero before the location existed
+	Decisions []Decision           // none if the unit did not exist, or the tenant held none
 }
 
 // Decision is one unit at a past instant, as the engine decides it from what was known then.
 type Decision struct {
-	Household units.Household
+	Household domain.Household
 	Trace     access.Trace
-	Entry     store.HistoryEntry // the unit's latest by then
+	Entry     domain.HistoryEntry // the unit's latest by then
 }
 
 // Late reports whether the stored decision was then still an older one, as it is while no server runs.
@@ -59,7 +59,7 @@ func (s *Service) At(ctx context.Context, subject Subject, at time.Time) (*Past,
 	})
 }
 
-func rebuild(tx *store.Tx, subject Subject, policies []store.PolicyVersion, at time.Time) (*Past, error) {
+func rebuild(tx *store.Tx, subject Subject, policies []domain.PolicyVersion, at time.Time) (*Past, error) {
 	past := &Past{At: at}
 	for _, version := range policies {
 		if !version.At.After(at) {
@@ -79,7 +79,7 @@ func rebuild(tx *store.Tx, subject Subject, policies []store.PolicyVersion, at t
 		if subject.Unit != 0 && u.ID != subject.Unit {
 			continue
 		}
-		h := units.Household{Location: location}
+		h := domain.Household{Location: location}
 		for _, other := range then {
 			if other.ID == u.ID {
 				h.Subject = len(h.Units)
@@ -95,8 +95,8 @@ func rebuild(tx *store.Tx, subject Subject, policies []store.PolicyVersion, at t
 
 // pastUnit is a unit as its history had it.
 type pastUnit struct {
-	store.Unit
-	entry store.HistoryEntry
+	domain.Unit
+	entry domain.HistoryEntry
 }
 
 // unitsThen returns a tenant's units at a time, or a unit with the others that its tenant then held, in natural order.
@@ -109,7 +109,7 @@ func unitsThen(tx *store.Tx, owner store.HistoryOwner, at time.Time) ([]pastUnit
 		case err != nil || u.TenantID == 0:
 			return []pastUnit{u}, err
 		}
-		owner.Records = []store.TenantID{u.TenantID}
+		owner.Records = []domain.TenantID{u.TenantID}
 	}
 	ids, err := tx.UnitsEverHeld(owner.Records, at)
 	if err != nil {
@@ -131,11 +131,11 @@ func unitsThen(tx *store.Tx, owner store.HistoryOwner, at time.Time) ([]pastUnit
 	return held, nil
 }
 
-func unitThen(tx *store.Tx, id store.UnitID, at time.Time) (pastUnit, error) {
+func unitThen(tx *store.Tx, id domain.UnitID, at time.Time) (pastUnit, error) {
 	entry, err := tx.HistoryAsOf(id, at)
 	if err != nil {
 		return pastUnit{}, err
 	}
 	now, err := tx.UnitByID(id)
-	return pastUnit{store.Unit{ID: id, ULID: now.ULID, UnitState: entry.After.UnitState}, entry}, err
+	return pastUnit{domain.Unit{ID: id, ULID: now.ULID, UnitState: entry.After.UnitState}, entry}, err
 }

@@ -7,7 +7,8 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
-	"hasp/internal/manage/location"
+	"hasp/internal/domain"
+	"hasp/internal/explain"
 	"hasp/internal/store"
 )
 
@@ -25,9 +26,9 @@ type Timeline struct {
 // Event is a change to a unit or, with no Entry, to the policy.
 type Event struct {
 	At    time.Time
-	Entry *store.HistoryEntry
+	Entry *domain.HistoryEntry
 
-	Policy        store.PolicyVersion
+	Policy        domain.PolicyVersion
 	PolicyChanges []string // none for the location's first policy
 }
 
@@ -70,22 +71,22 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 }
 
 // hideOtherTenant keeps the last or next tenant's name out of a record that may be handed to this one.
-func hideOtherTenant(h *store.HistoryEntry, records []store.TenantID) {
-	for _, side := range []*store.Snapshot{&h.Before, &h.After} {
+func hideOtherTenant(h *domain.HistoryEntry, records []domain.TenantID) {
+	for _, side := range []*domain.Snapshot{&h.Before, &h.After} {
 		if len(records) > 0 && side.TenantID != 0 && !slices.Contains(records, side.TenantID) {
-			side.Tenant = store.Person{FirstName: "another tenant"}
+			side.Tenant = domain.Person{FirstName: "another tenant"}
 		}
 	}
 }
 
-func policyEvents(policies []store.PolicyVersion, from, until time.Time) (events []Event) {
+func policyEvents(policies []domain.PolicyVersion, from, until time.Time) (events []Event) {
 	for i, version := range policies {
 		if version.At.Before(from) || !version.At.Before(until) {
 			continue
 		}
 		event := Event{At: version.At, Policy: version}
 		if i > 0 {
-			event.PolicyChanges = location.PolicyDifferences(policies[i-1].Policy, version.Policy)
+			event.PolicyChanges = explain.PolicyDifferences(policies[i-1].Policy, version.Policy)
 		}
 		events = append(events, event)
 	}

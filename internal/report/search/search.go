@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -18,25 +19,19 @@ func New(db *store.DB) *Service { return &Service{db} }
 // Query asks for a page of what matches.
 type Query struct {
 	Typed  string
-	Within store.Location // zero for all that the actor may see
-	Page   store.Page
+	Within domain.Location // zero for all that the actor may see
+	Page   domain.Page
 }
 
 // Results is a page of matches. A tenant is one match, however many units they have.
 type Results struct {
 	Matches int  // on all pages
 	Cut     bool // there may be more than that
-	Units   []store.ListedUnit
-	Tenants []Placed[store.Tenant] // those with no units now
-	Locks   []Placed[store.Lock]   // those that are not on a unit
+	Units   []domain.ListedUnit
+	Tenants []domain.Placed[domain.Tenant] // those with no units now
+	Locks   []domain.Placed[domain.Lock]   // those that are not on a unit
 
-	unitIDs []store.UnitID
-}
-
-// Placed is a match and where it is.
-type Placed[T any] struct {
-	Found    T
-	Location store.Location
+	unitIDs []domain.UnitID
 }
 
 // Find returns the units that match, with those of the tenants and locks that do.
@@ -64,16 +59,16 @@ func (s *Service) Find(ctx context.Context, actor permission.Actor, q Query) (*R
 func (r *Results) add(tx *store.Tx, hit store.Hit) error {
 	switch hit.Kind {
 	case store.TenantHit:
-		return r.addTenant(tx, store.TenantID(hit.ID))
+		return r.addTenant(tx, domain.TenantID(hit.ID))
 	case store.LockHit:
-		return r.addLock(tx, store.LockID(hit.ID))
+		return r.addLock(tx, domain.LockID(hit.ID))
 	default:
-		r.addUnit(store.UnitID(hit.ID))
+		r.addUnit(domain.UnitID(hit.ID))
 		return nil
 	}
 }
 
-func (r *Results) addTenant(tx *store.Tx, id store.TenantID) error {
+func (r *Results) addTenant(tx *store.Tx, id domain.TenantID) error {
 	tenant, err := tx.TenantByID(id)
 	if err == nil {
 		tenant, err = tx.TenantKept(tenant)
@@ -92,16 +87,16 @@ func (r *Results) addTenant(tx *store.Tx, id store.TenantID) error {
 	for _, unit := range slices.Concat(linked, unmatched) {
 		r.addUnit(unit.ID)
 	}
-	listed := slices.ContainsFunc(r.Tenants, func(p Placed[store.Tenant]) bool { return p.Found.ID == tenant.ID })
+	listed := slices.ContainsFunc(r.Tenants, func(p domain.Placed[domain.Tenant]) bool { return p.Found.ID == tenant.ID })
 	if len(linked) > 0 || listed {
 		return nil
 	}
 	location, err := tx.LocationByID(tenant.LocationID)
-	r.Tenants = append(r.Tenants, Placed[store.Tenant]{tenant, location})
+	r.Tenants = append(r.Tenants, domain.Placed[domain.Tenant]{Found: tenant, Location: location})
 	return err
 }
 
-func (r *Results) addLock(tx *store.Tx, id store.LockID) error {
+func (r *Results) addLock(tx *store.Tx, id domain.LockID) error {
 	lock, err := tx.LockByID(id)
 	if err != nil {
 		return err
@@ -111,11 +106,11 @@ func (r *Results) addLock(tx *store.Tx, id store.LockID) error {
 		return nil
 	}
 	location, err := tx.LocationByID(lock.LocationID)
-	r.Locks = append(r.Locks, Placed[store.Lock]{lock, location})
+	r.Locks = append(r.Locks, domain.Placed[domain.Lock]{Found: lock, Location: location})
 	return err
 }
 
-func (r *Results) addUnit(id store.UnitID) {
+func (r *Results) addUnit(id domain.UnitID) {
 	if !slices.Contains(r.unitIDs, id) {
 		r.unitIDs = append(r.unitIDs, id)
 	}

@@ -8,8 +8,11 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
-	"hasp/internal/deliver/keys"
+	"hasp/internal/domain"
+	"hasp/internal/domain/logkey"
 	"hasp/internal/identity/apitoken"
+	"hasp/internal/identity/permission"
+	"hasp/internal/ops/idempotency"
 	"hasp/internal/store"
 )
 
@@ -20,24 +23,31 @@ var errNeverTheirs = fault.New(fault.Forbidden, "This lock or entry point has ne
 
 // Report is an app's account of one attempt.
 type Report struct {
-	Hardware     Hardware
+	Hardware     logkey.Hardware
 	HardwareULID string
-	Key          Key
+	Key          logkey.Key
 	Reason       string
 	HappenedAt   civil.Stamp // now, if it is left out
 }
 
 // door is the hardware that a report is about.
 type door struct {
-	location store.LocationID
+	location domain.LocationID
 	name     string
-	lock     store.Lock     // of a unit, or spare
-	zones    []store.ZoneID // of a gate or door
+	lock     domain.Lock     // of a unit, or spare
+	zones    []domain.ZoneID // of a gate or door
 }
 
 // Record keeps a report, and moves the unit's last opening forward if it tells of one.
-func Record(tx *store.Tx, by apitoken.Bearer, r Report) (store.AccessLog, error) {
-	log := store.AccessLog{HardwareULID: r.HardwareULID, Key: string(r.Key), Reason: r.Reason}
+func Record(by apitoken.Bearer, r Report) idempotency.Write[domain.AccessLog] {
+	return idempotency.Write[domain.AccessLog]{Run: func(tx *store.Tx) (domain.AccessLog, []domain.LocationID, error) {
+		log, err := record(tx, by, r)
+		return log, []domain.LocationID{log.LocationID}, err
+	}}
+}
+
+func record(tx *store.Tx, by apitoken.Bearer, r Report) (domain.AccessLog, error) {
+	log := domain.AccessLog{HardwareULID: r.HardwareULID, Key: string(r.Key), Reason: r.Reason}
 	if err := cmp.Or(by.RequirePerson(), r.check()); err != nil {
 		return log, err
 	}
@@ -75,20 +85,20 @@ func (r Report) check() error {
 	if !slices.Contains(r.Hardware.Keys(), r.Key) {
 		problems.Add("key", "Send one of %s.", r.Hardware.Keys())
 	}
-	if r.Key.Result() == Failure && r.Reason == "" {
+	if r.Key.Result() == logkey.Failure && r.Reason == "" {
 		problems.Add("reason", "Say why it failed.")
 	}
 	return problems.Err()
 }
 
-func findDoor(tx *store.Tx, reach store.Scope, r Report) (d door, err error) {
-	if r.Hardware == Lock {
+func findDoor(tx *store.Tx, reach domain.Scope, r Report) (d door, err error) {
+	if r.Hardware == logkey.Lock {
 		d.lock, err = tx.Lock(reach, r.HardwareULID)
 		d.location, d.name = d.lock.LocationID, d.lock.Name
 	} else {
 		d.location, err = tx.EntryPointLocation(reach, r.HardwareULID)
 	}
-	if err != nil || r.Hardware == Lock && d.lock.EntryPointID == 0 {
+	if err != nil || r.Hardware == logkey.Lock && d.lock.EntryPointID == 0 {
 		return d, err
 	}
 	points, err := tx.EntryPoints(d.location)
@@ -102,15 +112,15 @@ func findDoor(tx *store.Tx, reach store.Scope, r Report) (d door, err error) {
 
 // attribute says who made the attempt. A tenant who has since lost access may still report,
 // since an app that was offline sends its logs late, and a refusal is worth knowing of.
-func attribute(tx *store.Tx, by apitoken.Bearer, d door, log *store.AccessLog) error {
+func attribute(tx *store.Tx, by apitoken.Bearer, d door, log *domain.AccessLog) error {
 	if by.Kind == apitoken.Staff {
-		if !keys.CarriedBy(by.User) {
+		if !permission.CarriesKeys(by.User) {
 			return errNeverTheirs
 		}
 		log.PerformerULID, log.PerformerName = by.User.ULID, by.User.Name
 		return nil
 	}
-	here := slices.IndexFunc(by.Records, func(t store.Tenant) bool { return t.LocationID == d.location })
+	here := slices.IndexFunc(by.Records, func(t domain.Tenant) bool { return t.LocationID == d.location })
 	if here < 0 {
 		return errNeverTheirs
 	}
@@ -131,13 +141,13 @@ func attribute(tx *store.Tx, by apitoken.Bearer, d door, log *store.AccessLog) e
 	return errNeverTheirs
 }
 
-func noteOnUnit(tx *store.Tx, log *store.AccessLog) error {
+func noteOnUnit(tx *store.Tx, log *domain.AccessLog) error {
 	if log.UnitID == 0 {
 		return nil
 	}
 	unit, err := tx.UnitByID(log.UnitID)
 	log.UnitULID, log.UnitName = unit.ULID, unit.Name
-	if key := Key(log.Key); err != nil || !key.Opening() || key.Result() != Successful {
+	if key := logkey.Key(log.Key); err != nil || !key.Opening() || key.Result() != logkey.Successful {
 		return err
 	}
 	if log.HappenedAt.After(tx.Now) { // a fast clock must not hide the openings that follow

@@ -6,6 +6,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/store"
 )
@@ -24,11 +25,10 @@ type Item struct {
 type share struct {
 	items   []int // the place of each change in the request
 	changes []apply.Change
-	unread  []apply.Result // the items that were refused before they became changes
+	unread  []domain.Result // the items that were refused before they became changes
 }
 
-// Bulk applies each item on its own, and returns their outcomes in the same order.
-func (p *Partner) Bulk(items []Item) ([]Outcome, error) {
+func (p *session) bulk(items []Item) ([]Outcome, error) {
 	known, err := p.knownUnits(items)
 	if err != nil {
 		return nil, err
@@ -45,7 +45,7 @@ func (p *Partner) Bulk(items []Item) ([]Outcome, error) {
 	}
 
 	outcomes := make([]Outcome, len(items))
-	shares := map[store.LocationID]share{}
+	shares := map[domain.LocationID]share{}
 	for i := range items {
 		item, units := &items[i], known[items[i].ExternalID]
 		at, err := p.locate(item, units)
@@ -58,7 +58,7 @@ func (p *Partner) Bulk(items []Item) ([]Outcome, error) {
 		s := shares[at.ID]
 		if change, refusal := item.changeAt(at, units, people); refusal != nil {
 			outcomes[i].Refusal = refusal
-			s.unread = append(s.unread, apply.Result{Refusal: fault.New(refusal.Kind, "%s: %s", item.ExternalID, refusal.Message)})
+			s.unread = append(s.unread, domain.Result{Refusal: fault.New(refusal.Kind, "%s: %s", item.ExternalID, refusal.Message)})
 		} else {
 			s.items, s.changes = append(s.items, i), append(s.changes, change)
 		}
@@ -78,7 +78,7 @@ func (p *Partner) Bulk(items []Item) ([]Outcome, error) {
 
 // knownUnits returns the units that already have each item's id. If any id is new,
 // it keeps other writes from giving it to a unit at another location meanwhile.
-func (p *Partner) knownUnits(items []Item) (map[string][]store.KnownUnit, error) {
+func (p *session) knownUnits(items []Item) (map[string][]store.KnownUnit, error) {
 	ids := make([]string, len(items))
 	for i := range items {
 		ids[i] = items[i].ExternalID
@@ -103,9 +103,9 @@ func (p *Partner) knownUnits(items []Item) (map[string][]store.KnownUnit, error)
 	return known, nil
 }
 
-func isPushed(u store.KnownUnit) bool { return u.Source == store.Push }
+func isPushed(u store.KnownUnit) bool { return u.Source == domain.Push }
 
-func (item *Item) changeAt(at store.Location, known []store.KnownUnit, people people) (apply.Change, *fault.Error) {
+func (item *Item) changeAt(at domain.Location, known []store.KnownUnit, people people) (apply.Change, *fault.Error) {
 	change := apply.Change{ExternalID: item.ExternalID, Name: item.Name, Listed: fact.Set(true), Update: item.in(at.Policy.Zone)}
 	pushed := slices.IndexFunc(known, isPushed)
 	if pushed >= 0 && known[pushed].LocationID != at.ID {
@@ -131,8 +131,8 @@ func (item *Item) changeAt(at store.Location, known []store.KnownUnit, people pe
 }
 
 // locate returns where an item belongs: where it says, else where its id is known, else the token's only location.
-func (p *Partner) locate(item *Item, known []store.KnownUnit) (store.Location, error) {
-	var reached store.LocationID
+func (p *session) locate(item *Item, known []store.KnownUnit) (domain.Location, error) {
+	var reached domain.LocationID
 	for _, unit := range known {
 		if p.bearer.Reach.Includes(p.bearer.Reach.Company, unit.LocationID) && (reached == 0 || isPushed(unit)) {
 			reached = unit.LocationID

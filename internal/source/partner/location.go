@@ -2,6 +2,7 @@ package partner
 
 import (
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -14,21 +15,20 @@ type Place struct {
 // Named reports whether the request said where.
 func (p Place) Named() bool { return p.ULID != "" || p.Code != "" }
 
-// Locations finds the locations that a token reaches, each at most once in a transaction.
-type Locations struct {
+// locations finds the locations that a token reaches, each at most once in a transaction.
+type locations struct {
 	tx      *store.Tx
-	reach   store.Scope
-	byPlace map[Place]store.Location // the zero Location is none
-	byID    map[store.LocationID]store.Location
+	reach   domain.Scope
+	byPlace map[Place]domain.Location // the zero Location is none
+	byID    map[domain.LocationID]domain.Location
 }
 
-// NewLocations returns a finder for one transaction.
-func NewLocations(tx *store.Tx, reach store.Scope) *Locations {
-	return &Locations{tx: tx, reach: reach, byPlace: map[Place]store.Location{}, byID: map[store.LocationID]store.Location{}}
+func newLocations(tx *store.Tx, reach domain.Scope) *locations {
+	return &locations{tx: tx, reach: reach, byPlace: map[Place]domain.Location{}, byID: map[domain.LocationID]domain.Location{}}
 }
 
 // ByID returns the location that a row in hand refers to.
-func (l *Locations) ByID(id store.LocationID) (location store.Location, err error) {
+func (l *locations) ByID(id domain.LocationID) (location domain.Location, err error) {
 	if location = l.byID[id]; location.ID == 0 {
 		location, err = l.tx.LocationByID(id)
 		l.byID[id] = location
@@ -37,7 +37,7 @@ func (l *Locations) ByID(id store.LocationID) (location store.Location, err erro
 }
 
 // Find returns the location that a body names, or the token's only one if it names none.
-func (l *Locations) Find(place Place) (location store.Location, err error) {
+func (l *locations) Find(place Place) (location domain.Location, err error) {
 	key := Place{ULID: place.ULID, Code: place.Code}
 	location, seen := l.byPlace[key]
 	switch {

@@ -10,25 +10,25 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
 )
 
-// Partner is a company token at work inside one transaction.
-type Partner struct {
+// session is a company token at work inside one transaction.
+type session struct {
 	tx        *store.Tx
 	bearer    apitoken.Bearer
-	locations *Locations
-	touched   map[store.LocationID]bool
+	locations *locations
+	touched   map[domain.LocationID]bool
 }
 
-// As starts a partner's write.
-func As(tx *store.Tx, bearer apitoken.Bearer) *Partner {
-	return &Partner{tx: tx, bearer: bearer, locations: NewLocations(tx, bearer.Reach), touched: map[store.LocationID]bool{}}
+func newSession(tx *store.Tx, bearer apitoken.Bearer) *session {
+	return &session{tx: tx, bearer: bearer, locations: newLocations(tx, bearer.Reach), touched: map[domain.LocationID]bool{}}
 }
 
-// Touched returns the locations that the write has concerned so far.
-func (p *Partner) Touched() []store.LocationID { return slices.Sorted(maps.Keys(p.touched)) }
+// touchedLocations returns the locations that the write has concerned so far.
+func (p *session) touchedLocations() []domain.LocationID { return slices.Sorted(maps.Keys(p.touched)) }
 
 // Outcome is what became of one unit. A refusal is not an error, so that the record of the push can be committed.
 type Outcome struct {
@@ -38,22 +38,22 @@ type Outcome struct {
 }
 
 // holdIDs keeps the company's other writes from giving out an id. Take it before any location.
-func (p *Partner) holdIDs() error {
+func (p *session) holdIDs() error {
 	return p.tx.Exclude("partner ids " + strconv.FormatInt(int64(p.bearer.Reach.Company), 10))
 }
 
-func (p *Partner) batchAt(location store.LocationID) apply.Batch {
+func (p *session) batchAt(location domain.LocationID) apply.Batch {
 	p.touched[location] = true
 	name := p.bearer.Token.Name
 	return apply.Batch{
 		Location: location,
-		Author:   store.Author{Name: name, Via: store.ViaAPI},
-		Source:   store.Source{Type: store.Push, Identifier: name},
+		Author:   domain.Author{Name: name, Via: domain.ViaAPI},
+		Source:   domain.Source{Type: domain.Push, Identifier: name},
 	}
 }
 
 // push applies changes at one location, and records them as a sync run, which also counts the items that were refused unread.
-func (p *Partner) push(location store.LocationID, summary string, changes []apply.Change, unread []apply.Result) ([]Outcome, error) {
+func (p *session) push(location domain.LocationID, summary string, changes []apply.Change, unread []domain.Result) ([]Outcome, error) {
 	if err := p.bearer.Require(apitoken.WriteUnits); err != nil {
 		return nil, err
 	}
@@ -75,32 +75,32 @@ func (p *Partner) push(location store.LocationID, summary string, changes []appl
 }
 
 // run turns a location's refusal of the partner into a refusal of each change, since other locations may still take theirs.
-func (p *Partner) run(batch apply.Batch) (*apply.Plan, error) {
+func (p *session) run(batch apply.Batch) (*apply.Plan, error) {
 	if len(batch.Changes) == 0 {
-		return &apply.Plan{}, nil
+		return &apply.Plan{Impact: &domain.Impact{}}, nil
 	}
 	plan, err := apply.Run(p.tx, batch)
 	if refusal, ok := fault.As(err); ok && refusal.Code == apply.CodeDisconnected {
-		return &apply.Plan{Results: slices.Repeat([]apply.Result{{Refusal: refusal}}, len(batch.Changes))}, nil
+		return &apply.Plan{Impact: &domain.Impact{Results: slices.Repeat([]domain.Result{{Refusal: refusal}}, len(batch.Changes))}}, nil
 	}
 	return plan, err
 }
 
-func (p *Partner) recordRun(location store.LocationID, started time.Time, plan *apply.Plan) error {
-	run := store.SyncRun{
-		LocationID: location, Mechanism: store.MechanismPush, Trigger: p.bearer.Token.Name, Status: store.RunSucceeded,
+func (p *session) recordRun(location domain.LocationID, started time.Time, plan *apply.Plan) error {
+	run := domain.SyncRun{
+		LocationID: location, Mechanism: domain.MechanismPush, Trigger: p.bearer.Token.Name, Status: domain.RunSucceeded,
 		StartedAt: started, FinishedAt: p.tx.Now, RunCounts: plan.Counts(),
 	}
 	if refusal := plan.Refusal(); refusal != nil {
 		run.Error = refusal.Error()
 	}
 	if run.Refused == run.Total {
-		run.Status = store.RunFailed
+		run.Status = domain.RunFailed
 	}
 	return p.tx.InsertSyncRun(&run)
 }
 
-func (p *Partner) pushOne(location store.LocationID, summary string, change apply.Change) (Outcome, error) {
+func (p *session) pushOne(location domain.LocationID, summary string, change apply.Change) (Outcome, error) {
 	outcomes, err := p.push(location, summary, []apply.Change{change}, nil)
 	if err != nil {
 		return Outcome{}, err

@@ -5,15 +5,15 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/apitoken"
-	"hasp/internal/store"
 )
 
 // people holds the records that a partner already has, by its id for each person.
-type people map[string][]store.Tenant
+type people map[string][]domain.Tenant
 
-func (p *Partner) knownPeople(ids ...string) (people, error) {
+func (p *session) knownPeople(ids ...string) (people, error) {
 	records, err := p.tx.PartnerTenants(p.bearer.Reach, ids...)
 	known := make(people, len(records))
 	for _, record := range records {
@@ -23,9 +23,9 @@ func (p *Partner) knownPeople(ids ...string) (people, error) {
 }
 
 // named returns a tenant for the apply line. Someone who is new to a location brings their details from another.
-func (known people) named(id string, at store.LocationID, d fact.Details) apply.Tenant {
+func (known people) named(id string, at domain.LocationID, d fact.Details) apply.Tenant {
 	records := known[id]
-	if len(records) > 0 && !slices.ContainsFunc(records, func(t store.Tenant) bool { return t.LocationID == at }) {
+	if len(records) > 0 && !slices.ContainsFunc(records, func(t domain.Tenant) bool { return t.LocationID == at }) {
 		t := records[0]
 		d = fact.Details{
 			FirstName: fact.Set(d.FirstName.Or(t.FirstName)), LastName: fact.Set(d.LastName.Or(t.LastName)),
@@ -41,8 +41,7 @@ type Correction struct {
 	ExternalID fact.Value[string]
 }
 
-// Correct changes a tenant, at every location reached where the partner knows them by the same id.
-func (p *Partner) Correct(tenantULID string, c Correction) error {
+func (p *session) correct(tenantULID string, c Correction) error {
 	if err := p.bearer.Require(apitoken.WriteTenants); err != nil {
 		return err
 	}
@@ -59,7 +58,7 @@ func (p *Partner) Correct(tenantULID string, c Correction) error {
 		return refusal
 	}
 	change := apply.TenantChange{Details: details}
-	if id := c.ExternalID.Or(tenant.ExternalID); id != tenant.ExternalID && tenant.Source != store.Pull { // the apply line refuses a PMS's
+	if id := c.ExternalID.Or(tenant.ExternalID); id != tenant.ExternalID && tenant.Source != domain.Pull { // the apply line refuses a PMS's
 		if err := p.checkNewID(tenant, records, id, details.Phone.Or("")); err != nil {
 			return err
 		}
@@ -77,14 +76,14 @@ func (p *Partner) Correct(tenantULID string, c Correction) error {
 }
 
 // holdTenant returns a tenant and all of their records, in order of location, once nobody else can change them.
-func (p *Partner) holdTenant(ulid string) (tenant store.Tenant, records []store.Tenant, err error) {
+func (p *session) holdTenant(ulid string) (tenant domain.Tenant, records []domain.Tenant, err error) {
 	if err := p.holdIDs(); err != nil {
 		return tenant, nil, err
 	}
 	if tenant, err = p.tx.Tenant(p.bearer.Reach, ulid); err != nil {
 		return tenant, nil, err
 	}
-	records = []store.Tenant{tenant}
+	records = []domain.Tenant{tenant}
 	if tenant.HasCompanyWideID() {
 		if records, err = p.tx.PartnerTenants(p.bearer.Reach, tenant.ExternalID); err != nil {
 			return tenant, nil, err
@@ -102,16 +101,16 @@ func (p *Partner) holdTenant(ulid string) (tenant store.Tenant, records []store.
 }
 
 // checkNewID guards an id, since whoever has it gets the tenant's keys.
-func (p *Partner) checkNewID(tenant store.Tenant, records []store.Tenant, id, phone string) error {
+func (p *session) checkNewID(tenant domain.Tenant, records []domain.Tenant, id, phone string) error {
 	if id == "" {
 		return nil
 	}
-	holders, err := p.tx.TenantsWithExternalID(store.Scope{Company: tenant.CompanyID}, id)
+	holders, err := p.tx.TenantsWithExternalID(domain.Scope{Company: tenant.CompanyID}, id)
 	if err != nil {
 		return err
 	}
 	for _, holder := range holders {
-		alongside := slices.ContainsFunc(records, func(t store.Tenant) bool { return t.LocationID == holder.LocationID })
+		alongside := slices.ContainsFunc(records, func(t domain.Tenant) bool { return t.LocationID == holder.LocationID })
 		samePerson := tenant.Phone != "" && tenant.Phone == holder.Phone
 		if alongside || holder.HasCompanyWideID() && !samePerson {
 			return fault.New(fault.Conflict, "The id %s already belongs to another tenant.", id).WithCode(apply.CodeTenantIDTaken)

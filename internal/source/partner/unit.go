@@ -5,24 +5,22 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/store"
 )
 
-// Create adds a vacant unit, or adopts the standalone unit of that name.
-func (p *Partner) Create(name, externalID string, place Place) (Outcome, error) {
+func (p *session) create(name, externalID string, place Place) (Outcome, error) {
 	at, err := p.locations.Find(place)
 	if err != nil {
 		return Outcome{}, err
 	}
-	if err := p.claimID(externalID, store.Unit{LocationID: at.ID}); err != nil {
+	if err := p.claimID(externalID, domain.Unit{LocationID: at.ID}); err != nil {
 		return Outcome{}, err
 	}
 	return p.pushOne(at.ID, "Added "+name, apply.Change{ExternalID: externalID, Name: fact.Set(name), Listed: fact.Set(true), OnlyNew: true})
 }
 
-// Update writes a unit's money, flags and raw status.
-func (p *Partner) Update(unitULID string, facts Facts) (Outcome, error) {
+func (p *session) update(unitULID string, facts Facts) (Outcome, error) {
 	unit, at, err := p.unit(unitULID)
 	if err != nil {
 		return Outcome{}, err
@@ -30,8 +28,8 @@ func (p *Partner) Update(unitULID string, facts Facts) (Outcome, error) {
 	return p.pushOne(at.ID, "", apply.Change{Unit: unit.ID, Update: facts.in(at.Policy.Zone)})
 }
 
-// MoveIn is a whole tenancy. It names the tenant by the partner's id, by ours, or by both.
-type MoveIn struct {
+// Tenancy is a whole tenancy. It names the tenant by the partner's id, by ours, or by both.
+type Tenancy struct {
 	TenantID   string
 	TenantULID string
 	Tenant     Person
@@ -40,8 +38,7 @@ type MoveIn struct {
 	Facts
 }
 
-// MoveIn gives a unit to a tenant, in place of any earlier one.
-func (p *Partner) MoveIn(unitULID string, in MoveIn) (Outcome, error) {
+func (p *session) moveIn(unitULID string, in Tenancy) (Outcome, error) {
 	unit, at, err := p.unit(unitULID)
 	if err != nil {
 		return Outcome{}, err
@@ -60,8 +57,7 @@ func (p *Partner) MoveIn(unitULID string, in MoveIn) (Outcome, error) {
 		apply.Change{Unit: unit.ID, ExternalID: in.ExternalID, Name: in.Name, Update: update, Tenant: fact.Set(tenant)})
 }
 
-// MoveOut leaves a unit vacant, with nothing of its last tenancy and no flags.
-func (p *Partner) MoveOut(unitULID string) (Outcome, error) {
+func (p *session) moveOut(unitULID string) (Outcome, error) {
 	unit, at, err := p.unit(unitULID)
 	if err != nil {
 		return Outcome{}, err
@@ -73,7 +69,7 @@ func (p *Partner) MoveOut(unitULID string) (Outcome, error) {
 	}})
 }
 
-func (p *Partner) unit(ulid string) (unit store.Unit, at store.Location, err error) {
+func (p *session) unit(ulid string) (unit domain.Unit, at domain.Location, err error) {
 	if unit, err = p.tx.Unit(p.bearer.Reach, ulid); err != nil {
 		return unit, at, err
 	}
@@ -85,8 +81,8 @@ func (p *Partner) unit(ulid string) (unit store.Unit, at store.Location, err err
 }
 
 // claimID refuses an id that is another unit's: a partner's anywhere in the company, or a PMS's at the same location.
-func (p *Partner) claimID(id string, unit store.Unit) error {
-	if id == "" || id == unit.ExternalID || unit.Source.Type == store.Pull { // the apply line refuses the last
+func (p *session) claimID(id string, unit domain.Unit) error {
+	if id == "" || id == unit.ExternalID || unit.Source.Type == domain.Pull { // the apply line refuses the last
 		return nil
 	}
 	if err := p.holdIDs(); err != nil {
@@ -101,7 +97,7 @@ func (p *Partner) claimID(id string, unit store.Unit) error {
 	return err
 }
 
-func (p *Partner) newcomer(in MoveIn, at store.Location) (none apply.Tenant, err error) {
+func (p *session) newcomer(in Tenancy, at domain.Location) (none apply.Tenant, err error) {
 	details, refusal := in.Tenant.in(at.Country, "tenant.")
 	if refusal != nil {
 		return none, refusal

@@ -10,6 +10,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
@@ -23,7 +24,7 @@ var errOvertaken = fault.New(fault.Conflict, "The connection was changed while t
 // conclude applies what a run read and records the result, in one transaction.
 func (s *Service) conclude(ctx context.Context, r *reading) error {
 	write := s.db.Write
-	if r.run.Mechanism == store.MechanismSweep && r.err == nil {
+	if r.run.Mechanism == domain.MechanismSweep && r.err == nil {
 		write = s.db.WriteBulk
 	}
 	settle := func(tx *store.Tx) error { return s.settle(tx, *r) }
@@ -45,9 +46,9 @@ func (s *Service) settle(tx *store.Tx, r reading) error {
 		return err
 	}
 	run := &r.run
-	run.Status, run.FinishedAt, run.Notes = store.RunSucceeded, tx.Now, r.snapshot.Warnings
+	run.Status, run.FinishedAt, run.Notes = domain.RunSucceeded, tx.Now, r.snapshot.Warnings
 	if r.err != nil {
-		run.Status, run.Error = store.RunFailed, s.explain(l, r.err)
+		run.Status, run.Error = domain.RunFailed, s.explain(l, r.err)
 		s.noteFailure(tx.Now, l, run, r.err)
 	} else if err := s.take(tx, l, run, r.snapshot); err != nil {
 		return err
@@ -63,7 +64,7 @@ func (s *Service) settle(tx *store.Tx, r reading) error {
 	if err := tx.InsertAPICalls(run.ID, r.calls); err != nil {
 		return err
 	}
-	if l.State == store.ConnectionRejected {
+	if l.State == domain.ConnectionRejected {
 		if err := tx.FailOpenSyncRuns(l.LocationID, l.Error); err != nil {
 			return err
 		}
@@ -99,16 +100,16 @@ func (s *Service) explain(l *link, err error) string {
 	return "Hasp could not store what it read. The server's log has the cause."
 }
 
-func (s *Service) noteFailure(now time.Time, l *link, run *store.SyncRun, err error) {
+func (s *Service) noteFailure(now time.Time, l *link, run *domain.SyncRun, err error) {
 	var asked time.Duration
 	if failure, ok := errors.AsType[*pms.Error](err); ok {
 		asked = failure.RetryAfter
 	}
 	t := s.timetable(l)
 	switch {
-	case pms.Is(err, pms.BadCredentials) && l.State == store.ConnectionActive:
-		l.State = store.ConnectionRejected
-	case run.Mechanism == store.MechanismSweep || run.Mechanism == store.MechanismPoll && asked > 0:
+	case pms.Is(err, pms.BadCredentials) && l.State == domain.ConnectionActive:
+		l.State = domain.ConnectionRejected
+	case run.Mechanism == domain.MechanismSweep || run.Mechanism == domain.MechanismPoll && asked > 0:
 		l.Failures++
 		l.SweepDueAt = t.retryAt(now, l.Failures, asked)
 	default:
@@ -120,9 +121,9 @@ func (s *Service) noteFailure(now time.Time, l *link, run *store.SyncRun, err er
 }
 
 // take applies a snapshot, or as much of it as a hold allows.
-func (s *Service) take(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.Snapshot) error {
-	if run.Mechanism == store.MechanismSweep {
-		if err := tx.EndHold(l.ID, store.RunReplaced); err != nil {
+func (s *Service) take(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot) error {
+	if run.Mechanism == domain.MechanismSweep {
+		if err := tx.EndHold(l.ID, domain.RunReplaced); err != nil {
 			return err
 		}
 		if l.Failures > 0 {
@@ -130,7 +131,7 @@ func (s *Service) take(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.S
 			s.timetable(l).plan(&l.Connection, tx.Now)
 		}
 	}
-	if l.State == store.ConnectionDraft {
+	if l.State == domain.ConnectionDraft {
 		run.Total = len(snapshot.Units)
 		return hold(tx, l, run, snapshot, nil)
 	}
@@ -152,14 +153,14 @@ func (s *Service) take(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.S
 }
 
 // advance notes that a snapshot was applied in full.
-func (s *Service) advance(l *link, run *store.SyncRun, snapshot pms.Snapshot) {
+func (s *Service) advance(l *link, run *domain.SyncRun, snapshot pms.Snapshot) {
 	l.Cursor = cmp.Or(snapshot.Cursor, l.Cursor)
-	if run.Mechanism == store.MechanismSweep {
+	if run.Mechanism == domain.MechanismSweep {
 		l.OverdueAt = s.timetable(l).overdueAfter(run.StartedAt)
 	}
 }
 
-func tally(run *store.SyncRun, plan *apply.Plan) {
+func tally(run *domain.SyncRun, plan *apply.Plan) {
 	run.RunCounts = plan.Counts()
 	noted := 0
 	for _, result := range plan.Results {
@@ -173,13 +174,13 @@ func tally(run *store.SyncRun, plan *apply.Plan) {
 	}
 }
 
-var viaOf = map[store.Mechanism]store.Via{
-	store.MechanismSweep: store.ViaSweep, store.MechanismPoll: store.ViaPoll,
-	store.MechanismRefresh: store.ViaRefresh, store.MechanismWebhook: store.ViaWebhook,
+var viaOf = map[domain.Mechanism]domain.Via{
+	domain.MechanismSweep: domain.ViaSweep, domain.MechanismPoll: domain.ViaPoll,
+	domain.MechanismRefresh: domain.ViaRefresh, domain.MechanismWebhook: domain.ViaWebhook,
 }
 
 // batchOf turns a snapshot into changes, observed when its run began.
-func (l *link) batchOf(run *store.SyncRun, snapshot pms.Snapshot) apply.Batch {
+func (l *link) batchOf(run *domain.SyncRun, snapshot pms.Snapshot) apply.Batch {
 	changes := make([]apply.Change, len(snapshot.Units))
 	for i, unit := range snapshot.Units {
 		changes[i] = apply.Change{ExternalID: unit.ID, Name: fact.Set(unit.Name), Listed: fact.Set(true), Update: unit.Facts}
@@ -193,8 +194,8 @@ func (l *link) batchOf(run *store.SyncRun, snapshot pms.Snapshot) apply.Batch {
 		changes[i].Tenant = fact.Set(tenant)
 	}
 	return apply.Batch{
-		Location: l.LocationID, Source: store.Source{Type: store.Pull, Identifier: l.Connector},
-		Author:     store.Author{Name: l.connector.Name, Via: viaOf[run.Mechanism]},
-		ObservedAt: run.StartedAt, Changes: changes, Roster: run.Mechanism == store.MechanismSweep,
+		Location: l.LocationID, Source: domain.Source{Type: domain.Pull, Identifier: l.Connector},
+		Author:     domain.Author{Name: l.connector.Name, Via: viaOf[run.Mechanism]},
+		ObservedAt: run.StartedAt, Changes: changes, Roster: run.Mechanism == domain.MechanismSweep,
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
@@ -23,23 +24,23 @@ const longestCheck = 20 * time.Second
 
 // Connect tests credentials and stores them. For a new connection it then queues the first sweep, which
 // changes nothing until it is approved. For the location's present PMS it replaces the settings and resumes syncing.
-func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (store.SyncRun, error) {
+func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (domain.SyncRun, error) {
 	tried, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.propose(tx, actor, locationULID, connectorKey, typed) })
 	if err == nil {
 		err = s.check(ctx, tried)
 	}
 	if err != nil {
-		return store.SyncRun{}, err
+		return domain.SyncRun{}, err
 	}
-	return store.Writing(ctx, s.db, func(tx *store.Tx) (store.SyncRun, error) {
+	return store.Writing(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) {
 		l, err := s.propose(tx, actor, locationULID, connectorKey, tried.settings)
 		if err == nil {
 			err = s.keep(tx, actor, l)
 		}
 		if err != nil || l.stopped() != nil {
-			return store.SyncRun{}, err
+			return domain.SyncRun{}, err
 		}
-		return request(tx, l, store.SyncRun{Mechanism: store.MechanismSweep, Trigger: actor.Author.Name})
+		return request(tx, l, domain.SyncRun{Mechanism: domain.MechanismSweep, Trigger: actor.Author.Name})
 	})
 }
 
@@ -57,13 +58,13 @@ func (s *Service) propose(tx *store.Tx, actor permission.Actor, locationULID, co
 	switch {
 	case err == nil && l.connector == connector:
 		typed = withSavedSecrets(l, typed)
-	case err == nil && l.State != store.ConnectionDraft:
+	case err == nil && l.State != domain.ConnectionDraft:
 		return nil, fault.New(fault.Conflict, "%s is connected to %s. Switch source to replace it.", location.Name, l.connector.Name)
 	case unlessMissing(err) != nil:
 		return nil, err
 	default:
-		l = &link{location: location, connector: connector, Connection: store.Connection{
-			CompanyID: location.CompanyID, LocationID: location.ID, Connector: connector.Key, State: store.ConnectionDraft,
+		l = &link{location: location, connector: connector, Connection: domain.Connection{
+			CompanyID: location.CompanyID, LocationID: location.ID, Connector: connector.Key, State: domain.ConnectionDraft,
 		}}
 	}
 	l.settings, err = connector.Validate(typed, s.client.AllowsPrivate())
@@ -109,7 +110,7 @@ func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error
 	if l.SealedSettings, err = s.seal(l.settings); err != nil {
 		return err
 	}
-	if l.State == store.ConnectionDraft {
+	if l.State == domain.ConnectionDraft {
 		if err := remove(tx, l.LocationID); err != nil {
 			return err
 		}
@@ -119,13 +120,13 @@ func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error
 	if err := redeclare(tx, actor, l); err != nil {
 		return err
 	}
-	if err := tx.EndHold(l.ID, store.RunReplaced); err != nil {
+	if err := tx.EndHold(l.ID, domain.RunReplaced); err != nil {
 		return err
 	}
 	if err := tx.FailOpenSyncRuns(l.LocationID, "The connection's settings were changed first."); err != nil {
 		return err
 	}
-	if l.Cursor = ""; l.State == store.ConnectionPaused {
+	if l.Cursor = ""; l.State == domain.ConnectionPaused {
 		return s.save(tx, l)
 	}
 	return s.resume(tx, l)
@@ -135,9 +136,9 @@ func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error
 // paid-through date that they cannot read is cleared: it would freeze while the balance moved.
 func redeclare(tx *store.Tx, actor permission.Actor, l *link) error {
 	batch := apply.Batch{
-		Location: l.LocationID, Author: actor.Author, Source: store.Source{Type: store.Pull, Identifier: l.Connector},
+		Location: l.LocationID, Author: actor.Author, Source: domain.Source{Type: domain.Pull, Identifier: l.Connector},
 		Connect: true, Reads: l.connector.Reads(l.settings).Sweep,
-		Topic: store.TopicSource, Summary: "Changed the settings for " + l.connector.Name, Noteworthy: true,
+		Topic: domain.TopicSource, Summary: "Changed the settings for " + l.connector.Name, Noteworthy: true,
 	}
 	if lost := l.location.PullFacts &^ batch.Reads; lost.Has(fact.PaidThrough) {
 		units, err := tx.PulledUnits(l.LocationID, "")
@@ -156,10 +157,10 @@ func redeclare(tx *store.Tx, actor permission.Actor, l *link) error {
 func (s *Service) Pause(ctx context.Context, actor permission.Actor, locationULID string) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
-		if err != nil || l.State != store.ConnectionActive {
+		if err != nil || l.State != domain.ConnectionActive {
 			return err
 		}
-		l.State = store.ConnectionPaused
+		l.State = domain.ConnectionPaused
 		if err := tx.FailOpenSyncRuns(l.LocationID, "Syncing was paused first."); err != nil {
 			return err
 		}
@@ -180,7 +181,7 @@ func (s *Service) Resume(ctx context.Context, actor permission.Actor, locationUL
 		if err := s.resume(tx, l); err != nil {
 			return err
 		}
-		if _, err := request(tx, l, store.SyncRun{Mechanism: store.MechanismSweep, Trigger: actor.Author.Name}); err != nil {
+		if _, err := request(tx, l, domain.SyncRun{Mechanism: domain.MechanismSweep, Trigger: actor.Author.Name}); err != nil {
 			return err
 		}
 		return audit(tx, actor, l, "Resumed syncing with %s")
@@ -188,9 +189,9 @@ func (s *Service) Resume(ctx context.Context, actor permission.Actor, locationUL
 }
 
 func (s *Service) resume(tx *store.Tx, l *link) error {
-	l.State, l.Failures, l.Error = store.ConnectionActive, 0, ""
+	l.State, l.Failures, l.Error = domain.ConnectionActive, 0, ""
 	l.SweepDueAt = s.timetable(l).sweepAfter(tx.Now)
-	kept, err := tx.Webhooks(l.ID, store.WebhookPending, store.Page{})
+	kept, err := tx.Webhooks(l.ID, domain.WebhookPending, domain.Page{})
 	if err != nil {
 		return err
 	}

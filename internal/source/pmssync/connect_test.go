@@ -8,6 +8,7 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
@@ -75,7 +76,7 @@ func TestSavedSecretsAreKeptButNeverSentToANewAddress(t *testing.T) {
 	setup, err := s.Sync.SetupOf(t.Context(), s.Admin, s.Place.ULID)
 	s.Must(err)
 	equal(t, "the password shown", setup.Settings["password"], "")
-	equal(t, "with blank secrets", s.Finish(s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, sitelink, setup.Settings)).Status, store.RunSucceeded)
+	equal(t, "with blank secrets", s.Finish(s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, sitelink, setup.Settings)).Status, domain.RunSucceeded)
 
 	_, elsewhere := pmssynctest.Serve(t, s.PMS, sitelink)
 	for _, key := range []string{pms.BaseURL, "reporting_url"} {
@@ -94,7 +95,7 @@ func TestNewSettingsEndAHoldThatTheOldOnesRead(t *testing.T) {
 	held := s.Sweep()
 	s.Must(s.Sync.Pause(t.Context(), s.Admin, s.Place.ULID)) // so that no sweep replaces it
 	_, err := s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, cubby, s.Settings)
-	equal(t, "status", s.Finish(held, err).Status, store.RunReplaced)
+	equal(t, "status", s.Finish(held, err).Status, domain.RunReplaced)
 	equal(t, "held", s.health().Held, false)
 	s.wantOutcome("A1", access.Active)
 }
@@ -117,11 +118,11 @@ func TestAReadInFlightIsThrownAway(t *testing.T) {
 	for name, interrupt := range map[string]func(site) error{
 		"paused": func(s site) error { return s.Sync.Pause(s.T.Context(), s.Admin, s.Place.ULID) },
 		"disconnected": func(s site) error {
-			_, err := s.Sync.Disconnect(s.T.Context(), s.Admin, s.Place.ULID, store.Pull)
+			_, err := s.Sync.Disconnect(s.T.Context(), s.Admin, s.Place.ULID, domain.Pull)
 			return err
 		},
 		"connected to another account of the same PMS": func(s site) error {
-			_, err := s.Sync.Disconnect(s.T.Context(), s.Admin, s.Place.ULID, store.Pull)
+			_, err := s.Sync.Disconnect(s.T.Context(), s.Admin, s.Place.ULID, domain.Pull)
 			s.Must(err)
 			_, settings := pmssynctest.Serve(s.T, pmssynctest.NewFacility(s.Clock.Now, 1), cubby)
 			_, err = s.Sync.Connect(s.T.Context(), s.Admin, s.Place.ULID, cubby, settings)
@@ -136,7 +137,7 @@ func TestAReadInFlightIsThrownAway(t *testing.T) {
 			<-reached
 			s.Must(interrupt(s))
 			release()
-			equal(t, "status", s.Finish(run, err).Status, store.RunFailed)
+			equal(t, "status", s.Finish(run, err).Status, domain.RunFailed)
 			s.wantOutcome("A1", access.Active)
 		})
 	}
@@ -146,8 +147,8 @@ func TestDisconnectingEndsAHold(t *testing.T) {
 	s := connected(t, cubby, 2)
 	s.PMS.RemoveUnits(func(fake.Unit) bool { return true })
 	held := s.Sweep()
-	released, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, store.Pull)
-	equal(t, "status", s.Finish(held, err).Status, store.RunDismissed)
+	released, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, domain.Pull)
+	equal(t, "status", s.Finish(held, err).Status, domain.RunDismissed)
 	equal(t, "released", released, 2)
 	equal(t, "units that open", s.Opening(), 2)
 }

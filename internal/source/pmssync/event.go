@@ -9,18 +9,19 @@ import (
 	"github.com/riverqueue/river"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
 )
 
 func (s *Service) workWebhook(ctx context.Context, job *river.Job[jobargs.Webhook]) error {
-	return s.ProcessWebhook(ctx, store.LocationID(job.Args.Location), job.Args.ULID)
+	return s.ProcessWebhook(ctx, domain.LocationID(job.Args.Location), job.Args.ULID)
 }
 
 // ProcessWebhook makes one attempt at a stored event, and fails if it should be tried again.
-func (s *Service) ProcessWebhook(ctx context.Context, location store.LocationID, ulid string) error {
-	var webhook store.Webhook
+func (s *Service) ProcessWebhook(ctx context.Context, location domain.LocationID, ulid string) error {
+	var webhook domain.Webhook
 	l, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) {
 		l, err := s.linkAt(tx, location)
 		if err == nil {
@@ -28,7 +29,7 @@ func (s *Service) ProcessWebhook(ctx context.Context, location store.LocationID,
 		}
 		return l, err
 	})
-	if err != nil || webhook.Status == store.WebhookDone {
+	if err != nil || webhook.Status == domain.WebhookDone {
 		return unlessMissing(err)
 	}
 	event := pms.Event{Kind: pms.RereadAll}
@@ -39,7 +40,7 @@ func (s *Service) ProcessWebhook(ctx context.Context, location store.LocationID,
 	}
 
 	var failure error
-	run := store.SyncRun{LocationID: location, Mechanism: store.MechanismWebhook, Trigger: "Webhook " + webhook.Type}
+	run := domain.SyncRun{LocationID: location, Mechanism: domain.MechanismWebhook, Trigger: "Webhook " + webhook.Type}
 	if event.Kind == pms.RereadUnit || event.Kind == pms.RereadTenant {
 		if failure, err = s.reread(ctx, l, run, event); err != nil {
 			return err
@@ -50,20 +51,20 @@ func (s *Service) ProcessWebhook(ctx context.Context, location store.LocationID,
 			return err
 		}
 		switch {
-		case event.Kind == pms.UnitFacts && l.State != store.ConnectionPaused:
+		case event.Kind == pms.UnitFacts && l.State != domain.ConnectionPaused:
 			failure, err = applyEvent(tx, l, run, event, cmp.Or(event.At, webhook.ReceivedAt))
 		case l.stopped() != nil:
-			failure, webhook.Status = nil, store.WebhookPending // until syncing resumes
+			failure, webhook.Status = nil, domain.WebhookPending // until syncing resumes
 			return tx.UpdateWebhook(&webhook)
 		case event.Kind == pms.RereadAll:
-			_, err = request(tx, l, store.SyncRun{Mechanism: store.MechanismSweep, Trigger: run.Trigger})
+			_, err = request(tx, l, domain.SyncRun{Mechanism: domain.MechanismSweep, Trigger: run.Trigger})
 		}
 		if err != nil {
 			return err
 		}
-		webhook.Status, webhook.Error = store.WebhookDone, ""
+		webhook.Status, webhook.Error = domain.WebhookDone, ""
 		if webhook.Attempts++; failure != nil {
-			webhook.Status, webhook.Error = store.WebhookFailed, s.explain(l, failure)
+			webhook.Status, webhook.Error = domain.WebhookFailed, s.explain(l, failure)
 		}
 		return tx.UpdateWebhook(&webhook)
 	})
@@ -71,8 +72,8 @@ func (s *Service) ProcessWebhook(ctx context.Context, location store.LocationID,
 }
 
 // reread asks the PMS about the unit or tenant that an event names. Its run is stored only once it has ended.
-func (s *Service) reread(ctx context.Context, l *link, run store.SyncRun, event pms.Event) (failure, err error) {
-	if l.State != store.ConnectionActive {
+func (s *Service) reread(ctx context.Context, l *link, run domain.SyncRun, event pms.Event) (failure, err error) {
+	if l.State != domain.ConnectionActive {
 		return errOvertaken, nil
 	}
 	leave, err := s.urgent.enter(ctx, l)
@@ -91,7 +92,7 @@ func (s *Service) reread(ctx context.Context, l *link, run store.SyncRun, event 
 }
 
 // applyEvent takes an event at its word, at the time that it happened.
-func applyEvent(tx *store.Tx, l *link, run store.SyncRun, event pms.Event, at time.Time) (failure, err error) {
+func applyEvent(tx *store.Tx, l *link, run domain.SyncRun, event pms.Event, at time.Time) (failure, err error) {
 	batch := l.batchOf(&run, pms.Snapshot{})
 	batch.ObservedAt, batch.Changes = at, []apply.Change{{
 		ExternalID: event.UnitID, Update: event.Facts, OnlyFor: apply.Tenancy{PMSTenantID: event.TenantID, LedgerID: event.LedgerID},
@@ -100,7 +101,7 @@ func applyEvent(tx *store.Tx, l *link, run store.SyncRun, event pms.Event, at ti
 	if err != nil {
 		return nil, err
 	}
-	run.Subject, run.Status, run.StartedAt, run.FinishedAt = aboutUnit+event.UnitID, store.RunSucceeded, tx.Now, tx.Now
+	run.Subject, run.Status, run.StartedAt, run.FinishedAt = aboutUnit+event.UnitID, domain.RunSucceeded, tx.Now, tx.Now
 	switch result := plan.Results[0]; {
 	case result.Refusal != nil && result.Refusal.Code == apply.CodeUnknownUnit:
 		// No sweep may ever say this again, so it waits for its unit to arrive.

@@ -3,6 +3,7 @@ package pmssync
 import (
 	"context"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
@@ -10,19 +11,19 @@ import (
 
 // Health is how one location's source stands. Connector is nil if it has no PMS.
 type Health struct {
-	store.SyncStatus
-	Sources        store.SourceCounts
+	domain.SyncStatus
+	Sources        domain.SourceCounts
 	Connector      *pms.Connector
 	Reads          pms.Reads
 	Schedule       pms.Schedule
-	Sweeping       store.SyncRun // zero unless a sweep is queued or running
+	Sweeping       domain.SyncRun // zero unless a sweep is queued or running
 	FailedWebhooks int
-	LastRun        store.SyncRun // of any kind; zero if there has been none
+	LastRun        domain.SyncRun // of any kind; zero if there has been none
 }
 
 // HealthOf reports on a location that the caller may see.
-func (s *Service) HealthOf(tx *store.Tx, location store.Location) (Health, error) {
-	h := Health{SyncStatus: store.SyncStatus{Location: location}}
+func (s *Service) HealthOf(tx *store.Tx, location domain.Location) (Health, error) {
+	h := Health{SyncStatus: domain.SyncStatus{Location: location}}
 	last, err := tx.SyncRuns(location.ID, store.RunFilter{}, 1)
 	if err != nil {
 		return h, err
@@ -44,14 +45,14 @@ func (s *Service) HealthOf(tx *store.Tx, location store.Location) (Health, error
 		return h, err
 	}
 	h.Held = held.RunID != 0
-	open, err := tx.OpenSyncRuns(location.ID, store.MechanismSweep, "")
+	open, err := tx.OpenSyncRuns(location.ID, domain.MechanismSweep, "")
 	if err != nil {
 		return h, err
 	}
 	if len(open) > 0 {
 		h.Sweeping = open[0]
 	}
-	h.FailedWebhooks, err = tx.CountWebhooks(l.ID, store.WebhookFailed)
+	h.FailedWebhooks, err = tx.CountWebhooks(l.ID, domain.WebhookFailed)
 	return h, err
 }
 

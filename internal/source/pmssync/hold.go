@@ -5,6 +5,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
 )
@@ -18,12 +19,12 @@ const (
 // screen returns the plan that may be committed for a fetch, and whether some of its changes wait.
 // A suspect fetch becomes the connection's hold, if it has none. While there is one,
 // no smaller read may make the changes that wait: tenants' own refreshes would soon make them all.
-func screen(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.Snapshot, batch apply.Batch) (*apply.Plan, bool, error) {
+func screen(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, batch apply.Batch) (*apply.Plan, bool, error) {
 	plan, err := apply.Preview(tx, batch)
 	if err != nil {
 		return nil, false, err
 	}
-	wide := run.Mechanism == store.MechanismSweep || run.Mechanism == store.MechanismPoll
+	wide := run.Mechanism == domain.MechanismSweep || run.Mechanism == domain.MechanismPoll
 	suspect := batch.Roster && len(batch.Changes) == 0
 	if wide && !suspect {
 		if suspect, err = cutsOffTooMany(tx, plan); err != nil {
@@ -35,16 +36,16 @@ func screen(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.Snapshot, ba
 		return plan, false, err
 	}
 
-	archived := plan.Where((*apply.UnitChange).Archives)
+	archived := plan.Where((*domain.UnitChange).Archives)
 	// While units are going missing, one that appears may be the same unit under another id and name.
 	newcomersWait := len(archived) > 0 || held.RunID != 0
 	disputed := make(map[string]bool, len(held.Waiting))
 	for _, id := range held.Waiting {
 		disputed[id] = true
 	}
-	plan, waiting, err := restrain(tx, batch, func(u *apply.UnitChange) bool {
+	plan, waiting, err := restrain(tx, batch, func(u *domain.UnitChange) bool {
 		appears := u.Created || u.Before.Archived()
-		return (suspect || disputed[u.After.ExternalID]) && (u.Drastic() || u.Adopted || appears && newcomersWait)
+		return (suspect || disputed[u.After.ExternalID]) && (needsReview(u) || u.Adopted || appears && newcomersWait)
 	})
 	if err != nil {
 		return nil, false, err
@@ -62,7 +63,7 @@ func screen(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.Snapshot, ba
 }
 
 func cutsOffTooMany(tx *store.Tx, plan *apply.Plan) (bool, error) {
-	losing := len(plan.CutOff(tx.Now))
+	losing := len(cutOff(plan, tx.Now))
 	if losing <= holdPastTenants {
 		return false, nil
 	}
@@ -72,7 +73,7 @@ func cutsOffTooMany(tx *store.Tx, plan *apply.Plan) (bool, error) {
 
 // restrain plans a batch without archiving and without the changes that must wait, whose ids it returns.
 // Leaving one out frees its unit for another to adopt, so it plans again until nothing more is left out.
-func restrain(tx *store.Tx, batch apply.Batch, waits func(*apply.UnitChange) bool) (plan *apply.Plan, waiting []string, err error) {
+func restrain(tx *store.Tx, batch apply.Batch, waits func(*domain.UnitChange) bool) (plan *apply.Plan, waiting []string, err error) {
 	for {
 		if plan, err = apply.Preview(tx, batch); err != nil {
 			return nil, nil, err
@@ -92,8 +93,8 @@ func restrain(tx *store.Tx, batch apply.Batch, waits func(*apply.UnitChange) boo
 	}
 }
 
-func hold(tx *store.Tx, l *link, run *store.SyncRun, snapshot pms.Snapshot, waiting []string) error {
-	run.Status = store.RunHeld
+func hold(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, waiting []string) error {
+	run.Status = domain.RunHeld
 	data, err := json.Marshal(snapshot)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/store"
@@ -36,7 +37,7 @@ func TestWhatIsHeld(t *testing.T) {
 			s := connected(t, cubby, c.tenants, strings.Fields(c.policy)...)
 			s.edit(1, c.edited, func(u *fake.Unit) { c.edit(s, u) })
 			run := s.Sweep()
-			equal(t, "held", run.Status == store.RunHeld, c.held)
+			equal(t, "held", run.Status == domain.RunHeld, c.held)
 			if c.held {
 				equal(t, "units that still open", s.Opening(), c.tenants)
 			} else {
@@ -50,7 +51,7 @@ func TestRentFallingDueIsNotHeld(t *testing.T) {
 	s := connected(t, cubby, 6, "respect_pms_lockout=false")
 	s.Clock.Advance(22 * day)
 	s.edit(1, 6, func(u *fake.Unit) { u.Balance, u.Overlocked = money.MustParse("90"), true })
-	equal(t, "status", s.Sweep().Status, store.RunSucceeded)
+	equal(t, "status", s.Sweep().Status, domain.RunSucceeded)
 	equal(t, "units that open", s.Opening(), 0)
 }
 
@@ -63,7 +64,7 @@ func TestBlanketDelinquencyCountsTowardsAHold(t *testing.T) {
 	s.Clock.Advance(13 * day)
 	s.Must(s.CatchUp(t.Context()))
 	s.edit(1, 6, overlock)
-	equal(t, "status", s.Sweep().Status, store.RunHeld)
+	equal(t, "status", s.Sweep().Status, domain.RunHeld)
 	review, err := s.Sync.Review(t.Context(), s.Admin, s.Place.ULID, nil)
 	s.Must(err)
 	equal(t, "units that would be shut", len(review.Losing), 12)
@@ -79,7 +80,7 @@ func TestTheRestOfAHeldSweepApplies(t *testing.T) {
 	s.PMS.AddUnit(fake.Unit{Name: "B1"})
 
 	run := s.Sweep()
-	equal(t, "counts", run.RunCounts, store.RunCounts{Total: 9, Created: 1, Changed: 1})
+	equal(t, "counts", run.RunCounts, domain.RunCounts{Total: 9, Created: 1, Changed: 1})
 	s.wantOutcome("A8", access.Active)
 	equal(t, "last good sync", s.health().Location.SweptAt, swept)
 
@@ -107,25 +108,25 @@ func TestAHeldSweepNeitherAdoptsNorDuplicatesNorArchives(t *testing.T) {
 	s.PMS.AddUnit(fake.Unit{Name: "shed"})
 	before := s.Unit("A7")
 
-	equal(t, "counts", s.Sweep().RunCounts, store.RunCounts{Total: 9})
+	equal(t, "counts", s.Sweep().RunCounts, domain.RunCounts{Total: 9})
 	s.Finish(s.fetch("A1"))
 	equal(t, "units", s.unitCount(), 8)
 	equal(t, "units that open", s.Opening(), 7)
-	equal(t, "the shed's owner", s.Unit("Shed").Source.Type, store.Standalone)
+	equal(t, "the shed's owner", s.Unit("Shed").Source.Type, domain.Standalone)
 	equal(t, "A7's id", s.Unit("A7").ExternalID, before.ExternalID)
 }
 
 func TestAPollIsHeldToo(t *testing.T) {
 	s := connected(t, sitelink, 6)
-	for s.next().Mechanism != store.MechanismSweep {
+	for s.next().Mechanism != domain.MechanismSweep {
 		continue
 	}
 	s.edit(1, 6, overlock)
 	poll := s.next()
-	equal(t, "mechanism", poll.Mechanism, store.MechanismPoll)
-	equal(t, "status", poll.Status, store.RunHeld)
+	equal(t, "mechanism", poll.Mechanism, domain.MechanismPoll)
+	equal(t, "status", poll.Status, domain.RunHeld)
 	s.next()
-	equal(t, "holds after another poll", len(s.runs(store.RunFilter{Status: store.RunHeld})), 1)
+	equal(t, "holds after another poll", len(s.runs(store.RunFilter{Status: domain.RunHeld})), 1)
 	equal(t, "units that open", s.Opening(), 6)
 	s.Approve()
 	equal(t, "units that open once approved", s.Opening(), 0)
@@ -140,17 +141,17 @@ func TestAHoldIsReplacedOrDismissed(t *testing.T) {
 	seen, err := s.Sync.Review(ctx, s.Admin, s.Place.ULID, nil)
 	s.Must(err)
 	second := s.Sweep()
-	equal(t, "the first", s.Finish(first, nil).Status, store.RunReplaced)
+	equal(t, "the first", s.Finish(first, nil).Status, domain.RunReplaced)
 
 	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, nil, seen.Digest())
 	refused(t, err, fault.Conflict)
 	refused(t, s.Sync.Dismiss(ctx, s.Admin, s.Place.ULID, first.ULID), fault.Conflict)
 	s.Must(s.Sync.Dismiss(ctx, s.Admin, s.Place.ULID, second.ULID))
-	equal(t, "the second", s.Finish(second, nil).Status, store.RunDismissed)
+	equal(t, "the second", s.Finish(second, nil).Status, domain.RunDismissed)
 	s.wantOutcome("A1", access.Active)
 
 	s.Sweep()
 	s.PMS.AddUnit(units[0])
-	equal(t, "a sound sweep", s.Sweep().Status, store.RunSucceeded)
+	equal(t, "a sound sweep", s.Sweep().Status, domain.RunSucceeded)
 	equal(t, "held", s.health().Held, false)
 }

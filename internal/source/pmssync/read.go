@@ -8,6 +8,8 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"hasp/internal/domain"
+	"hasp/internal/ops/jobs"
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
@@ -18,14 +20,14 @@ const longestRead = 30 * time.Minute
 // reading is a run under way.
 type reading struct {
 	link     *link // as it was when the run began
-	run      store.SyncRun
-	calls    []store.APICall // not yet stored
+	run      domain.SyncRun
+	calls    []domain.APICall // not yet stored
 	snapshot pms.Snapshot
 	err      error // why it failed
 }
 
 func (s *Service) workReads(ctx context.Context, job *river.Job[jobargs.Read]) error {
-	location, mechanism, subject := store.LocationID(job.Args.Location), store.Mechanism(job.Args.Mechanism), job.Args.Subject
+	location, mechanism, subject := domain.LocationID(job.Args.Location), domain.Mechanism(job.Args.Mechanism), job.Args.Subject
 	for {
 		if err := s.ReadNext(ctx, location, mechanism, subject); err != nil {
 			return err
@@ -38,7 +40,7 @@ func (s *Service) workReads(ctx context.Context, job *river.Job[jobargs.Read]) e
 			if open, err := tx.OpenSyncRuns(location, mechanism, subject); err != nil || len(open) > 0 {
 				return true, err
 			}
-			return false, store.CompleteJob(tx, job)
+			return false, jobs.Complete(ctx, tx, job)
 		})
 		if err != nil || !more {
 			return err
@@ -48,13 +50,13 @@ func (s *Service) workReads(ctx context.Context, job *river.Job[jobargs.Read]) e
 
 // ReadNext makes a location's next open run of one kind, if it has one. A failure
 // of the PMS is the run's result, and not an error. A run cut short starts again.
-func (s *Service) ReadNext(ctx context.Context, location store.LocationID, mechanism store.Mechanism, subject string) error {
+func (s *Service) ReadNext(ctx context.Context, location domain.LocationID, mechanism domain.Mechanism, subject string) error {
 	l, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.linkAt(tx, location) })
 	if err != nil {
 		return unlessMissing(err)
 	}
 	gate := s.routine
-	if mechanism == store.MechanismRefresh {
+	if mechanism == domain.MechanismRefresh {
 		gate = s.urgent
 	} else if l.Failures > 0 {
 		gate = s.failing
@@ -75,7 +77,7 @@ func (s *Service) ReadNext(ctx context.Context, location store.LocationID, mecha
 			return nil, err
 		}
 		r := &reading{link: l, run: open[0]}
-		r.run.Status, r.run.StartedAt = store.RunRunning, tx.Now
+		r.run.Status, r.run.StartedAt = domain.RunRunning, tx.Now
 		return r, tx.UpdateSyncRun(&r.run)
 	})
 	if err != nil || r == nil {
@@ -118,7 +120,7 @@ func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
 	switch {
 	case ofTenant:
 		return session.Tenant(ctx, tenant, known)
-	case r.run.Mechanism == store.MechanismPoll:
+	case r.run.Mechanism == domain.MechanismPoll:
 		return session.Poll(ctx, r.run.Subject, r.link.Cursor, known)
 	}
 	return session.Roster(ctx, known)
@@ -126,8 +128,8 @@ func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
 
 // record notes a call. Calls are stored with the run's result, or one by one if someone may be watching.
 func (s *Service) record(ctx context.Context, r *reading, call pms.Call) {
-	r.calls = append(r.calls, store.APICall(call))
-	watched := r.run.Mechanism == store.MechanismSweep && r.run.Trigger != scheduled
+	r.calls = append(r.calls, domain.APICall(call))
+	watched := r.run.Mechanism == domain.MechanismSweep && r.run.Trigger != scheduled
 	if r.run.ID == 0 || !watched && call.Error == "" {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
@@ -24,7 +25,7 @@ func TestASweepArchivesAndRestores(t *testing.T) {
 	s.Must(s.PMS.DropTenant(s.PMS.Unit("A2").TenantID))
 
 	run := s.Sweep()
-	equal(t, "counts", run.RunCounts, store.RunCounts{Total: 2, Changed: 2, Archived: 1})
+	equal(t, "counts", run.RunCounts, domain.RunCounts{Total: 2, Changed: 2, Archived: 1})
 	equal(t, "last good sync", s.health().Location.SweptAt, run.StartedAt)
 	s.wantOutcome("A1", access.Delinquent)
 	s.wantOutcome("A2", access.Unmatched)
@@ -58,14 +59,14 @@ func TestAFailedPageChangesNothing(t *testing.T) {
 	s.PMS.Inject(fake.Fault{Kind: fake.CutOff, After: 2})
 
 	run := s.Sweep()
-	equal(t, "status", run.Status, store.RunFailed)
+	equal(t, "status", run.Status, domain.RunFailed)
 	equal(t, "calls: two good ones and four attempts", len(s.calls(run)), 6)
 	equal(t, "the connection's error", s.health().Connection.Error, run.Error)
 	equal(t, "last good sync", s.health().Location.SweptAt, swept)
 	s.wantOutcome("A1", access.Active)
 
 	s.PMS.Heal()
-	equal(t, "what is tried next", s.next().Mechanism, store.MechanismSweep)
+	equal(t, "what is tried next", s.next().Mechanism, domain.MechanismSweep)
 	equal(t, "the connection's error", s.health().Connection.Error, "")
 	s.wantOutcome("A1", access.PMSLockout)
 }
@@ -74,14 +75,14 @@ func TestBadCredentialsStopSyncing(t *testing.T) {
 	s := connected(t, cubby, 1)
 	s.PMS.Inject(fake.Fault{Kind: fake.Reject})
 	equal(t, "calls", len(s.calls(s.Sweep())), 1)
-	equal(t, "state", s.health().Connection.State, store.ConnectionRejected)
+	equal(t, "state", s.health().Connection.State, domain.ConnectionRejected)
 	equal(t, "next due", s.health().Connection.DueAt, time.Time{})
 	_, err := s.fetch("A1")
 	refused(t, err, fault.Conflict)
 
 	s.PMS.Heal()
 	run := s.Finish(s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, cubby, s.Settings))
-	equal(t, "after new credentials", run.Status, store.RunSucceeded)
+	equal(t, "after new credentials", run.Status, domain.RunSucceeded)
 }
 
 func TestARefreshTouchesOnlyItsTenant(t *testing.T) {
@@ -95,7 +96,7 @@ func TestARefreshTouchesOnlyItsTenant(t *testing.T) {
 			s.edit(2, 2, s.fallBehind)
 			swept := s.health().Location.SweptAt
 
-			equal(t, "status", s.Finish(s.fetch("A1")).Status, store.RunSucceeded)
+			equal(t, "status", s.Finish(s.fetch("A1")).Status, domain.RunSucceeded)
 			s.wantOutcome("A1", access.Vacant)
 			s.wantOutcome("B1", access.Active)
 			s.wantOutcome("A2", access.Active)
@@ -124,7 +125,7 @@ func TestRefreshesCoalesceButNeverIntoOneThatHasBegun(t *testing.T) {
 	}
 	release()
 	s.Settle()
-	equal(t, "refreshes", len(s.runs(store.RunFilter{Mechanism: store.MechanismRefresh, Status: store.RunSucceeded})), 2)
+	equal(t, "refreshes", len(s.runs(store.RunFilter{Mechanism: domain.MechanismRefresh, Status: domain.RunSucceeded})), 2)
 	s.wantOutcome("A1", access.Delinquent)
 }
 
@@ -138,16 +139,16 @@ func TestWhoMayAsk(t *testing.T) {
 	support := s.Actor(s.company, permission.Support)
 	_, err = s.Sync.SyncNow(ctx, support, s.Place.ULID)
 	refused(t, err, fault.Forbidden)
-	_, err = s.Sync.Disconnect(ctx, s.Actor(s.company, permission.Manager), s.Place.ULID, store.Pull)
+	_, err = s.Sync.Disconnect(ctx, s.Actor(s.company, permission.Manager), s.Place.ULID, domain.Pull)
 	refused(t, err, fault.Forbidden)
-	equal(t, "support's refresh", s.Finish(s.Sync.FetchUnit(ctx, support, unit)).Status, store.RunSucceeded)
+	equal(t, "support's refresh", s.Finish(s.Sync.FetchUnit(ctx, support, unit)).Status, domain.RunSucceeded)
 }
 
 func TestAHungPMSDelaysNobodyElse(t *testing.T) {
 	s := connected(t, cubby, 1)
 	hung := pmssynctest.NewFacility(s.Clock.Now, 1)
 	_, settings := pmssynctest.Serve(t, hung, sitelink)
-	var places []store.Location
+	var places []domain.Location
 	for _, name := range []string{"North", "South", "East", "West"} {
 		places = append(places, s.Location(s.company, name))
 		s.Finish(s.Sync.Connect(t.Context(), s.Admin, places[len(places)-1].ULID, sitelink, settings))
@@ -179,12 +180,12 @@ func TestARunCutShortStartsAgain(t *testing.T) {
 
 	ctx, cutShort := context.WithCancel(t.Context())
 	s.PMS.OnReply(func(*http.Request) { cutShort() })
-	if err := s.Sync.ReadNext(ctx, s.Place.ID, store.MechanismSweep, ""); err == nil {
+	if err := s.Sync.ReadNext(ctx, s.Place.ID, domain.MechanismSweep, ""); err == nil {
 		t.Fatal("an interrupted read must fail its job")
 	}
-	equal(t, "status", s.health().LastRun.Status, store.RunRunning)
+	equal(t, "status", s.health().LastRun.Status, domain.RunRunning)
 
 	s.Reopen()
 	startJobs(install)
-	equal(t, "status after a restart", s.Finish(run, nil).Status, store.RunHeld)
+	equal(t, "status after a restart", s.Finish(run, nil).Status, domain.RunHeld)
 }

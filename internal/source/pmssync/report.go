@@ -3,6 +3,7 @@ package pmssync
 import (
 	"context"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -15,7 +16,7 @@ type Estate struct {
 }
 
 // Estate returns a page of every location, or of only those in trouble.
-func (s *Service) Estate(ctx context.Context, actor permission.Actor, onlyTroubled bool, page store.Page) (e Estate, err error) {
+func (s *Service) Estate(ctx context.Context, actor permission.Actor, onlyTroubled bool, page domain.Page) (e Estate, err error) {
 	if err := actor.Require(permission.Read); err != nil {
 		return e, err
 	}
@@ -36,7 +37,7 @@ func (s *Service) Estate(ctx context.Context, actor permission.Actor, onlyTroubl
 	return e, err
 }
 
-func listLocations(tx *store.Tx, scope store.Scope, onlyTroubled bool, page store.Page) (locations []store.Location, err error) {
+func listLocations(tx *store.Tx, scope domain.Scope, onlyTroubled bool, page domain.Page) (locations []domain.Location, err error) {
 	if !onlyTroubled {
 		return tx.Locations(scope, page)
 	}
@@ -51,8 +52,8 @@ func listLocations(tx *store.Tx, scope store.Scope, onlyTroubled bool, page stor
 type Report struct {
 	Health
 	Calls int // that the open sweep has made so far
-	Runs  []store.SyncRun
-	Older store.SyncRunID // where the next page of runs begins; zero at the end
+	Runs  []domain.SyncRun
+	Older domain.SyncRunID // where the next page of runs begins; zero at the end
 }
 
 // Report returns a location's health and up to limit of its runs.
@@ -78,14 +79,14 @@ func (s *Service) Report(ctx context.Context, actor permission.Actor, locationUL
 
 // RunDetail is a run with one page of its calls.
 type RunDetail struct {
-	store.SyncRun
-	Location  store.Location
-	Calls     []store.APICall
+	domain.SyncRun
+	Location  domain.Location
+	Calls     []domain.APICall
 	CallCount int
 }
 
 // Run returns a run and a page of its calls.
-func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, page store.Page) (d RunDetail, err error) {
+func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, page domain.Page) (d RunDetail, err error) {
 	if err := actor.Require(permission.Read); err != nil {
 		return d, err
 	}
@@ -106,7 +107,7 @@ func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, 
 }
 
 // FailedWebhooks returns a page of a location's failed webhooks, and how many it has.
-func (s *Service) FailedWebhooks(ctx context.Context, actor permission.Actor, locationULID string, page store.Page) (failed []store.Webhook, total int, err error) {
+func (s *Service) FailedWebhooks(ctx context.Context, actor permission.Actor, locationULID string, page domain.Page) (failed []domain.Webhook, total int, err error) {
 	err = s.db.Read(ctx, func(tx *store.Tx) error {
 		location, err := locate(tx, actor, permission.Read, locationULID)
 		if err != nil {
@@ -116,10 +117,10 @@ func (s *Service) FailedWebhooks(ctx context.Context, actor permission.Actor, lo
 		if err != nil {
 			return unlessMissing(err)
 		}
-		if total, err = tx.CountWebhooks(connection.ID, store.WebhookFailed); err != nil {
+		if total, err = tx.CountWebhooks(connection.ID, domain.WebhookFailed); err != nil {
 			return err
 		}
-		failed, err = tx.Webhooks(connection.ID, store.WebhookFailed, page)
+		failed, err = tx.Webhooks(connection.ID, domain.WebhookFailed, page)
 		return err
 	})
 	return failed, total, err
@@ -127,12 +128,12 @@ func (s *Service) FailedWebhooks(ctx context.Context, actor permission.Actor, lo
 
 // Troubles are the syncs that are overdue, held or stopped: a few of the worst, and how many there are.
 type Troubles struct {
-	Worst []store.SyncStatus
+	Worst []domain.SyncStatus
 	Total int
 }
 
 // Troubles looks at one location or, given the zero Location, at all that someone may see.
-func (s *Service) Troubles(ctx context.Context, actor permission.Actor, at store.Location, limit int) (t Troubles, err error) {
+func (s *Service) Troubles(ctx context.Context, actor permission.Actor, at domain.Location, limit int) (t Troubles, err error) {
 	scope := actor.Scope
 	if at.ID != 0 {
 		if at.PullSource == "" || !scope.Includes(at.CompanyID, at.ID) {
@@ -141,7 +142,7 @@ func (s *Service) Troubles(ctx context.Context, actor permission.Actor, at store
 		scope = at.Scope()
 	}
 	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
-		if t.Worst, err = tx.TroubledSyncs(scope, store.Page{Size: limit}); err != nil || len(t.Worst) < limit {
+		if t.Worst, err = tx.TroubledSyncs(scope, domain.Page{Size: limit}); err != nil || len(t.Worst) < limit {
 			t.Total = len(t.Worst)
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
@@ -19,18 +20,18 @@ type Pairs map[string]string
 
 // Review is what approving a held fetch, or a new connection's first sweep, would do.
 type Review struct {
-	Location  store.Location
+	Location  domain.Location
 	Connector *pms.Connector
 	Reads     pms.Reads
-	Run       store.SyncRun
+	Run       domain.SyncRun
 	First     bool // approving it connects the PMS
 
 	Plan     *apply.Plan
-	Losing   []*apply.UnitChange // whose tenant would be shut out, now or by tomorrow
-	Tenants  int                 // how many the location has
-	Unlisted []store.Unit        // the PMS has no unit of their name, so they may be paired
-	NewNames []string            // what they may be paired with
-	Problems fault.Fields        // pairs that were left out, by the unit's ULID
+	Losing   []*domain.UnitChange // whose tenant would be shut out, now or by tomorrow
+	Tenants  int                  // how many the location has
+	Unlisted []domain.Unit        // the PMS has no unit of their name, so they may be paired
+	NewNames []string             // what they may be paired with
+	Problems fault.Fields         // pairs that were left out, by the unit's ULID
 
 	link     *link
 	snapshot pms.Snapshot
@@ -48,7 +49,7 @@ func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID stri
 	}
 	r := &Review{
 		Location: l.location, Connector: l.connector, Reads: l.connector.Reads(l.settings),
-		Run: run, First: l.State == store.ConnectionDraft, link: l,
+		Run: run, First: l.State == domain.ConnectionDraft, link: l,
 	}
 	data, err := tx.HeldSnapshot(l.ID)
 	if err == nil {
@@ -59,7 +60,7 @@ func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID stri
 	}
 
 	batch := l.batchOf(&run, r.snapshot)
-	batch.Author, batch.Topic, batch.Noteworthy = actor.Author, store.TopicSource, true
+	batch.Author, batch.Topic, batch.Noteworthy = actor.Author, domain.TopicSource, true
 	batch.Summary = "Approved a held sync from " + l.connector.Name
 	if r.First {
 		batch.Connect, batch.Reads, batch.Summary = true, r.Reads.Sweep, "Connected "+l.connector.Name
@@ -70,25 +71,25 @@ func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID stri
 	if err := r.pair(tx, batch, pairs); err != nil {
 		return nil, err
 	}
-	cutOff := r.Plan.CutOff(tx.Now)
-	r.Losing = r.Plan.Where(func(u *apply.UnitChange) bool {
-		return u.LosesAccess() || slices.Contains(cutOff[u.Before.TenantID], u)
+	stranded := cutOff(r.Plan, tx.Now)
+	r.Losing = r.Plan.Where(func(u *domain.UnitChange) bool {
+		return u.LosesAccess() || slices.Contains(stranded[u.Before.TenantID], u)
 	})
 	r.Tenants, err = tx.CountSittingTenants(l.LocationID)
 	return r, err
 }
 
-func (s *Service) heldAt(tx *store.Tx, actor permission.Actor, locationULID string) (*link, store.SyncRun, error) {
+func (s *Service) heldAt(tx *store.Tx, actor permission.Actor, locationULID string) (*link, domain.SyncRun, error) {
 	l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
 	if err != nil {
-		return nil, store.SyncRun{}, err
+		return nil, domain.SyncRun{}, err
 	}
 	held, err := tx.HoldOf(l.ID)
 	if err == nil && held.RunID == 0 {
 		err = fault.New(fault.NotFound, "No sync is waiting for a decision here. Someone has decided it, or a later one replaced it.")
 	}
 	if err != nil {
-		return nil, store.SyncRun{}, err
+		return nil, domain.SyncRun{}, err
 	}
 	run, err := tx.SyncRunByID(held.RunID)
 	return l, run, err
@@ -100,7 +101,7 @@ func (r *Review) pair(tx *store.Tx, batch apply.Batch, pairs Pairs) error {
 	if err != nil || !batch.Roster {
 		return err
 	}
-	listed, created := map[store.UnitID]bool{}, map[string]*apply.Change{}
+	listed, created := map[domain.UnitID]bool{}, map[string]*apply.Change{}
 	for i, result := range r.Plan.Results {
 		switch u := result.Unit; {
 		case u == nil:
@@ -111,8 +112,8 @@ func (r *Review) pair(tx *store.Tx, batch apply.Batch, pairs Pairs) error {
 			listed[u.Before.ID] = true
 		}
 	}
-	r.Unlisted = slices.DeleteFunc(units, func(u store.Unit) bool { return listed[u.ID] || u.Archived() || u.Source.Type == store.Push })
-	slices.SortFunc(r.Unlisted, func(a, b store.Unit) int { return strings.Compare(text.SortKey(a.Name), text.SortKey(b.Name)) })
+	r.Unlisted = slices.DeleteFunc(units, func(u domain.Unit) bool { return listed[u.ID] || u.Archived() || u.Source.Type == domain.Push })
+	slices.SortFunc(r.Unlisted, func(a, b domain.Unit) int { return strings.Compare(text.SortKey(a.Name), text.SortKey(b.Name)) })
 
 	paired := false
 	for _, unit := range r.Unlisted {
@@ -152,11 +153,11 @@ func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationU
 			return err
 		}
 		l, run := r.link, &r.Run
-		if err := tx.EndHold(l.ID, store.RunSucceeded); err != nil {
+		if err := tx.EndHold(l.ID, domain.RunSucceeded); err != nil {
 			return err
 		}
 		partial := run.RunCounts
-		run.Status, run.Notes = store.RunSucceeded, slices.Concat(r.snapshot.Warnings, []string{"Approved by " + actor.Author.Name + "."})
+		run.Status, run.Notes = domain.RunSucceeded, slices.Concat(r.snapshot.Warnings, []string{"Approved by " + actor.Author.Name + "."})
 		tally(run, r.Plan)
 		run.Created, run.Changed = run.Created+partial.Created, run.Changed+partial.Changed
 		if err := tx.UpdateSyncRun(run); err != nil {
@@ -164,7 +165,7 @@ func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationU
 		}
 		s.advance(l, run, r.snapshot)
 		if r.First {
-			l.State, l.SweepDueAt = store.ConnectionActive, s.timetable(l).sweepAfter(run.StartedAt)
+			l.State, l.SweepDueAt = domain.ConnectionActive, s.timetable(l).sweepAfter(run.StartedAt)
 		}
 		return s.save(tx, l)
 	})
@@ -181,7 +182,7 @@ func (s *Service) Dismiss(ctx context.Context, actor permission.Actor, locationU
 		if run.ULID != runULID {
 			return fault.New(fault.Conflict, "A later sync has replaced the one that you were shown. Check this one first.")
 		}
-		if err := tx.EndHold(l.ID, store.RunDismissed); err != nil {
+		if err := tx.EndHold(l.ID, domain.RunDismissed); err != nil {
 			return err
 		}
 		return audit(tx, actor, l, "Dismissed a held sync from %s")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
 )
@@ -91,8 +92,8 @@ func (t timetable) overdueAfter(swept time.Time) time.Time {
 }
 
 // plan sets when the connection is next read. A PMS whose sweeps are failing is spared its polls.
-func (t timetable) plan(c *store.Connection, now time.Time) {
-	if c.State != store.ConnectionActive {
+func (t timetable) plan(c *domain.Connection, now time.Time) {
+	if c.State != domain.ConnectionActive {
 		c.DueAt = time.Time{}
 		return
 	}
@@ -119,22 +120,22 @@ func (s *Service) save(tx *store.Tx, l *link) error {
 
 // Schedule queues the sweeps and polls that have fallen due. Any number of servers may call it at once.
 func (s *Service) Schedule(ctx context.Context) error {
-	due, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]store.LocationID, error) { return tx.DueConnections(mostDue) })
+	due, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.LocationID, error) { return tx.DueConnections(mostDue) })
 	for _, location := range due {
 		err = errors.Join(err, unlessMissing(s.db.Write(ctx, func(tx *store.Tx) error { return s.queueDue(tx, location) })))
 	}
 	return err
 }
 
-func (s *Service) queueDue(tx *store.Tx, location store.LocationID) error {
+func (s *Service) queueDue(tx *store.Tx, location domain.LocationID) error {
 	l, err := s.linkAt(tx, location)
 	if err != nil || l.DueAt.IsZero() || l.DueAt.After(tx.Now) {
 		return err
 	}
 	t := s.timetable(l)
-	run := store.SyncRun{Mechanism: store.MechanismPoll, Subject: t.latestPoll(tx.Now), Trigger: scheduled}
+	run := domain.SyncRun{Mechanism: domain.MechanismPoll, Subject: t.latestPoll(tx.Now), Trigger: scheduled}
 	if !l.SweepDueAt.After(tx.Now) {
-		run.Mechanism, run.Subject = store.MechanismSweep, ""
+		run.Mechanism, run.Subject = domain.MechanismSweep, ""
 		l.SweepDueAt = t.sweepAfter(tx.Now)
 	}
 	if _, err := request(tx, l, run); err != nil {

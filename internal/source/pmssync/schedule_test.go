@@ -10,6 +10,7 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
+	"hasp/internal/domain"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
@@ -19,7 +20,7 @@ import (
 func TestPollsFallBetweenSweeps(t *testing.T) {
 	s := connected(t, sitelink, 1)
 	sweep := s.next()
-	for sweep.Mechanism != store.MechanismSweep {
+	for sweep.Mechanism != domain.MechanismSweep {
 		sweep = s.next()
 	}
 	for _, want := range []string{"Poll gate succeeded 5m0s", "Poll units succeeded 10m0s", "Sweep  succeeded 15m0s"} {
@@ -72,7 +73,7 @@ func TestADueSweepIsQueuedOnceHoweverManyServersLook(t *testing.T) {
 	s.Must(servers.Wait())
 	s.Settle()
 	equal(t, "runs, with the first sweep", len(s.runs(store.RunFilter{})), 2)
-	equal(t, "mechanism", s.health().LastRun.Mechanism, store.MechanismSweep)
+	equal(t, "mechanism", s.health().LastRun.Mechanism, domain.MechanismSweep)
 }
 
 func TestAFailedNightlySweepIsTriedAgainWithBackoff(t *testing.T) {
@@ -94,7 +95,7 @@ func TestOverdueAndHeldSyncsAreListed(t *testing.T) {
 			got, err := tx.CountSyncs(s.Admin.Scope)
 			s.Must(err)
 			equal(t, "counts", got, counts)
-			troubled, err := tx.TroubledSyncs(s.Admin.Scope, store.Page{Size: 5})
+			troubled, err := tx.TroubledSyncs(s.Admin.Scope, domain.Page{Size: 5})
 			equal(t, "troubled", len(troubled), listed)
 			return err
 		}))

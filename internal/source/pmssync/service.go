@@ -14,6 +14,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs"
 	"hasp/internal/source/pms"
@@ -67,14 +68,14 @@ func (s *Service) Connector(key string) (*pms.Connector, error) {
 
 // link is a connection, opened.
 type link struct {
-	store.Connection
-	location  store.Location
+	domain.Connection
+	location  domain.Location
 	connector *pms.Connector
 	settings  pms.Settings
 }
 
 // linkAt opens a location's connection. In a write it holds the location first.
-func (s *Service) linkAt(tx *store.Tx, location store.LocationID) (*link, error) {
+func (s *Service) linkAt(tx *store.Tx, location domain.LocationID) (*link, error) {
 	if err := tx.HoldLocation(location); err != nil {
 		return nil, err
 	}
@@ -97,9 +98,9 @@ func (s *Service) linkAt(tx *store.Tx, location store.LocationID) (*link, error)
 }
 
 // locate finds a location for someone who needs a permission. In a write it holds it.
-func locate(tx *store.Tx, actor permission.Actor, need permission.Permission, ulid string) (store.Location, error) {
+func locate(tx *store.Tx, actor permission.Actor, need permission.Permission, ulid string) (domain.Location, error) {
 	if err := actor.Require(need); err != nil {
-		return store.Location{}, err
+		return domain.Location{}, err
 	}
 	return tx.HeldLocation(actor.Scope, ulid)
 }
@@ -111,7 +112,7 @@ func (s *Service) linkFor(tx *store.Tx, actor permission.Actor, need permission.
 		return nil, err
 	}
 	l, err := s.linkAt(tx, location.ID)
-	if err == nil && l.State == store.ConnectionDraft {
+	if err == nil && l.State == domain.ConnectionDraft {
 		err = actor.Require(permission.Administer)
 	}
 	return l, err
@@ -128,9 +129,9 @@ func (s *Service) open(l *link, record func(pms.Call)) (*pms.Session, error) {
 
 // audit records something that a person did to a location's source, when it changes no unit.
 func audit(tx *store.Tx, actor permission.Actor, l *link, format string) error {
-	return tx.InsertActivity(&store.Activity{
+	return tx.InsertActivity(&domain.Activity{
 		CompanyID: l.CompanyID, LocationID: l.LocationID, Author: actor.Author,
-		Topic: store.TopicSource, Summary: fmt.Sprintf(format, l.connector.Name),
+		Topic: domain.TopicSource, Summary: fmt.Sprintf(format, l.connector.Name),
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync"
@@ -24,7 +25,7 @@ const (
 
 type site struct {
 	*pmssynctest.Site
-	company store.Company
+	company domain.Company
 }
 
 func newSite(t testing.TB, units int, policy ...string) site {
@@ -74,24 +75,24 @@ func (s site) health() pmssync.Health {
 	})
 }
 
-func (s site) runs(filter store.RunFilter) []store.SyncRun {
-	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]store.SyncRun, error) { return tx.SyncRuns(s.Place.ID, filter, 1000) })
+func (s site) runs(filter store.RunFilter) []domain.SyncRun {
+	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.SyncRun, error) { return tx.SyncRuns(s.Place.ID, filter, 1000) })
 }
 
-func (s site) calls(run store.SyncRun) []store.APICall {
-	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]store.APICall, error) { return tx.APICalls(run.ID, store.Page{}) })
+func (s site) calls(run domain.SyncRun) []domain.APICall {
+	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.APICall, error) { return tx.APICalls(run.ID, domain.Page{}) })
 }
 
 func (s site) unitCount() int {
-	return len(pmssynctest.Read(s.Site, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(s.Place.ID) }))
+	return len(pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(s.Place.ID) }))
 }
 
-func (s site) fetch(unit string) (store.SyncRun, error) {
+func (s site) fetch(unit string) (domain.SyncRun, error) {
 	return s.Sync.FetchUnit(s.T.Context(), s.Admin, s.Unit(unit).ULID)
 }
 
 // next moves the clock to the next due sweep or poll, and returns its run.
-func (s site) next() store.SyncRun {
+func (s site) next() domain.SyncRun {
 	s.T.Helper()
 	s.Clock.Set(s.health().Connection.DueAt)
 	s.Must(s.Sync.Schedule(s.T.Context()))

@@ -5,26 +5,27 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
 
 // Disconnect releases the units of a location's PMS or partner to staff, with facts and access untouched,
 // and refuses that source's writes from then on. It returns how many live units it released.
-func (s *Service) Disconnect(ctx context.Context, actor permission.Actor, locationULID string, source store.SourceType) (released int, err error) {
+func (s *Service) Disconnect(ctx context.Context, actor permission.Actor, locationULID string, source domain.SourceType) (released int, err error) {
 	err = s.db.WriteBulk(ctx, func(tx *store.Tx) error {
 		location, err := locate(tx, actor, permission.Administer, locationULID)
 		if err != nil {
 			return err
 		}
-		batch := apply.Batch{Location: location.ID, Author: actor.Author, Disconnect: source, Topic: store.TopicSource}
+		batch := apply.Batch{Location: location.ID, Author: actor.Author, Disconnect: source, Topic: domain.TopicSource}
 		switch source {
-		case store.Pull:
+		case domain.Pull:
 			batch.Summary, batch.Noteworthy = "Disconnected "+s.NameOf(location.PullSource), location.PullSource != ""
 			if err := remove(tx, location.ID); err != nil {
 				return err
 			}
-		case store.Push:
+		case domain.Push:
 			batch.Summary, batch.Noteworthy = "Disconnected the partner", !location.PushRefused
 		default:
 			return fault.Field("from", "Choose the source to disconnect.")
@@ -33,7 +34,7 @@ func (s *Service) Disconnect(ctx context.Context, actor permission.Actor, locati
 		if err != nil {
 			return err
 		}
-		released = len(plan.Where(func(u *apply.UnitChange) bool { return u.Before.Source.Type == source && !u.After.Archived() }))
+		released = len(plan.Where(func(u *domain.UnitChange) bool { return u.Before.Source.Type == source && !u.After.Archived() }))
 		return nil
 	})
 	return released, err
@@ -54,7 +55,7 @@ func (s *Service) Abandon(ctx context.Context, actor permission.Actor, locationU
 		if err != nil {
 			return err
 		}
-		if l.State != store.ConnectionDraft {
+		if l.State != domain.ConnectionDraft {
 			return fault.New(fault.Conflict, "%s has been connected meanwhile. Switch source to disconnect it.", l.connector.Name)
 		}
 		return remove(tx, l.LocationID)
@@ -62,12 +63,12 @@ func (s *Service) Abandon(ctx context.Context, actor permission.Actor, locationU
 }
 
 // remove deletes a location's connection, if it has one, and ends whatever it had under way.
-func remove(tx *store.Tx, location store.LocationID) error {
+func remove(tx *store.Tx, location domain.LocationID) error {
 	connection, err := tx.ConnectionAt(location)
 	if err != nil {
 		return unlessMissing(err)
 	}
-	if err := tx.EndHold(connection.ID, store.RunDismissed); err != nil {
+	if err := tx.EndHold(connection.ID, domain.RunDismissed); err != nil {
 		return err
 	}
 	if err := tx.FailOpenSyncRuns(location, "The PMS was disconnected first."); err != nil {
@@ -84,8 +85,8 @@ func (s *Service) AllowPush(ctx context.Context, actor permission.Actor, locatio
 			return err
 		}
 		_, err = apply.Run(tx, apply.Batch{
-			Location: location.ID, Author: actor.Author, Source: store.Source{Type: store.Push}, Connect: true,
-			Topic: store.TopicSource, Summary: "Let partners push again", Noteworthy: location.PushRefused,
+			Location: location.ID, Author: actor.Author, Source: domain.Source{Type: domain.Push}, Connect: true,
+			Topic: domain.TopicSource, Summary: "Let partners push again", Noteworthy: location.PushRefused,
 		})
 		return err
 	})

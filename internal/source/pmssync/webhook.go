@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/source/pms"
@@ -56,16 +57,16 @@ func (s *Service) linkNamed(tx *store.Tx, ulid string) (*link, error) {
 		return nil, err
 	}
 	l, err := s.linkAt(tx, connection.LocationID)
-	if err == nil && (l.ULID != ulid || l.State == store.ConnectionDraft) {
+	if err == nil && (l.ULID != ulid || l.State == domain.ConnectionDraft) {
 		err = fault.Missing("PMS connection")
 	}
 	return l, err
 }
 
 // parse returns the rows to store for a body. One that cannot be read gives a failed row as well as a refusal.
-func parse(l *link, body []byte) ([]store.Webhook, error) {
+func parse(l *link, body []byte) ([]domain.Webhook, error) {
 	events, err := l.connector.Events(l.settings, body)
-	webhooks := make([]store.Webhook, len(events))
+	webhooks := make([]domain.Webhook, len(events))
 	for i, event := range events {
 		for _, value := range []string{event.ID, event.Type, event.UnitID, event.TenantID, event.LedgerID} {
 			if _, unfit := text.Line(value, text.MaxLength); unfit != nil {
@@ -74,18 +75,18 @@ func parse(l *link, body []byte) ([]store.Webhook, error) {
 		}
 		data, unfit := json.Marshal(event)
 		err = cmp.Or(err, unfit)
-		webhooks[i] = store.Webhook{Type: event.Type, Event: string(data), Status: store.WebhookPending}
+		webhooks[i] = domain.Webhook{Type: event.Type, Event: string(data), Status: domain.WebhookPending}
 		if event.ID != "" {
 			webhooks[i].Key = fmt.Sprintf("%s/%d", event.ID, i)
 		}
 	}
 	if err != nil {
-		return []store.Webhook{{Type: "unreadable", Status: store.WebhookFailed, Attempts: 1, Error: err.Error()}}, fault.New(fault.Invalid, "%s", err)
+		return []domain.Webhook{{Type: "unreadable", Status: domain.WebhookFailed, Attempts: 1, Error: err.Error()}}, fault.New(fault.Invalid, "%s", err)
 	}
 	return webhooks, nil
 }
 
-func enqueueWebhook(tx *store.Tx, l *link, webhook store.Webhook) error {
+func enqueueWebhook(tx *store.Tx, l *link, webhook domain.Webhook) error {
 	return tx.Enqueue(jobargs.Webhook{Location: int64(l.LocationID), ULID: webhook.ULID})
 }
 
@@ -97,10 +98,10 @@ func (s *Service) RetryWebhook(ctx context.Context, actor permission.Actor, loca
 			return err
 		}
 		webhook, err := tx.Webhook(l.ID, webhookULID)
-		if err != nil || webhook.Status != store.WebhookFailed {
+		if err != nil || webhook.Status != domain.WebhookFailed {
 			return err
 		}
-		webhook.Status = store.WebhookPending
+		webhook.Status = domain.WebhookPending
 		if err := tx.UpdateWebhook(&webhook); err != nil {
 			return err
 		}

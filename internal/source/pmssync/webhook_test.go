@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
@@ -35,8 +36,8 @@ func (s site) notify(kind fake.EventKind, id string, unit fake.Unit) {
 func (s site) retryFailed() {
 	s.T.Helper()
 	connection := s.health().Connection.ID
-	failed := pmssynctest.Read(s.Site, func(tx *store.Tx) ([]store.Webhook, error) {
-		return tx.Webhooks(connection, store.WebhookFailed, store.Page{})
+	failed := pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.Webhook, error) {
+		return tx.Webhooks(connection, domain.WebhookFailed, domain.Page{})
 	})
 	if len(failed) != 1 || failed[0].Error == "" {
 		s.T.Fatalf("failed webhooks: %+v, want one with its cause", failed)
@@ -67,7 +68,7 @@ func TestAWebhookNeedsItsSecret(t *testing.T) {
 	s := connected(t, storedge, 1)
 	connection, delivery := s.delivery(fake.OverlockApplied, "1", s.PMS.Unit("A1"))
 	refused(t, s.Sync.Receive(t.Context(), connection, pms.Delivery{Body: delivery.Body, URLSecret: "guess"}), fault.Unauthenticated)
-	_, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, store.Pull)
+	_, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, domain.Pull)
 	s.Must(err)
 	s.Connect(storedge)
 	refused(t, s.Sync.Receive(t.Context(), connection, delivery), fault.NotFound)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/store"
 )
 
@@ -17,14 +18,14 @@ const Tick = 500 * time.Millisecond
 
 const batchSize = 5000
 
-var author = store.Author{Name: "Hasp", Via: store.ViaClock}
+var author = domain.Author{Name: "Hasp", Via: domain.ViaClock}
 
 // CatchUp charges the rent and ends the transfers that have fallen due, and then decides every unit whose next change has come.
 func CatchUp(ctx context.Context, db *store.DB) error {
 	return errors.Join(catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits))
 }
 
-func catchUp(ctx context.Context, db *store.DB, by store.Author, find func(*store.Tx, time.Time, int) ([]store.DueUnit, error)) error {
+func catchUp(ctx context.Context, db *store.DB, by domain.Author, find func(*store.Tx, time.Time, int) ([]store.DueUnit, error)) error {
 	for {
 		due, err := store.Reading(ctx, db, func(tx *store.Tx) ([]store.DueUnit, error) { return find(tx, tx.Now, batchSize) })
 		if err != nil {
@@ -37,8 +38,8 @@ func catchUp(ctx context.Context, db *store.DB, by store.Author, find func(*stor
 }
 
 // decideAgain writes each location on its own, so that one failure holds up no other.
-func decideAgain(ctx context.Context, db *store.DB, by store.Author, due []store.DueUnit) error {
-	changes := map[store.LocationID][]apply.Change{}
+func decideAgain(ctx context.Context, db *store.DB, by domain.Author, due []store.DueUnit) error {
+	changes := map[domain.LocationID][]apply.Change{}
 	for _, unit := range due {
 		changes[unit.LocationID] = append(changes[unit.LocationID], apply.Change{Unit: unit.ID})
 	}

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"hasp/internal/ops/jobs"
 	"hasp/internal/store"
 )
 
@@ -47,7 +48,7 @@ func Open(t testing.TB, clock store.Clock) *store.DB {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { db.Close() })
-	if err := db.Migrate(t.Context()); err != nil {
+	if err := jobs.Migrate(t.Context(), db); err != nil {
 		t.Fatal(err)
 	}
 	return db
@@ -90,5 +91,5 @@ func migrate(address string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(db.Migrate(context.Background()), db.Close())
+	return errors.Join(jobs.Migrate(context.Background(), db), db.Close())
 }

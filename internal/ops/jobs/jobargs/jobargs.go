@@ -42,3 +42,17 @@ func (Webhook) Kind() string { return "pms_webhook" }
 
 // InsertOpts gives it attempts that River spreads over about four hours.
 func (Webhook) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Urgent, MaxAttempts: 10} }
+
+// Import imports an upload that somebody has confirmed.
+type Import struct {
+	Upload         string `json:"upload"`
+	User           int64  `json:"user"`
+	ReplaceTenants bool   `json:"replace_tenants"`
+	Digest         string `json:"digest"`
+}
+
+// Kind implements river.JobArgs.
+func (Import) Kind() string { return "import" }
+
+// InsertOpts allows a second attempt for a server that dies. A failure is shown to the person instead.
+func (Import) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Bulk, MaxAttempts: 2} }

@@ -9,7 +9,7 @@ import (
 
 // data holds what a search found. Expanded records come as sibling lists.
 type data struct {
-	Facilities []struct{}  `json:"facilities,omitzero"`
+	Locations  []struct{}  `json:"facilities,omitzero"`
 	Units      []unit      `json:"units,omitzero"`
 	Leases     []lease     `json:"leases,omitzero"`
 	Customers  []customer  `json:"customers,omitzero"`

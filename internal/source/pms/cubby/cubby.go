@@ -46,7 +46,7 @@ type source struct{ *pms.Link }
 
 func (s source) Check(ctx context.Context) error {
 	found, err := s.search(ctx, "facilities", s.facility())
-	if err == nil && len(found.Facilities) == 0 {
+	if err == nil && len(found.Locations) == 0 {
 		return pms.Errorf(pms.NotFound, "Cubby has no facility with this id.")
 	}
 	return err

@@ -1,14 +1,11 @@
 package urlfeed
 
 import (
-	"bytes"
 	"encoding/csv"
 	"errors"
 	"io"
 	"slices"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
+	"strings"
 
 	"hasp/internal/base/text"
 	"hasp/internal/source/pms"
@@ -45,14 +42,14 @@ func (m Mapping) rows(reply pms.Reply) ([]row, error) {
 }
 
 func (m Mapping) csvRows(body []byte) ([]row, error) {
-	if !utf8.Valid(body) {
-		body, _ = charmap.Windows1252.NewDecoder().Bytes(body) // every byte decodes
+	content, _, err := text.Decode(body)
+	if err != nil {
+		return nil, pms.Errorf(pms.Unreadable, "The feed is not text: %s.", err)
 	}
-	body = bytes.TrimPrefix(body, []byte("\uFEFF"))
-	reader := csv.NewReader(bytes.NewReader(body))
-	firstLine, _, _ := bytes.Cut(body, []byte("\n"))
+	reader := csv.NewReader(strings.NewReader(content))
+	firstLine, _, _ := strings.Cut(content, "\n")
 	reader.Comma = slices.MaxFunc([]rune{',', ';', '\t'}, func(a, b rune) int {
-		return bytes.Count(firstLine, []byte{byte(a)}) - bytes.Count(firstLine, []byte{byte(b)})
+		return strings.Count(firstLine, string(a)) - strings.Count(firstLine, string(b))
 	})
 	headings, err := reader.Read()
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/cubby"
@@ -74,12 +75,12 @@ type Site struct {
 	PMS      *fake.Facility
 	Server   fake.Server
 	Settings pms.Settings
-	Place    store.Location
+	Place    domain.Location
 	Admin    permission.Actor
 }
 
 // NewSite adds a location to an install whose workers are running. It is not yet connected.
-func NewSite(i *apptest.Install, company store.Company, name string, units int, policy ...string) *Site {
+func NewSite(i *apptest.Install, company domain.Company, name string, units int, policy ...string) *Site {
 	return &Site{Install: i, PMS: NewFacility(i.Clock.Now, units), Place: i.Location(company, name, policy...), Admin: i.Actor(company, permission.Admin)}
 }
 
@@ -117,23 +118,23 @@ func (s *Site) Connect(vendor string) *Site {
 }
 
 // Sweep syncs now, and returns the finished run.
-func (s *Site) Sweep() store.SyncRun {
+func (s *Site) Sweep() domain.SyncRun {
 	s.T.Helper()
 	return s.Finish(s.Sync.SyncNow(s.T.Context(), s.Admin, s.Place.ULID))
 }
 
 // Finish waits for a run that was just asked for.
-func (s *Site) Finish(run store.SyncRun, err error) store.SyncRun {
+func (s *Site) Finish(run domain.SyncRun, err error) domain.SyncRun {
 	s.T.Helper()
 	s.Must(err)
 	s.Settle()
-	return Read(s, func(tx *store.Tx) (store.SyncRun, error) { return tx.SyncRunByID(run.ID) })
+	return Read(s, func(tx *store.Tx) (domain.SyncRun, error) { return tx.SyncRunByID(run.ID) })
 }
 
 // Unit returns Hasp's only unit of that name.
-func (s *Site) Unit(name string) store.Unit {
+func (s *Site) Unit(name string) domain.Unit {
 	s.T.Helper()
-	units := Read(s, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsNamed(s.Place.ID, name) })
+	units := Read(s, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsNamed(s.Place.ID, name) })
 	if len(units) != 1 {
 		s.T.Fatalf("%d units are named %s", len(units), name)
 	}
@@ -143,7 +144,7 @@ func (s *Site) Unit(name string) store.Unit {
 // Opening returns how many units their tenants can open.
 func (s *Site) Opening() (n int) {
 	s.T.Helper()
-	for _, unit := range Read(s, func(tx *store.Tx) ([]store.Unit, error) { return tx.UnitsAt(s.Place.ID) }) {
+	for _, unit := range Read(s, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(s.Place.ID) }) {
 		if unit.OpensForTenant() {
 			n++
 		}

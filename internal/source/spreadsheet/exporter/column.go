@@ -4,12 +4,12 @@ import (
 	"cmp"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/internal/source/spreadsheet/sheet"
-	"hasp/internal/store"
 )
 
-type unit = store.ListedUnit
+type unit = domain.ListedUnit
 
 type column struct {
 	name    rentroll.Field
@@ -49,9 +49,9 @@ func headings(columns []column) []sheet.Heading {
 }
 
 // holder leaves out a tenant who is linked to a unit that they do not occupy, since a name would read back as a move-in.
-func holder(u *unit) store.Tenant {
+func holder(u *unit) domain.Tenant {
 	if !u.Occupied {
-		return store.Tenant{}
+		return domain.Tenant{}
 	}
 	return u.Tenant
 }

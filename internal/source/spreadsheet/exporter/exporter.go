@@ -12,8 +12,8 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
 	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
 )
@@ -24,28 +24,28 @@ const pageSize = 200
 // Export is a list of units that is ready to be written.
 type Export struct {
 	db       *store.DB
-	ids      []store.UnitID
-	location store.Location // zero when the list spans locations
+	ids      []domain.UnitID
+	location domain.Location // zero when the list spans locations
 	at       time.Time
 }
 
 // Prepare fixes which units are listed, and in what order. A unit that changes while the
 // file is written is therefore neither lost nor repeated, whatever the list is sorted by.
 // Any refusal comes now, before a byte is sent.
-func Prepare(ctx context.Context, db *store.DB, actor permission.Actor, q units.Query) (Export, error) {
+func Prepare(ctx context.Context, db *store.DB, actor permission.Actor, at domain.Location, filter domain.UnitFilter, order domain.UnitOrder) (Export, error) {
 	if err := actor.Require(permission.Read); err != nil {
 		return Export{}, err
 	}
-	if !q.Order.Valid() {
-		return Export{}, fault.New(fault.Invalid, "Units cannot be sorted by %q.", q.Order)
+	if at.ID != 0 && !actor.Scope.Includes(at.CompanyID, at.ID) {
+		return Export{}, fault.Missing("location")
+	}
+	if !order.Valid() {
+		return Export{}, fault.New(fault.Invalid, "Units cannot be sorted by %q.", order)
 	}
 	return store.Reading(ctx, db, func(tx *store.Tx) (Export, error) {
-		list, err := q.Resolve(tx, actor.Scope)
-		if err != nil {
-			return Export{}, err
-		}
-		ids, err := tx.UnitIDs(actor.Scope, list.Filter, q.Order)
-		return Export{db, ids, list.Location, tx.Now}, err
+		filter.Location = at.ID
+		ids, err := tx.UnitIDs(actor.Scope, filter, order)
+		return Export{db, ids, at, tx.Now}, err
 	})
 }
 
@@ -60,7 +60,7 @@ func (e Export) Write(ctx context.Context, w io.Writer, format sheet.Format) err
 	return sheet.Write(w, format, headings(columns), func(put func([]sheet.Cell) error) error {
 		cells := make([]sheet.Cell, len(columns))
 		for page := range slices.Chunk(e.ids, pageSize) {
-			listed, err := store.Reading(ctx, e.db, func(tx *store.Tx) ([]store.ListedUnit, error) { return tx.ListedUnitsByID(page) })
+			listed, err := store.Reading(ctx, e.db, func(tx *store.Tx) ([]domain.ListedUnit, error) { return tx.ListedUnitsByID(page) })
 			if err != nil {
 				return err
 			}

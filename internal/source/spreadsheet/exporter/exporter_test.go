@@ -8,19 +8,19 @@ import (
 
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
+	"hasp/internal/report/units"
 	"hasp/internal/source/spreadsheet/exporter"
 	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/sheet"
-	"hasp/internal/store"
 )
 
 type install struct {
 	*apptest.Install
-	company store.Company
+	company domain.Company
 }
 
 func open(t *testing.T) install {
@@ -28,14 +28,14 @@ func open(t *testing.T) install {
 	return install{i, i.Company("Maple Storage")}
 }
 
-func (i install) load(at store.Location, content string) {
+func (i install) load(at domain.Location, content string) {
 	request := importer.Request{Location: at, FileName: "roll.csv", Content: []byte(content)}
 	_, err := i.Imports.Import(i.T.Context(), permission.CommandLine(i.company.ID), request, importer.Confirmation{})
 	i.Must(err)
 }
 
 func (i install) prepare(actor permission.Actor, q units.Query) exporter.Export {
-	export, err := exporter.Prepare(i.T.Context(), i.DB, actor, q)
+	export, err := exporter.Prepare(i.T.Context(), i.DB, actor, q.Location, q.Filter, q.Order)
 	i.Must(err)
 	return export
 }
@@ -77,15 +77,15 @@ func TestFiltersOrderAndScope(t *testing.T) {
 	admin, staff := permission.CommandLine(i.company.ID), i.Actor(i.company, permission.Staff, south)
 	for want, export := range map[string]exporter.Export{
 		"A1 A2 A10 B1": i.prepare(admin, units.Query{}),
-		"A2 A1 A10":    i.prepare(admin, units.Query{Location: north, Order: store.ByBalanceDesc}),
-		"A1 B1":        i.prepare(admin, units.Query{Filter: store.UnitFilter{State: fact.Set(access.StateVacant)}}),
+		"A2 A1 A10":    i.prepare(admin, units.Query{Location: north, Order: domain.ByBalanceDesc}),
+		"A1 B1":        i.prepare(admin, units.Query{Filter: domain.UnitFilter{State: fact.Set(access.StateVacant)}}),
 		"B1":           i.prepare(staff, units.Query{}),
 	} {
 		if got := names(i.rows(export)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
-	if _, err := exporter.Prepare(t.Context(), i.DB, staff, units.Query{Location: north}); !fault.Is(err, fault.NotFound) {
+	if _, err := exporter.Prepare(t.Context(), i.DB, staff, north, domain.UnitFilter{}, domain.ByName); !fault.Is(err, fault.NotFound) {
 		t.Errorf("a location out of scope gave %v", err)
 	}
 }
@@ -98,7 +98,7 @@ func TestAUnitThatChangesMeanwhileIsListedOnce(t *testing.T) {
 		file, want = append(file, fmt.Sprintf("%d,%d", n, n)), append(want, fmt.Sprint(n))
 	}
 	i.load(at, "Unit,Balance\n"+strings.Join(file, "\n"))
-	export := i.prepare(permission.CommandLine(i.company.ID), units.Query{Order: store.ByBalance})
+	export := i.prepare(permission.CommandLine(i.company.ID), units.Query{Order: domain.ByBalance})
 	i.load(at, "Unit,Balance\n0,999\n209,-1\n")
 	if got := names(i.rows(export)); got != strings.Join(want, " ") {
 		t.Errorf("got %s", got)

@@ -7,9 +7,10 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/identity/locksmith"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/hardware"
 	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/internal/store"
 )
@@ -18,11 +19,11 @@ import (
 type builder struct {
 	*Preview
 	tx     *store.Tx
-	smith  hardware.Locksmith
+	smith  locksmith.Locksmith
 	mayAdd bool // zones and locks
 
-	units   map[store.UnitID]*store.Unit
-	tenants map[store.TenantID]*store.Tenant
+	units   map[domain.UnitID]*domain.Unit
+	tenants map[domain.TenantID]*domain.Tenant
 	lines   []line
 	batch   apply.Batch
 }
@@ -30,7 +31,7 @@ type builder struct {
 // line is one row of the roll on its way to being a change.
 type line struct {
 	*rentroll.Row
-	unit   *store.Unit // nil if it is new
+	unit   *domain.Unit // nil if it is new
 	change apply.Change
 }
 
@@ -45,7 +46,7 @@ func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *
 		return p, err
 	}
 	batch.Location, batch.Author = p.Location.ID, actor.Author
-	batch.Author.Via = store.ViaSpreadsheet
+	batch.Author.Via = domain.ViaSpreadsheet
 	batch.Summary, batch.Noteworthy = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), tidyFileName(req.FileName)), true
 	if p.plan, err = apply.Preview(tx, batch); err != nil {
 		return nil, err
@@ -89,7 +90,7 @@ func (b *builder) load() (err error) {
 		return err
 	}
 	tenants, err := b.tx.TenantsAt(b.Location.ID)
-	b.units, b.tenants = make(map[store.UnitID]*store.Unit, len(units)), make(map[store.TenantID]*store.Tenant, len(tenants))
+	b.units, b.tenants = make(map[domain.UnitID]*domain.Unit, len(units)), make(map[domain.TenantID]*domain.Tenant, len(tenants))
 	for i := range units {
 		b.units[units[i].ID] = &units[i]
 	}
@@ -103,7 +104,7 @@ func (b *builder) load() (err error) {
 
 // matchUnits finds each row's unit by name, and keeps only the facts that staff may write.
 func (b *builder) matchUnits() {
-	byName := make(map[string]*store.Unit, len(b.units))
+	byName := make(map[string]*domain.Unit, len(b.units))
 	for _, unit := range b.units {
 		if key := text.Key(unit.Name); byName[key] == nil || likelier(unit, byName[key]) {
 			byName[key] = unit
@@ -133,22 +134,22 @@ func (b *builder) matchUnits() {
 }
 
 // likelier orders units of one name: live before archived, staff's before a source's, then the oldest.
-func likelier(a, b *store.Unit) bool {
+func likelier(a, b *domain.Unit) bool {
 	if a.Archived() != b.Archived() {
 		return b.Archived()
 	}
-	if own := a.Source.Type == store.Standalone; own != (b.Source.Type == store.Standalone) {
+	if own := a.Source.Type == domain.Standalone; own != (b.Source.Type == domain.Standalone) {
 		return own
 	}
 	return a.ID < b.ID
 }
 
 // owned reports whether a PMS or a partner has the say over the unit's facts.
-func (l *line) owned() bool { return l.unit != nil && l.unit.Source.Type != store.Standalone }
+func (l *line) owned() bool { return l.unit != nil && l.unit.Source.Type != domain.Standalone }
 
 // keepOwnersFacts drops the facts that the unit's source owns, and reports that it did.
 func (b *builder) keepOwnersFacts(l *line) {
-	kept := apply.KeptByHand(l.unit.Source.Type, b.Location.Sources)
+	kept := b.Location.Sources.KeptByHand(l.unit.Source.Type)
 	sitting := b.sitting(l)
 	if l.unit.Archived() || l.Facts.Occupied.Or(l.unit.Occupied) != l.unit.Occupied || sitting != nil && !l.Tenant.IsZero() && likeness(l.Tenant, sitting) == stranger {
 		kept = 0 // the row is about another tenancy
@@ -163,7 +164,7 @@ func (b *builder) keepOwnersFacts(l *line) {
 		return
 	}
 	why := "A partner's system keeps this unit, so its facts were left alone."
-	if l.unit.Source.Type == store.Pull {
+	if l.unit.Source.Type == domain.Pull {
 		why = "This unit is synced from a PMS, so the facts that come from there were left alone."
 	}
 	b.LeftAlone = append(b.LeftAlone, b.remark(l.Row, rentroll.Unit, l.Unit, why))
@@ -177,7 +178,7 @@ func only[T any](kept fact.Kinds, kind fact.Kind, value fact.Value[T]) fact.Valu
 }
 
 // warnOfLookalikes catches a spreadsheet that has turned 007 into 7, which would make a second unit.
-func (b *builder) warnOfLookalikes(unlisted map[string]*store.Unit) {
+func (b *builder) warnOfLookalikes(unlisted map[string]*domain.Unit) {
 	loosely := func(name string) string { return text.SortKey(text.Fold(name)) }
 	names := make(map[string]string, len(unlisted))
 	for _, unit := range unlisted {

@@ -4,9 +4,9 @@ import (
 	"errors"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/spreadsheet/rentroll"
-	"hasp/internal/store"
 )
 
 // errNewHardware ends a plan that has to add a zone or a lock, but is being made in a read.
@@ -24,7 +24,7 @@ func (b *builder) matchZones() error {
 	if err != nil {
 		return err
 	}
-	byName, keys := map[string]store.ZoneID{}, map[store.ZoneID]string{}
+	byName, keys := map[string]domain.ZoneID{}, map[domain.ZoneID]string{}
 	for _, zone := range zones {
 		key := text.Key(zone.Name)
 		byName[key], keys[zone.ID] = zone.ID, key
@@ -39,7 +39,7 @@ func (b *builder) matchZones() error {
 			if !b.mayAdd {
 				return errNewHardware
 			}
-			zone := store.Zone{LocationID: b.Location.ID, Name: l.Zone}
+			zone := domain.Zone{LocationID: b.Location.ID, Name: l.Zone}
 			if err := b.tx.InsertZone(&zone); err != nil {
 				return err
 			}
@@ -53,16 +53,16 @@ func (b *builder) matchZones() error {
 }
 
 func (b *builder) matchLocks() error {
-	locks, err := b.tx.Locks(b.Location.ID, store.Page{})
+	locks, err := b.tx.Locks(b.Location.ID, domain.Page{})
 	if err != nil {
 		return err
 	}
-	bySerial := make(map[string]store.Lock, len(locks))
+	bySerial := make(map[string]domain.Lock, len(locks))
 	for _, lock := range locks {
 		bySerial[text.Key(lock.Serial)], b.serials[lock.ID] = lock, lock.Serial
 	}
 	// No two rows name one lock, so a unit whose row names any lock frees the one that it had.
-	relocked := map[store.UnitID]bool{}
+	relocked := map[domain.UnitID]bool{}
 	for i := range b.lines {
 		if l := &b.lines[i]; l.unit != nil && l.LockSerial != "" {
 			relocked[l.unit.ID] = true

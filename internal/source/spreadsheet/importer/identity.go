@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/source/spreadsheet/rentroll"
-	"hasp/internal/store"
 )
 
 // match is how sure it is that a row means a tenant on file.
@@ -17,7 +17,7 @@ const (
 	samePerson        // the same id or name, or nothing that says otherwise
 )
 
-func likeness(p rentroll.Person, t *store.Tenant) match {
+func likeness(p rentroll.Person, t *domain.Tenant) match {
 	otherID := p.ID != "" && t.ExternalID != ""
 	switch {
 	case hasID(t, p.ID), text.SameName(p.Name(), t.FullName()), (p.Name() == "" || t.FullName() == "") && !otherID:
@@ -28,7 +28,7 @@ func likeness(p rentroll.Person, t *store.Tenant) match {
 	return stranger
 }
 
-func hasID(t *store.Tenant, id string) bool { return id != "" && (id == t.ExternalID || id == t.ULID) }
+func hasID(t *domain.Tenant, id string) bool { return id != "" && (id == t.ExternalID || id == t.ULID) }
 
 // mark is something that only one person has: an id, or a name together with a phone or an email.
 type mark struct{ id, name, contact string }
@@ -48,14 +48,14 @@ func marksOf(id, name, phone, email string) (marks []mark) {
 }
 
 // directory finds tenants on file by their marks.
-type directory map[mark]*store.Tenant
+type directory map[mark]*domain.Tenant
 
-func newDirectory(tenants map[store.TenantID]*store.Tenant) directory {
+func newDirectory(tenants map[domain.TenantID]*domain.Tenant) directory {
 	d := make(directory, len(tenants))
 	for _, t := range tenants {
 		marks := marksOf(t.ULID, t.FullName(), t.Phone, t.Email)
 		// A PMS's ids are its own, and could equal a spreadsheet's by chance.
-		if t.Source == store.Standalone && t.ExternalID != "" {
+		if t.Source == domain.Standalone && t.ExternalID != "" {
 			marks = append(marks, mark{id: t.ExternalID})
 		}
 		for _, m := range marks {
@@ -71,10 +71,10 @@ func newDirectory(tenants map[store.TenantID]*store.Tenant) directory {
 type claim struct {
 	*line
 	marks   []mark
-	sitting *store.Tenant // who has the unit now, if the row could mean them
+	sitting *domain.Tenant // who has the unit now, if the row could mean them
 	match   match
-	pinned  *store.Tenant // the record that has the row's id
-	leader  *claim        // an earlier row of the same person, or nil
+	pinned  *domain.Tenant // the record that has the row's id
+	leader  *claim         // an earlier row of the same person, or nil
 }
 
 func (c *claim) root() *claim {
@@ -91,7 +91,7 @@ func (c *claim) root() *claim {
 // Rows whose ids belong to different records stay apart, however alike they are.
 func people(claims []*claim) (groups [][]*claim) {
 	first := make(map[mark]*claim, len(claims))
-	pins := map[*claim]*store.Tenant{}
+	pins := map[*claim]*domain.Tenant{}
 	for _, c := range claims {
 		pins[c] = c.pinned
 		for _, m := range c.marks {

@@ -7,13 +7,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"sync"
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
+	"hasp/internal/identity/locksmith"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/hardware"
+	"hasp/internal/ops/jobs"
 	"hasp/internal/ops/lease"
 	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/internal/source/spreadsheet/sheet"
@@ -30,30 +31,26 @@ const (
 // Service imports spreadsheets.
 type Service struct {
 	db    *store.DB
-	locks hardware.Locksmith
+	locks locksmith.Locksmith
 
 	// Both are by the upload's ULID.
 	stages   lease.Board[Stage]
 	failures lease.Board[fault.Error]
-
-	stopping context.Context
-	stop     context.CancelFunc
-	running  sync.WaitGroup
 }
 
-// New returns the service.
-func New(db *store.DB, key crypt.Key, locks hardware.Locksmith) *Service {
+// New returns the service, and has the runner work its jobs.
+func New(db *store.DB, key crypt.Key, runner *jobs.Runner) *Service {
 	s := &Service{
-		db: db, locks: locks,
+		db: db, locks: locksmith.New(key),
 		stages: lease.NewBoard[Stage](db, key, "import stages"), failures: lease.NewBoard[fault.Error](db, key, "import failures"),
 	}
-	s.stopping, s.stop = context.WithCancel(context.Background())
+	jobs.Handle(runner, s.work)
 	return s
 }
 
 // Request is a file, where it is to go, and how to read it.
 type Request struct {
-	Location store.Location
+	Location domain.Location
 	FileName string
 	Content  []byte
 	Mapping  rentroll.Mapping
@@ -66,7 +63,7 @@ type Confirmation struct {
 }
 
 // RememberedMapping returns the corrections with which the location's last file was imported.
-func (s *Service) RememberedMapping(ctx context.Context, at store.Location) (rentroll.Mapping, error) {
+func (s *Service) RememberedMapping(ctx context.Context, at domain.Location) (rentroll.Mapping, error) {
 	stored, err := store.Reading(ctx, s.db, func(tx *store.Tx) (string, error) { return tx.ImportMapping(at.ID) })
 	if err != nil {
 		return rentroll.Mapping{}, err
@@ -137,9 +134,9 @@ func (s *Service) commit(
 		if err := preview.plan.Commit(tx); err != nil {
 			return err
 		}
-		run := store.SyncRun{
-			LocationID: req.Location.ID, Mechanism: store.MechanismImport, Trigger: actor.Author.Name,
-			Status: store.RunSucceeded, StartedAt: started, FinishedAt: s.db.Now(), RunCounts: preview.plan.Counts(),
+		run := domain.SyncRun{
+			LocationID: req.Location.ID, Mechanism: domain.MechanismImport, Trigger: actor.Author.Name,
+			Status: domain.RunSucceeded, StartedAt: started, FinishedAt: s.db.Now(), RunCounts: preview.plan.Counts(),
 		}
 		run.Total, run.Refused = len(roll.Rows), len(preview.LeftAlone)
 		if err := tx.InsertSyncRun(&run); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
@@ -84,7 +85,7 @@ func TestAChangeOfTenantNeedsConfirmingAndInheritsNothing(t *testing.T) {
 
 func TestLocks(t *testing.T) {
 	s := newSite(t)
-	locks, err := store.Reading(t.Context(), s.DB, func(tx *store.Tx) ([]store.Lock, error) { return tx.Locks(s.location.ID, store.Page{}) })
+	locks, err := store.Reading(t.Context(), s.DB, func(tx *store.Tx) ([]domain.Lock, error) { return tx.Locks(s.location.ID, domain.Page{}) })
 	s.Must(err)
 	gateSerial := locks[0].Serial
 	s.load("Unit,Lock Serial\nA1,1\nA2,2\n")
@@ -94,7 +95,7 @@ func TestLocks(t *testing.T) {
 	s.wantWords(refused.Problems, `Row 2, column "Lock Serial", value "1": This lock is on unit A2`)
 	s.wantWords(refused.Problems, "on a gate or door")
 	s.want("A1", "lock_serial", "2", "A2", "lock_serial", "1")
-	if zones, err := store.Reading(t.Context(), s.DB, func(tx *store.Tx) ([]store.Zone, error) { return tx.Zones(s.location.ID) }); err != nil || len(zones) != 1 {
+	if zones, err := store.Reading(t.Context(), s.DB, func(tx *store.Tx) ([]domain.Zone, error) { return tx.Zones(s.location.ID) }); err != nil || len(zones) != 1 {
 		t.Errorf("a refused import left zones %v, %v", zones, err)
 	}
 }
@@ -105,9 +106,9 @@ func TestUnitsOfAPMSOrPartnerKeepTheirFacts(t *testing.T) {
 		tenant := apply.Tenant{ExternalID: name, Details: fact.Details{FirstName: fact.Set("Ada")}}
 		return []apply.Change{{ExternalID: name, Listed: fact.Set(true), Update: fact.Update{Occupied: fact.Set(true)}, Tenant: fact.Set(tenant)}}
 	}
-	s.apply(apply.Batch{Source: store.Source{Type: store.Push}, Changes: rented("P1")})
+	s.apply(apply.Batch{Source: domain.Source{Type: domain.Push}, Changes: rented("P1")})
 	s.apply(apply.Batch{
-		Source: store.Source{Type: store.Pull, Identifier: "pms"}, Connect: true, Reads: fact.All.Without(fact.Auction),
+		Source: domain.Source{Type: domain.Pull, Identifier: "pms"}, Connect: true, Reads: fact.All.Without(fact.Auction),
 		Changes: slices.Concat(rented("S1"), rented("S2")),
 	})
 	preview := s.load("Unit,Tenant,Balance,Auction,Lock Serial\nP1,Bo,10,yes,1\nS1,Ada,10,yes,2\nS2,Bo,10,yes,3\nA1,Cy,10,no,\n")

@@ -7,15 +7,15 @@ import (
 	"slices"
 
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/explain"
 	"hasp/internal/source/spreadsheet/rentroll"
-	"hasp/internal/store"
 )
 
 // Preview is what importing a file does. If it has Problems, it says nothing else of the units.
 type Preview struct {
-	Location  store.Location
+	Location  domain.Location
 	Roll      *rentroll.Roll
 	Problems  []rentroll.Remark // the roll's, and those that the location's units and locks raise
 	Warnings  []rentroll.Remark
@@ -24,7 +24,7 @@ type Preview struct {
 	Digest    string // changes if the units or the mapping do
 
 	plan    *apply.Plan
-	serials map[store.LockID]string
+	serials map[domain.LockID]string
 }
 
 // Totals counts what an import does.
@@ -53,24 +53,24 @@ type Unit struct {
 }
 
 // Group picks some of the units that an import changes.
-type Group func(*apply.UnitChange) bool
+type Group func(*domain.UnitChange) bool
 
 // The groups that a preview shows.
 var (
-	Created   Group = func(u *apply.UnitChange) bool { return u.Created }
-	Changed   Group = func(u *apply.UnitChange) bool { return !u.Created }
-	NewDenied Group = func(u *apply.UnitChange) bool {
+	Created   Group = func(u *domain.UnitChange) bool { return u.Created }
+	Changed   Group = func(u *domain.UnitChange) bool { return !u.Created }
+	NewDenied Group = func(u *domain.UnitChange) bool {
 		return u.Created && u.After.Decision.Outcome.State() == access.StateDenied
 	}
-	Gaining  Group = (*apply.UnitChange).GainsAccess
-	Losing   Group = (*apply.UnitChange).LosesAccess
-	Replaced Group = func(u *apply.UnitChange) bool { return u.Turnover && u.Before.Occupied && u.After.Occupied }
+	Gaining  Group = (*domain.UnitChange).GainsAccess
+	Losing   Group = (*domain.UnitChange).LosesAccess
+	Replaced Group = func(u *domain.UnitChange) bool { return u.Turnover && u.Before.Occupied && u.After.Occupied }
 )
 
 func newPreview(req Request, roll *rentroll.Roll) *Preview {
 	return &Preview{
 		Location: req.Location, Roll: roll, Problems: slices.Clone(roll.Problems), Warnings: slices.Clone(roll.Warnings),
-		serials: map[store.LockID]string{},
+		serials: map[domain.LockID]string{},
 	}
 }
 
@@ -79,7 +79,7 @@ func (p *Preview) sumUp(mapping rentroll.Mapping) {
 	t := &p.Totals
 	t.Rows, t.LeftAlone, t.NewDenied = len(p.Roll.Rows), len(p.LeftAlone), size(NewDenied)
 	t.Created, t.Changed, t.Gaining, t.Losing, t.Replaced = size(Created), size(Changed), size(Gaining), size(Losing), size(Replaced)
-	t.Unchanged = t.Rows - size(func(u *apply.UnitChange) bool { return u.Named })
+	t.Unchanged = t.Rows - size(func(u *domain.UnitChange) bool { return u.Named })
 	sum := sha256.Sum256([]byte(p.plan.Digest() + encode(mapping)))
 	p.Digest = hex.EncodeToString(sum[:12])
 }
@@ -107,7 +107,7 @@ func (p *Preview) Slice(group Group, from, to int) (units []Unit) {
 	return units
 }
 
-func (p *Preview) describe(u *apply.UnitChange) Unit {
+func (p *Preview) describe(u *domain.UnitChange) Unit {
 	return Unit{
 		ULID: u.After.ULID, Name: u.After.Name, Before: u.Before.Decision.Outcome, After: u.After.Decision.Outcome,
 		TenantBefore: label(u.TenantBefore), TenantAfter: label(u.TenantAfter), Differences: p.differences(u),
@@ -115,14 +115,14 @@ func (p *Preview) describe(u *apply.UnitChange) Unit {
 	}
 }
 
-func label(t store.Tenant) string {
+func label(t domain.Tenant) string {
 	if t.ID == 0 {
 		return ""
 	}
 	return t.Label()
 }
 
-func (p *Preview) differences(u *apply.UnitChange) []explain.Difference {
+func (p *Preview) differences(u *domain.UnitChange) []explain.Difference {
 	before, after := p.plan.Snapshot(&u.Before, u.TenantBefore), p.plan.Snapshot(&u.After, u.TenantAfter)
 	before.LockSerial, after.LockSerial = p.serials[before.LockID], p.serials[after.LockID]
 	if u.Created {

@@ -3,11 +3,15 @@ package importer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
+	"github.com/riverqueue/river"
+
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
+	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
+	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/ops/lease"
 	"hasp/internal/store"
 )
@@ -23,42 +27,48 @@ const (
 	Saving
 )
 
-// Start imports an opened upload in the background, unless some server already is. An import
-// is one transaction, so if its server stops, the upload is simply still waiting to be confirmed.
+// Start queues the import of an opened upload, unless it is under way.
 func (s *Service) Start(ctx context.Context, actor permission.Actor, upload Upload, confirmed Confirmation) error {
 	claim, err := s.stages.Claim(ctx, upload.ULID, Reading)
 	if claim == nil {
 		return err
 	}
+	defer claim.Release()
 	if err := s.failures.Remove(ctx, upload.ULID); err != nil {
-		claim.Release()
 		return err
 	}
-	s.running.Go(func() {
-		defer claim.Release()
-		err := s.run(actor, upload, confirmed, claim.Update)
-		if err == nil {
-			return
-		}
-		failure, refused := fault.As(err)
-		if !refused {
-			failure = fault.New(fault.Internal, "%s", err)
-		}
-		// Unless the server is stopping. With no notice, the person is shown the preview again.
-		if s.stopping.Err() == nil {
-			_ = s.failures.Post(s.stopping, upload.ULID, *failure, uploadLife)
-		}
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		claim.Leave(Reading, lease.Length) // before the job can start, and finish
+		return tx.Enqueue(jobargs.Import{Upload: upload.ULID, User: int64(actor.Author.UserID), ReplaceTenants: confirmed.ReplaceTenants, Digest: confirmed.Digest})
 	})
-	return nil
 }
 
-func (s *Service) run(actor permission.Actor, upload Upload, confirmed Confirmation, reach func(Stage)) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("import panicked: %v", cause)
-		}
-	}()
-	_, err = s.commit(s.stopping, actor, upload.Request, confirmed, reach, func(tx *store.Tx, p *Preview) error {
+func (s *Service) work(ctx context.Context, job *river.Job[jobargs.Import]) error {
+	claim := s.stages.TakeOver(ctx, job.Args.Upload, Reading)
+	defer claim.Release()
+	err := s.run(ctx, job.Args, claim.Update)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	failure, refused := fault.As(err)
+	if !refused {
+		failure = fault.New(fault.Internal, "%s", err)
+	}
+	return s.failures.Post(ctx, job.Args.Upload, *failure, uploadLife)
+}
+
+// run is one transaction, so a second attempt finds either nothing done or all of it.
+func (s *Service) run(ctx context.Context, job jobargs.Import, reach func(Stage)) error {
+	user, err := store.Reading(ctx, s.db, func(tx *store.Tx) (domain.User, error) { return tx.UserByID(domain.UserID(job.User)) })
+	if err != nil {
+		return err
+	}
+	actor := account.ActorOf(user, domain.ViaDashboard)
+	upload, err := s.Open(ctx, actor, job.Upload)
+	if err != nil || upload.Result != nil {
+		return err
+	}
+	_, err = s.commit(ctx, actor, upload.Request, Confirmation{job.ReplaceTenants, job.Digest}, reach, func(tx *store.Tx, p *Preview) error {
 		// The file is gone if another request has imported or discarded it.
 		if _, err := tx.UploadContent(upload.id); err != nil {
 			return err
@@ -106,10 +116,4 @@ func (s *Service) takeFailure(ctx context.Context, ulid string) error {
 		return errors.New(failure.Message)
 	}
 	return &failure
-}
-
-// Stop rolls back this server's imports that are under way, and waits for them.
-func (s *Service) Stop() {
-	s.stop()
-	s.running.Wait()
 }

@@ -10,8 +10,8 @@ import (
 
 	"hasp/internal/app/apptest"
 	"hasp/internal/apply"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/units"
 	"hasp/internal/source/spreadsheet/exporter"
 	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/sheet"
@@ -22,9 +22,9 @@ import (
 type site struct {
 	testing.TB
 	*apptest.Install
-	company  store.Company
+	company  domain.Company
 	actor    permission.Actor
-	location store.Location
+	location domain.Location
 }
 
 func newSite(t testing.TB) *site {
@@ -67,7 +67,7 @@ func (s *site) apply(batch apply.Batch) {
 
 func (s *site) export(format sheet.Format) string {
 	s.Helper()
-	export, err := exporter.Prepare(s.Context(), s.DB, s.actor, units.Query{Location: s.location})
+	export, err := exporter.Prepare(s.Context(), s.DB, s.actor, s.location, domain.UnitFilter{}, domain.ByName)
 	s.Must(err)
 	var out bytes.Buffer
 	s.Must(export.Write(s.Context(), &out, format))

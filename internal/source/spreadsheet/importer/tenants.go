@@ -7,20 +7,20 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/spreadsheet/rentroll"
-	"hasp/internal/store"
 )
 
 // tenantMatcher settles which record each row means.
 type tenantMatcher struct {
 	*builder
 	directory directory
-	pinned    map[*store.Tenant]bool // by some row's id
-	mergeInto map[*store.Tenant]*store.Tenant
+	pinned    map[*domain.Tenant]bool // by some row's id
+	mergeInto map[*domain.Tenant]*domain.Tenant
 }
 
-func (b *builder) sitting(l *line) *store.Tenant {
+func (b *builder) sitting(l *line) *domain.Tenant {
 	if l.unit == nil || !l.unit.Occupied {
 		return nil
 	}
@@ -28,9 +28,9 @@ func (b *builder) sitting(l *line) *store.Tenant {
 }
 
 func (b *builder) matchTenants() {
-	m := tenantMatcher{b, newDirectory(b.tenants), map[*store.Tenant]bool{}, map[*store.Tenant]*store.Tenant{}}
+	m := tenantMatcher{b, newDirectory(b.tenants), map[*domain.Tenant]bool{}, map[*domain.Tenant]*domain.Tenant{}}
 	claims := m.claims()
-	records := make(map[*claim]*store.Tenant, len(claims))
+	records := make(map[*claim]*domain.Tenant, len(claims))
 	for _, group := range people(claims) {
 		record := m.recordFor(group)
 		if record == nil {
@@ -43,8 +43,8 @@ func (b *builder) matchTenants() {
 	}
 
 	// One record can be meant by rows that share no mark, as when each matches it by name.
-	rowsOf := map[*store.Tenant][]*claim{}
-	var order []*store.Tenant
+	rowsOf := map[*domain.Tenant][]*claim{}
+	var order []*domain.Tenant
 	for _, c := range claims {
 		if record := m.kept(records[c]); record != nil {
 			if rowsOf[record] = append(rowsOf[record], c); len(rowsOf[record]) == 1 {
@@ -59,7 +59,7 @@ func (b *builder) matchTenants() {
 
 func (m tenantMatcher) claims() (claims []*claim) {
 	hasNames := m.Roll.HasNames()
-	confirmed := map[*store.Tenant]bool{}
+	confirmed := map[*domain.Tenant]bool{}
 	for i := range m.lines {
 		l := &m.lines[i]
 		sitting, p := m.sitting(l), l.Tenant
@@ -89,7 +89,7 @@ func (m tenantMatcher) claims() (claims []*claim) {
 	return claims
 }
 
-func (m tenantMatcher) newClaim(l *line, sitting *store.Tenant) *claim {
+func (m tenantMatcher) newClaim(l *line, sitting *domain.Tenant) *claim {
 	p := l.Tenant
 	c := &claim{line: l, marks: marksOf(p.ID, p.Name(), p.Phone, p.Email), pinned: m.directory[mark{id: p.ID}]}
 	if sitting != nil && hasID(sitting, p.ID) {
@@ -108,8 +108,8 @@ func (m tenantMatcher) newClaim(l *line, sitting *store.Tenant) *claim {
 }
 
 // recordFor returns the surest record for one person's rows, or nil if they are new.
-func (m tenantMatcher) recordFor(group []*claim) *store.Tenant {
-	var pinned, onFile *store.Tenant
+func (m tenantMatcher) recordFor(group []*claim) *domain.Tenant {
+	var pinned, onFile *domain.Tenant
 	for _, c := range group {
 		pinned = cmp.Or(pinned, c.pinned)
 		for _, mark := range c.marks {
@@ -125,12 +125,12 @@ func (m tenantMatcher) recordFor(group []*claim) *store.Tenant {
 
 // join returns the record for one row. A sitting tenant who turns out to have
 // a second record keeps their tenancy, and the two are merged if they may be.
-func (m tenantMatcher) join(c *claim, record *store.Tenant) *store.Tenant {
+func (m tenantMatcher) join(c *claim, record *domain.Tenant) *domain.Tenant {
 	if c.match != samePerson || c.pinned != nil && c.pinned != c.sitting && m.pinned[c.sitting] {
 		return record
 	}
 	duplicate, kept := m.kept(c.sitting), m.kept(record)
-	if duplicate != kept && duplicate.Source == store.Standalone && !m.pinned[duplicate] {
+	if duplicate != kept && duplicate.Source == domain.Standalone && !m.pinned[duplicate] {
 		m.mergeInto[duplicate] = kept
 		m.batch.Tenants = append(m.batch.Tenants, apply.TenantChange{Tenant: duplicate.ID, MergeInto: kept.ID})
 		m.warn(c.line, rentroll.Tenant, c.Tenant.Name(), "The file shows that two tenant records are this one person, so they are merged.")
@@ -139,7 +139,7 @@ func (m tenantMatcher) join(c *claim, record *store.Tenant) *store.Tenant {
 }
 
 // kept follows merges to the record that remains.
-func (m tenantMatcher) kept(record *store.Tenant) *store.Tenant {
+func (m tenantMatcher) kept(record *domain.Tenant) *domain.Tenant {
 	for m.mergeInto[record] != nil {
 		record = m.mergeInto[record]
 	}
@@ -147,7 +147,7 @@ func (m tenantMatcher) kept(record *store.Tenant) *store.Tenant {
 }
 
 // describe gives one person's rows the same tenant: record with its details corrected, or a new one.
-func (m tenantMatcher) describe(rows []*claim, record *store.Tenant) {
+func (m tenantMatcher) describe(rows []*claim, record *domain.Tenant) {
 	p := m.combine(rows)
 	tenant := apply.Tenant{Details: fact.Details{Phone: unlessBlank(p.Phone), Email: unlessBlank(p.Email)}}
 	if p.Name() != "" && (record == nil || p.Name() != record.FullName()) {
@@ -164,8 +164,8 @@ func (m tenantMatcher) describe(rows []*claim, record *store.Tenant) {
 	}
 }
 
-func (m tenantMatcher) correct(first *claim, record *store.Tenant, p rentroll.Person) {
-	if record.Source != store.Standalone {
+func (m tenantMatcher) correct(first *claim, record *domain.Tenant, p rentroll.Person) {
+	if record.Source != domain.Standalone {
 		return
 	}
 	if p.Name() != "" && record.FullName() != "" && !text.SameName(p.Name(), record.FullName()) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/spreadsheet/rentroll"
 	"hasp/internal/store"
@@ -29,7 +30,7 @@ type Upload struct {
 }
 
 // Upload keeps a file for the steps that follow. A file that is no spreadsheet is refused at once.
-func (s *Service) Upload(ctx context.Context, actor permission.Actor, at store.Location, fileName string, content []byte) (ulid string, err error) {
+func (s *Service) Upload(ctx context.Context, actor permission.Actor, at domain.Location, fileName string, content []byte) (ulid string, err error) {
 	req := Request{Location: at, FileName: tidyFileName(fileName), Content: content}
 	if req.Mapping, err = s.startingMapping(ctx, at); err != nil {
 		return "", err
@@ -48,7 +49,7 @@ func (s *Service) Upload(ctx context.Context, actor permission.Actor, at store.L
 }
 
 // startingMapping lets someone who mends a file and uploads it again keep the corrections that they had made.
-func (s *Service) startingMapping(ctx context.Context, at store.Location) (rentroll.Mapping, error) {
+func (s *Service) startingMapping(ctx context.Context, at domain.Location) (rentroll.Mapping, error) {
 	pending, err := store.Reading(ctx, s.db, func(tx *store.Tx) (string, error) { return tx.PendingMapping(at.ID) })
 	if err != nil {
 		return rentroll.Mapping{}, err

@@ -1,128 +1,104 @@
 package sheet
 
 import (
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"io"
 	"regexp"
 	"strings"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
 )
 
 var (
-	separatorLine = regexp.MustCompile(`^(?i)"?sep=([,;\t|])"?[,;\t ]*(?:\r\n|\r|\n)`)
+	separatorLine = regexp.MustCompile(`^(?i)"?sep=([,;\t|])"?[,;\t ]*\n`)
 	markup        = regexp.MustCompile(`^(?i)\s*<(?:\?xml|!doctype|html|table|head|meta|style|body)`)
+	// CR CR LF comes of translating line ends twice.
+	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 )
 
 func parseText(data []byte) (File, error) {
-	content, assumed, err := decode(data)
-	content = strings.TrimRight(strings.TrimLeft(content, "\ufeff"), "\x1a\x00")
+	content, assumed, err := text.Decode(data)
+	content = lineEnds.Replace(strings.TrimRight(content, "\x1a\x00"))
 	switch {
 	case err != nil || looksBinary(content):
 		return File{}, wrongFormat("not a spreadsheet")
 	case markup.MatchString(content):
 		return File{}, wrongFormat("a web page or XML, whatever its name says")
 	}
-	lines := splitter{rest: content}
+	var separator rune
 	if hint := separatorLine.FindStringSubmatch(content); hint != nil {
-		lines = splitter{rest: content[len(hint[0]):], separator: hint[1][0], row: 1}
+		content, separator = content[len(hint[0])-1:], rune(hint[1][0]) // its line still counts
 	} else {
-		lines.separator = findSeparator(content)
+		separator = findSeparator(content)
 	}
-	var (
-		table Table
-		rows  collector
-	)
-	for lines.rest != "" {
-		cells, fields, err := lines.next()
-		if err == nil {
-			err = rows.add(&table, lines.row, cells, fields)
+	table, err := readCSV(content, separator)
+	return File{Tables: []Table{table}, EncodingAssumed: assumed}, err
+}
+
+// readCSV is strict about quotes, since the library's lazy mode lets one stray quote swallow the rows
+// after it. Only if that fails does it try again, with the quotes that people type taken as text.
+func readCSV(content string, separator rune) (Table, error) {
+	table, err := readRecords(content, separator)
+	if errors.Is(err, csv.ErrQuote) || errors.Is(err, csv.ErrBareQuote) {
+		table, err = readRecords(requote(content, separator), separator)
+	}
+	if stray, ok := errors.AsType[*csv.ParseError](err); ok {
+		err = fault.New(fault.Invalid, "Row %d has a quotation mark that is not closed, so the rows after it cannot be told apart. Close it or take it out.", stray.StartLine)
+	}
+	return table, err
+}
+
+func readRecords(content string, separator rune) (table Table, err error) {
+	reader := csv.NewReader(strings.NewReader(content))
+	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
+	var rows collector
+	var cells []Cell
+	for wrapped := 0; err == nil; { // line breaks within values, which start no row
+		var record []string
+		record, err = reader.Read()
+		if stray, ok := errors.AsType[*csv.ParseError](err); ok {
+			stray.StartLine -= wrapped
 		}
 		if err != nil {
-			return File{}, err
+			break
 		}
+		line, _ := reader.FieldPos(0)
+		line, cells = line-wrapped, cells[:0]
+		for _, value := range record {
+			cells, wrapped = append(cells, textCell(value)), wrapped+strings.Count(value, "\n")
+		}
+		err = rows.add(&table, line, cells, len(record))
 	}
-	return File{Tables: []Table{table}, EncodingAssumed: assumed}, nil
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return table, err
 }
 
-// splitter cuts text into rows. encoding/csv will not do: it either refuses the inch
-// mark in 10" or, told to be lazy, lets one stray quote swallow the rows after it.
-type splitter struct {
-	rest      string
-	separator byte
-	row       int
-	cells     []Cell
+// requote takes the spaces from around quoted values, and quotes those such as 10" x 5" and "Bo" Fixture.
+func requote(content string, separator rune) string {
+	ends := regexp.QuoteMeta(string(separator)) + `\n`
+	value := regexp.MustCompile(`(?: *("(?:[^"]|"")*") *|((?: *"[^"` + ends + `]*"| *[^" ` + ends + `])[^` + ends + `]*))([` + ends + `]|$)`)
+	return value.ReplaceAllStringFunc(content, func(found string) string {
+		if !strings.Contains(found, `"`) {
+			return found
+		}
+		parts := value.FindStringSubmatch(found)
+		return cmp.Or(parts[1], `"`+strings.ReplaceAll(parts[2], `"`, `""`)+`"`) + parts[3]
+	})
 }
 
-// next returns the following row, which is valid until the next call, and how many values it had.
-func (s *splitter) next() (cells []Cell, fields int, err error) {
-	s.row++
-	s.cells = s.cells[:0]
-	for {
-		value, err := s.value()
-		if err != nil {
-			return nil, 0, err
-		}
-		if cell := textCell(value); fields < MaxColumns {
-			s.cells = append(s.cells, cell)
-		} else if cell.Text != "" {
-			return nil, 0, tooManyColumns(s.row)
-		}
-		fields++
-		if s.rest == "" || s.rest[0] != s.separator {
-			s.endLine()
-			return s.cells, fields, nil
-		}
-		s.rest = s.rest[1:]
-	}
-}
-
-// endLine passes LF, CR or CRLF, and the CR CR LF that comes of translating line ends twice.
-func (s *splitter) endLine() {
-	for _, end := range [...]string{"\r\r\n", "\r\n", "\n", "\r"} {
-		if rest, ok := strings.CutPrefix(s.rest, end); ok {
-			s.rest = rest
-			return
+// looksBinary tells a picture or an archive from text. Zero bytes do not count: exports pad with them.
+func looksBinary(content string) bool {
+	start := content[:min(len(content), 4096)]
+	controls := 0
+	for _, b := range []byte(start) {
+		if b != 0 && b < ' ' && strings.IndexByte("\t\n\r\f\x1b", b) < 0 {
+			controls++
 		}
 	}
-}
-
-func (s *splitter) value() (string, error) {
-	if quoted, ok := strings.CutPrefix(strings.TrimLeft(s.rest, " "), `"`); ok {
-		end := closingQuote(quoted)
-		if end >= 0 {
-			if after := strings.TrimLeft(quoted[end+1:], " "); after == "" || s.ends(after[0]) {
-				s.rest = after
-				return strings.ReplaceAll(quoted[:end], `""`, `"`), nil
-			}
-		}
-		// The quotes in `"Bo" Fixture` close within the value, so they are part of it.
-		if end < 0 || s.valueLength(quoted) < end {
-			return "", fault.New(fault.Invalid, "Row %d has a quotation mark that is not closed, so the rows after it cannot be told apart. Close it or take it out.", s.row)
-		}
-	}
-	n := s.valueLength(s.rest)
-	value := s.rest[:n]
-	s.rest = s.rest[n:]
-	return value, nil
-}
-
-func (s *splitter) ends(b byte) bool { return b == s.separator || b == '\n' || b == '\r' }
-
-func (s *splitter) valueLength(rest string) (n int) {
-	for n < len(rest) && !s.ends(rest[n]) {
-		n++
-	}
-	return n
-}
-
-// closingQuote finds the first quote that is not doubled, or returns -1.
-func closingQuote(s string) int {
-	for i := 0; i < len(s); i++ {
-		if s[i] == '"' {
-			if i+1 == len(s) || s[i+1] != '"' {
-				return i
-			}
-			i++
-		}
-	}
-	return -1
+	return controls > len(start)/50
 }

@@ -83,8 +83,9 @@ func TestEncodings(t *testing.T) {
 			t.Errorf("%v: got %q, assumed %t", e, got, file.EncodingAssumed)
 		}
 	}
-	if got := show(mustParse(t, []byte("1,Zoë\n2,Zo\xeb\n")).Tables[0]); got != "1:1|Zoë 2:2|Zoë" {
-		t.Errorf("two encodings in one file: got %q", got)
+	rows := mustParse(t, []byte(strings.Repeat("A101,Ada Sample,2025550143,12.00\r\n", 20)+"1,Renée")).Tables[0].Rows
+	if got := rows[20].At(1).Text; got != "Renée" {
+		t.Errorf("UTF-8 with one accent: got %q", got)
 	}
 }
 

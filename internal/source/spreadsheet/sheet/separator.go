@@ -8,15 +8,15 @@ import (
 // How much of a file is tried with each separator.
 const (
 	sampleRows  = 200
-	sampleBytes = 256 << 10
+	sampleBytes = 64 << 10
 )
 
 // findSeparator picks the separator under which the text looks most like a table.
 // Counting characters would not do: names, addresses and decimals are full of commas.
-func findSeparator(content string) byte {
+func findSeparator(content string) rune {
 	content = content[:min(len(content), sampleBytes)]
-	best, bestShape := byte(','), []int{0, 0, 0}
-	for _, separator := range []byte("\t;,|") {
+	best, bestShape := ',', []int{0, 0, 0}
+	for _, separator := range "\t;,|" {
 		if shape := tableShape(content, separator); slices.Compare(shape, bestShape) > 0 {
 			best, bestShape = separator, shape
 		}
@@ -26,14 +26,12 @@ func findSeparator(content string) byte {
 
 // tableShape rates a separator, weightiest first: whether it yields a row of
 // headings as wide as the usual row, how many rows it splits alike, and how wide they are.
-func tableShape(content string, separator byte) []int {
+func tableShape(content string, separator rune) []int {
 	var split, usual, widestHeading int
 	rowsOfWidth := map[int]int{}
-	for lines := (splitter{rest: content, separator: separator}); lines.rest != "" && lines.row < sampleRows; {
-		cells, fields, err := lines.next()
-		if err != nil {
-			break
-		}
+	table, _ := readCSV(content, separator) // as far as it can be read
+	for _, row := range table.Rows[:min(len(table.Rows), sampleRows)] {
+		cells, fields := row.Cells, row.Fields
 		if fields < 2 {
 			continue
 		}

@@ -152,6 +152,8 @@ func (c *collector) add(table *Table, number int, cells []Cell, fields int) erro
 	switch {
 	case len(cells) == 0:
 		return nil
+	case len(cells) > MaxColumns:
+		return tooManyColumns(number)
 	case len(table.Rows) == MaxRows+spareRows:
 		return TooManyRows()
 	case c.cells > maxCells:

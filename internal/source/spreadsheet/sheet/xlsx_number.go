@@ -2,7 +2,6 @@ package sheet
 
 import (
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/shopspring/decimal"
@@ -35,8 +34,7 @@ const (
 	significantDigits = 15
 )
 
-func builtInFormat(id string) numberFormat {
-	n, _ := strconv.Atoi(id)
+func builtInFormat(n int) numberFormat {
 	return numberFormat{date: 14 <= n && n <= 17 || n == 22 || 27 <= n && n <= 31 || 34 <= n && n <= 36 || 50 <= n && n <= 58}
 }
 

@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"bytes"
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -20,19 +21,26 @@ const typedRows = `<sheetData><row r="2">
 <c t="e"><v>#REF!</v></c><c><f>A1</f></c><c t="str"><f>""</f><v></v></c><c r="XFD2" s="1"/>
 </row></sheetData>`
 
+const office = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+
+var rootTag = regexp.MustCompile(`^<(workbook|worksheet|styleSheet|sst)`)
+
+func relationships(list string) string {
+	return `<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships">` + list + `</Relationships>`
+}
+
 // workbookOf builds a workbook of one sheet, with any parts replaced by others.
 func workbookOf(t testing.TB, content string, others map[string]string) []byte {
 	t.Helper()
 	parts := map[string]string{
-		"_rels/.rels":     `<Relationships><Relationship Id="1" Type="x/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
-		"xl/workbook.xml": `<workbook><sheets><sheet name="Units" r:id="1"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="1" Type="x/worksheet" Target="/xl/one.xml"/>
-			<Relationship Id="2" Type="x/styles" Target="styles.xml"/><Relationship Id="3" Type="x/sharedStrings" Target="strings.xml"/></Relationships>`,
+		"_rels/.rels":                relationships(`<Relationship Id="1" Type="` + office + `/officeDocument" Target="xl/workbook.xml"/>`),
+		"xl/workbook.xml":            `<workbook xmlns:r="` + office + `"><sheets><sheet name="Units" sheetId="1" r:id="1"/></sheets></workbook>`,
+		"xl/_rels/workbook.xml.rels": relationships(`<Relationship Id="1" Type="` + office + `/worksheet" Target="/xl/one.xml"/>`),
 		"xl/styles.xml": `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[$-409]d\-mmm\-yy"/><numFmt numFmtId="165" formatCode='"A-"000'/>
 			<numFmt numFmtId="166" formatCode='0.00" USD";[Red]0.00'/></numFmts><cellStyleXfs><xf numFmtId="14"/></cellStyleXfs>
 			<cellXfs><xf numFmtId="0"/><xf numFmtId="14"/><xf numFmtId="164"/><xf numFmtId="165"/><xf numFmtId="166"/></cellXfs></styleSheet>`,
-		"xl/strings.xml": `<sst><si><r><t>Ada </t></r><r><t>Sample</t></r><rPh><t>エイダ</t></rPh></si></sst>`,
-		"xl/one.xml":     "<worksheet>" + content + "</worksheet>",
+		"xl/sharedStrings.xml": `<sst><si><r><t>Ada </t></r><r><t>Sample</t></r><rPh><t>エイダ</t></rPh></si></sst>`,
+		"xl/one.xml":           "<worksheet>" + content + "</worksheet>",
 	}
 	maps.Copy(parts, others)
 	var out bytes.Buffer
@@ -40,7 +48,7 @@ func workbookOf(t testing.TB, content string, others map[string]string) []byte {
 	for name, content := range parts {
 		part, err := archive.Create(name)
 		if err == nil {
-			_, err = part.Write([]byte(content))
+			_, err = part.Write(rootTag.ReplaceAll([]byte(content), []byte(`$0 xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"`)))
 		}
 		if err != nil {
 			t.Fatal(err)
@@ -66,8 +74,8 @@ func TestWorkbookCellsKeepTheirTypes(t *testing.T) {
 }
 
 func TestOldMacWorkbooksCountFrom1904(t *testing.T) {
-	file := mustParse(t, workbookOf(t, `<row><c s="1"><v>43893</v></c></row>`, map[string]string{
-		"xl/workbook.xml": `<workbook><workbookPr date1904="1"/><sheets><sheet name="Old" state="hidden" r:id="1"/></sheets></workbook>`,
+	file := mustParse(t, workbookOf(t, `<sheetData><row><c s="1"><v>43893</v></c></row></sheetData>`, map[string]string{
+		"xl/workbook.xml": `<workbook xmlns:r="` + office + `"><workbookPr date1904="1"/><sheets><sheet name="Old" sheetId="1" state="hidden" r:id="1"/></sheets></workbook>`,
 	}))
 	if got := show(file.Tables[0]); got != "1:2024-03-04" || !file.Tables[0].Hidden {
 		t.Errorf("got %s, hidden %t", got, file.Tables[0].Hidden)
@@ -75,7 +83,7 @@ func TestOldMacWorkbooksCountFrom1904(t *testing.T) {
 }
 
 func TestAMergedValueFillsItsRows(t *testing.T) {
-	file := mustParse(t, workbookOf(t, `<row><c><v>1</v></c><c t="s"><v>0</v></c></row><row><c><v>2</v></c></row><row><c><v>3</v></c></row>
+	file := mustParse(t, workbookOf(t, `<sheetData><row><c><v>1</v></c><c t="s"><v>0</v></c></row><row><c><v>2</v></c></row><row><c><v>3</v></c></row></sheetData>
 		<mergeCells><mergeCell ref="B1:B2"/></mergeCells>`, nil))
 	if got := show(file.Tables[0]); got != "1:1|Ada Sample 2:2|Ada Sample 3:3" {
 		t.Errorf("got %s", got)
@@ -84,9 +92,9 @@ func TestAMergedValueFillsItsRows(t *testing.T) {
 
 func TestADamagedSheetIsNeverReadAsComplete(t *testing.T) {
 	for _, content := range []string{
-		`<worksheet><row><c><v>1</v></c></row>`,
-		`<worksheet><row><c><v>1</v></c></row><row><c><v>a & b</v></c></row></worksheet>`,
-		`<worksheet><row><c t="s"><v>9</v></c></row></worksheet>`,
+		`<worksheet><sheetData><row><c><v>1</v></c></row>`,
+		`<worksheet><sheetData><row><c><v>1</v></c></row><row><c><v>a & b</v></c></row></sheetData></worksheet>`,
+		`<worksheet><sheetData><row><c t="s"><v>9</v></c></row></sheetData></worksheet>`,
 	} {
 		file := mustParse(t, workbookOf(t, "", map[string]string{"xl/one.xml": content}))
 		wantRefusal(t, file.Tables[0].Err, fault.Invalid, "damaged")
@@ -110,17 +118,17 @@ func bomb(t testing.TB) []byte {
 func TestWorkbookLimits(t *testing.T) {
 	_, err := sheet.Parse(bomb(t))
 	wantRefusal(t, err, fault.TooLarge, "150 MB")
-	file := mustParse(t, workbookOf(t, `<row><c><v>`+strings.Repeat("1", 2<<20)+`</v></c></row>`, nil))
+	file := mustParse(t, workbookOf(t, `<sheetData><row><c><v>`+strings.Repeat("1", 2<<20)+`</v></c></row></sheetData>`, nil))
 	wantRefusal(t, file.Tables[0].Err, fault.TooLarge, "1 MB")
-	file = mustParse(t, workbookOf(t, `<row><c r="XFD1"><v>1</v></c></row>`, nil))
+	file = mustParse(t, workbookOf(t, `<sheetData><row><c r="XFD1"><v>1</v></c></row></sheetData>`, nil))
 	wantRefusal(t, file.Tables[0].Err, fault.TooLarge, "500 columns")
-	_, err = sheet.Parse(workbookOf(t, "", map[string]string{"_rels/.rels": ""}))
+	_, err = sheet.Parse(workbookOf(t, "", map[string]string{"_rels/.rels": relationships(""), "xl/workbook.xml": "<document/>"}))
 	wantRefusal(t, err, fault.Invalid, "not an .xlsx workbook")
 }
 
 func FuzzWorksheet(f *testing.F) {
 	f.Add(typedRows)
-	f.Add(`<row><c><v>1</v></c></row><row><c><v>2</v></c></row><mergeCell ref="A1:A9"/>`)
+	f.Add(`<sheetData><row><c><v>1</v></c></row><row><c><v>2</v></c></row></sheetData><mergeCell ref="A1:A9"/>`)
 	f.Fuzz(func(t *testing.T, content string) {
 		wantSoundRows(t, mustParse(t, workbookOf(t, content, nil)))
 	})

@@ -1,0 +1,70 @@
+package domain
+
+import (
+	"hasp/internal/base/fault"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
+)
+
+// UnitChange is one unit before and after a change.
+type UnitChange struct {
+	Before, After             Unit
+	TenantBefore, TenantAfter Tenant
+
+	Changed  bool // it gets a history entry
+	Named    bool // the change spoke of it; otherwise it only follows from something else
+	Created  bool
+	Adopted  bool // a source took it over
+	Turnover bool // a tenancy ended or began
+
+	Entered []LedgerEntry // its new ledger entries
+	Ledger  []rent.Entry  // from the latest opening on; whole only if the change was about money
+}
+
+// Result is what became of one change.
+type Result struct {
+	Unit    *UnitChange // nil if no unit was found or made
+	Refusal *fault.Error
+	Dropped fact.Kinds // what it mentioned, but newer news had already settled
+}
+
+// LosesAccess reports whether someone who could open the unit no longer can.
+func (u *UnitChange) LosesAccess() bool {
+	return u.Before.OpensForTenant() && (u.Turnover || !u.After.OpensForTenant())
+}
+
+// GainsAccess reports whether someone who could not open the unit now can.
+func (u *UnitChange) GainsAccess() bool {
+	return u.After.OpensForTenant() && (u.Turnover || !u.Before.OpensForTenant())
+}
+
+// Archives reports whether the change archives the unit.
+func (u *UnitChange) Archives() bool { return u.After.Archived() && !u.Before.Archived() }
+
+// LosesHardware reports whether the unit is left with neither a lock nor a gate.
+func (u *UnitChange) LosesHardware() bool {
+	had, has := u.Before.LockID != 0 || u.Before.HasEntryPoint, u.After.LockID != 0 || u.After.HasEntryPoint
+	return had && !has
+}
+
+// LosesKey reports whether a tenant stays permitted, but loses the key to the unit or to its last gate.
+func (u *UnitChange) LosesKey() bool {
+	lostLock := u.Before.LockID != 0 && u.After.LockID == 0
+	lostGate := u.Before.HasEntryPoint && !u.After.HasEntryPoint
+	return u.Before.OpensForTenant() && !u.LosesAccess() && (lostLock || lostGate)
+}
+
+// Account returns the unit's money as the change leaves it.
+func (u *UnitChange) Account() rent.Account {
+	return rent.Account{Standing: u.After.Standing(), Schedule: u.After.Billing.Rent, Entries: u.Ledger}
+}
+
+// PeriodsCharged returns for how many periods the change charges the unit rent.
+func (u *UnitChange) PeriodsCharged() (n int) {
+	for _, e := range u.Entered {
+		if e.Kind == rent.Due {
+			n++
+		}
+	}
+	return n
+}

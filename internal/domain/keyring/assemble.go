@@ -1,0 +1,122 @@
+package keyring
+
+import (
+	"slices"
+	"time"
+
+	"hasp/internal/domain"
+	"hasp/internal/domain/access"
+)
+
+// OfTenant returns the keys of a tenant who has these units, as given to an app that signed in
+// at issuedAt. Pages pass now. Every unit of theirs is listed, apart from archived ones.
+func OfTenant(site domain.Site, units []domain.Unit, now, issuedAt time.Time) Ring {
+	a := assembler{Ring{Location: site.Location}, now, issuedAt, site.Zones}
+	for i := range units {
+		if !units[i].Archived() {
+			a.addUnit(units[i], tenantLack(&units[i]))
+		}
+	}
+	for _, point := range site.EntryPoints {
+		a.Gates = append(a.Gates, a.tenantGate(point))
+	}
+	return a.fitted()
+}
+
+// OfStaff returns the keys to those of the units that a role may open, and to all of the site's gates.
+func OfStaff(site domain.Site, units []domain.Unit, role access.StaffRole, now, issuedAt time.Time) Ring {
+	a := assembler{Ring{Location: site.Location}, now, issuedAt, site.Zones}
+	for i := range units {
+		if role.Opens(units[i].Decision.Outcome) {
+			a.addUnit(units[i], Nothing)
+		}
+	}
+	for _, point := range site.EntryPoints {
+		a.Gates = append(a.Gates, GateKey{EntryPoint: point, Zones: a.zonesOf(point), Key: Key{ExpiresAt: issuedAt.Add(OfflineFor)}})
+	}
+	return a.fitted()
+}
+
+// assembler settles who is let in first, and looks at locks last, since a unit with no lock still earns its gates.
+type assembler struct {
+	Ring
+	now, issuedAt time.Time
+	zones         []domain.Zone
+}
+
+func tenantLack(unit *domain.Unit) Lack {
+	switch {
+	case unit.OpensForTenant():
+		return Nothing
+	case unit.Decision.Outcome.Permitted():
+		return NotMovedIn
+	default:
+		return NotPermitted
+	}
+}
+
+func (a *assembler) addUnit(unit domain.Unit, lack Lack) {
+	key := Key{Lack: lack, ExpiresAt: expiry(&unit, a.issuedAt)}
+	if key.Held() && !key.ExpiresAt.After(a.now) {
+		key.Lack = DecisionDue
+	}
+	a.Units = append(a.Units, UnitKey{unit, key})
+}
+
+func (a *assembler) zonesOf(point domain.EntryPoint) []domain.Zone {
+	return slices.DeleteFunc(slices.Clone(a.zones), func(z domain.Zone) bool { return !slices.Contains(point.Zones, z.ID) })
+}
+
+// tenantGate gives a gate's key for as long as any unit behind it lets the tenant in.
+func (a *assembler) tenantGate(point domain.EntryPoint) GateKey {
+	held := GateKey{EntryPoint: point}
+	lacked := GateKey{EntryPoint: point, Zones: a.zonesOf(point), Key: Key{Lack: NoUnitsBehind}}
+	for _, zone := range lacked.Zones {
+		earnedBefore := len(held.Through)
+		for _, u := range a.Units {
+			switch {
+			case u.Unit.ZoneID != zone.ID:
+			case u.Held():
+				held.Through = append(held.Through, u.Unit.Name)
+				if u.ExpiresAt.After(held.ExpiresAt) {
+					held.ExpiresAt = u.ExpiresAt
+				}
+			default:
+				lacked.Through = append(lacked.Through, u.Unit.Name)
+				if lacked.Lack != DecisionDue {
+					lacked.Lack = u.Lack
+				}
+			}
+		}
+		if len(held.Through) > earnedBefore {
+			held.Zones = append(held.Zones, zone)
+		}
+	}
+	if len(held.Through) == 0 {
+		return lacked
+	}
+	return held
+}
+
+// fitted ties each key that has been earned to its lock.
+func (a *assembler) fitted() Ring {
+	for i := range a.Units {
+		a.Units[i].fit(a.Units[i].Unit.LockID)
+	}
+	for i := range a.Gates {
+		gate := &a.Gates[i]
+		if gate.EntryPoint.LockID == 0 && gate.Lack != NoUnitsBehind {
+			gate.Lack = NoLock // it opens for nobody, whatever the units behind it say
+		}
+		gate.fit(gate.EntryPoint.LockID)
+	}
+	return a.Ring
+}
+
+func (k *Key) fit(lock domain.LockID) {
+	if k.Held() && lock == 0 {
+		k.Lack = NoLock
+	} else if k.Held() {
+		k.Lock.ID = lock
+	}
+}

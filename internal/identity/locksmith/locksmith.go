@@ -1,0 +1,41 @@
+// Package locksmith makes the secrets that open locks.
+package locksmith
+
+import (
+	"cmp"
+
+	"hasp/internal/base/crypt"
+	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
+	"hasp/internal/domain"
+	"hasp/internal/store"
+)
+
+// Locksmith makes locks and reads their keys, which are stored encrypted.
+type Locksmith struct{ box crypt.Box }
+
+// New returns a locksmith that encrypts with the install's key.
+func New(key crypt.Key) Locksmith { return Locksmith{key.Box("lock keys")} }
+
+// FindOrAdd returns the location's lock with that serial. If there is none it adds one, with a generated key.
+func (s Locksmith) FindOrAdd(tx *store.Tx, at domain.Location, typedSerial string) (domain.Lock, error) {
+	serial, err := text.Line(typedSerial, text.MaxLength)
+	if err != nil {
+		return domain.Lock{}, fault.Field("serial", "%s", err)
+	}
+	if serial == "" {
+		return domain.Lock{}, fault.Field("serial", "Enter the serial number on the lock.")
+	}
+	lock, err := tx.LockBySerial(at.ID, serial)
+	if !fault.Is(err, fault.NotFound) {
+		return lock, err
+	}
+	lock = domain.Lock{CompanyID: at.CompanyID, LocationID: at.ID, Name: serial, Serial: serial, SealedKey: s.Seal("")}
+	return lock, tx.InsertLock(&lock)
+}
+
+// Seal encrypts a lock's key, or a generated one if it is blank.
+func (s Locksmith) Seal(key string) []byte { return s.box.Seal([]byte(cmp.Or(key, crypt.NewToken()))) }
+
+// Key returns a lock's key in the clear. It must never be logged or shown on a page.
+func (s Locksmith) Key(lock domain.Lock) ([]byte, error) { return s.box.Open(lock.SealedKey) }

@@ -1,0 +1,117 @@
+// Package tenants reads all that a tenant holds, and their history.
+package tenants
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"hasp/internal/domain"
+	"hasp/internal/domain/keyring"
+	"hasp/internal/identity/permission"
+	"hasp/internal/store"
+)
+
+// Service reads tenants on behalf of an actor.
+type Service struct{ db *store.DB }
+
+// New returns a service over db.
+func New(db *store.DB) *Service { return &Service{db} }
+
+// Detail is everything about one tenant, apart from their history.
+type Detail struct {
+	domain.Tenant
+	Location domain.Location
+	Now      time.Time
+	Records  []domain.TenantID // their own, and those merged into it
+	Holdings []domain.Answer   // one for each of their units, the unmatched ones last
+	Keys     keyring.Ring
+	Alike    []domain.Tenant // other records here that may be the same person
+	Zones    []domain.Zone   // those that their units are in
+}
+
+// Editable reports whether staff keep this record. Otherwise its source does.
+func (d *Detail) Editable() bool { return d.Source == domain.Standalone }
+
+// Detail returns the tenant with that ULID or, for a merged record, the one that was kept.
+func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid string) (*Detail, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (d *Detail, err error) {
+		d = &Detail{Now: tx.Now}
+		if d.Tenant, err = tx.Tenant(actor.Scope, ulid); err != nil {
+			return nil, err
+		}
+		if d.Tenant, err = tx.TenantKept(d.Tenant); err != nil {
+			return nil, err
+		}
+		if d.Records, err = tx.TenantRecords(d.ID); err != nil {
+			return nil, err
+		}
+		if err = d.loadKeys(tx); err != nil {
+			return nil, err
+		}
+		if d.Alike, err = tx.TenantsLike(d.Tenant); err != nil {
+			return nil, err
+		}
+		return d, d.loadHoldings(tx)
+	})
+}
+
+func (d *Detail) loadHoldings(tx *store.Tx) error {
+	var households []domain.Household
+	linked := make([]domain.Unit, len(d.Keys.Units))
+	for i := range d.Keys.Units {
+		linked[i] = d.Keys.Units[i].Unit
+		households = append(households, domain.Household{Location: d.Location, Units: linked, Subject: i})
+	}
+	unmatched, err := tx.UnmatchedUnitsOf(d.Tenant)
+	if err != nil {
+		return err
+	}
+	for i := range unmatched {
+		households = append(households, domain.Household{Location: d.Location, Units: unmatched[i : i+1]})
+	}
+	d.Holdings = make([]domain.Answer, len(households))
+	for i, h := range households {
+		if d.Holdings[i], err = h.Answer(tx.Account, tx.Now); err != nil {
+			return err
+		}
+	}
+	d.Zones = slices.DeleteFunc(d.Zones, func(z domain.Zone) bool {
+		return !slices.ContainsFunc(d.Holdings, func(a domain.Answer) bool { return a.Unit.ZoneID == z.ID })
+	})
+	return nil
+}
+
+// History is a page of the changes to a tenant's units, newest first.
+type History struct {
+	Entries []domain.HistoryEntry
+	Next    int64 // where the next page starts, or zero at the end
+}
+
+// History returns a page that starts below an entry's id or, given zero, at the newest.
+func (s *Service) History(ctx context.Context, d *Detail, before int64, size int) (History, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (History, error) {
+		entries, err := tx.TenantHistory(d.Records, domain.ID[domain.HistoryEntry](before), size+1)
+		if len(entries) <= size {
+			return History{Entries: entries}, err
+		}
+		return History{entries[:size], int64(entries[size-1].ID)}, err
+	})
+}
+
+// Others returns the records that a tenant could be merged into, by name.
+func (s *Service) Others(ctx context.Context, d *Detail) ([]domain.Tenant, error) {
+	all, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsByName(d.LocationID) })
+	return slices.DeleteFunc(all, func(t domain.Tenant) bool { return t.ID == d.ID }), err
+}
+
+func (d *Detail) loadKeys(tx *store.Tx) error {
+	site, err := tx.Site(d.LocationID)
+	if err != nil {
+		return err
+	}
+	units, err := tx.UnitsOfTenant(d.ID)
+	d.Location, d.Zones, d.Keys = site.Location, site.Zones, keyring.OfTenant(site, units, tx.Now, tx.Now)
+	return cmp.Or(err, d.Keys.FillLocks(tx.LockByID))
+}

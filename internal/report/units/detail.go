@@ -1,0 +1,86 @@
+package units
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"hasp/internal/domain"
+	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
+	"hasp/internal/domain/forecast"
+	"hasp/internal/identity/permission"
+	"hasp/internal/store"
+)
+
+// Detail is everything about one unit, apart from its history.
+type Detail struct {
+	domain.ListedUnit
+	Household   domain.Household
+	Answer      domain.Answer
+	Now         time.Time
+	KeptByHand  fact.Kinds      // the facts that staff may edit
+	Ruling      domain.Override // the override in force, if there is one
+	Without     access.Outcome  // what it would be without that override
+	Trace       access.Trace
+	Forecast    forecast.Forecast
+	Zones       []domain.Zone // all of the location's
+	EntryPoints []domain.EntryPoint
+}
+
+// Overridden reports whether an override is in force.
+func (d *Detail) Overridden() bool { return d.Override.InForce(d.Now) }
+
+// Keeper returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
+func (d *Detail) Keeper(o access.Outcome) domain.SourceType {
+	return d.Household.Keeper(&d.Unit, o)
+}
+
+// Detail returns the unit with that ULID.
+func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid string) (*Detail, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (*Detail, error) { return loadDetail(tx, actor.Scope, ulid) })
+}
+
+// DetailIn is Detail for a token, whose right to read the caller has checked.
+func (s *Service) DetailIn(ctx context.Context, scope domain.Scope, ulid string) (*Detail, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Detail, error) { return loadDetail(tx, scope, ulid) })
+}
+
+func loadDetail(tx *store.Tx, scope domain.Scope, ulid string) (d *Detail, err error) {
+	d = &Detail{Now: tx.Now}
+	if d.ListedUnit, err = tx.ListedUnit(scope, ulid); err != nil {
+		return nil, err
+	}
+	if d.Household, err = tx.HouseholdOf(d.Unit); err != nil {
+		return nil, err
+	}
+	if d.Answer, err = d.Household.Answer(tx.Account, tx.Now); err != nil {
+		return nil, err
+	}
+	d.KeptByHand = d.Household.Location.Sources.KeptByHand(d.Source.Type)
+	d.Trace, d.Forecast = d.Household.Trace(tx.Now), d.Household.Forecast(tx.Now)
+	if d.Overridden() {
+		d.Without = d.Household.WithoutOverride(tx.Now)
+		if d.Ruling, err = tx.LatestOverride(d.ID); err != nil {
+			return nil, err
+		}
+	}
+	if d.Zones, err = tx.Zones(d.LocationID); err != nil {
+		return nil, err
+	}
+	d.EntryPoints, err = tx.EntryPoints(d.LocationID)
+	d.EntryPoints = slices.DeleteFunc(d.EntryPoints, func(e domain.EntryPoint) bool { return !slices.Contains(e.Zones, d.ZoneID) })
+	return d, err
+}
+
+// History returns a page of a unit's history, newest first. The unit's version is the number of entries.
+func (s *Service) History(ctx context.Context, d *Detail, page domain.Page) ([]domain.HistoryEntry, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.HistoryEntry, error) {
+		return tx.History(d.ID, d.Version-int64((page.Number-1)*page.Size), page.Size)
+	})
+}
+
+// Tenants returns the people who could move into a unit, by name.
+func (s *Service) Tenants(ctx context.Context, d *Detail) ([]domain.Tenant, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsByName(d.LocationID) })
+}
