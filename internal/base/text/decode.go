@@ -12,7 +12,7 @@ import (
 // Decode returns a text file's content without its byte order mark. Assumed
 // says that it was not Unicode, and was taken to be Windows-1252.
 func Decode(data []byte) (content string, assumed bool, err error) {
-	name := chardet.Detect(data).Charset
+	name := strings.TrimSuffix(chardet.Detect(data).Charset, "-SIG")
 	// A few accented names are too little for it to go on: it takes UTF-8 with one é for a Mac's code page.
 	if !strings.HasPrefix(name, "UTF") {
 		if name, assumed = "UTF-8", !utf8.Valid(data); assumed {

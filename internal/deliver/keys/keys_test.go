@@ -150,7 +150,7 @@ func TestStaffGetTheUnitsThatTheirRoleOpens(t *testing.T) {
 func TestSecretIsTheLocksOwn(t *testing.T) {
 	s := newSite(t)
 	lock := must(store.Reading(t.Context(), s.db, func(tx *store.Tx) (domain.Lock, error) { return tx.LockBySerial(s.location.ID, "A1") }))
-	if diff := cmp.Diff(must(s.smith.Key(lock)), must(s.ring().Units[0].Lock.Secret(s.smith))); diff != "" {
+	if diff := cmp.Diff(must(s.smith.Key(lock)), must(s.smith.Key(s.ring().Units[0].Lock))); diff != "" {
 		t.Error(diff)
 	}
 }
