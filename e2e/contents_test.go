@@ -11,7 +11,7 @@ import (
 	"hasp/internal/store"
 )
 
-// contentsOf returns every row of every table as text, read past the store. Notices, which SQLite keeps in memory, are left out.
+// contentsOf returns every row of every table as text, read past the store. Leases, which SQLite keeps in memory, are left out.
 func contentsOf(site *harness.Site) map[string]string {
 	driver, address := "sqlite", filepath.Join(site.Config.DataDir, store.FileName)
 	tables := `SELECT name FROM sqlite_schema WHERE type = 'table'`

@@ -15,6 +15,7 @@ import (
 func TestTheFirstDay(t *testing.T) {
 	t.Parallel()
 	site := harness.Start(t)
+	site.StartWorkers()
 	token, err := site.Locations.SetupToken(t.Context())
 	site.Must(err)
 	roll, err := filepath.Abs(plainRoll)

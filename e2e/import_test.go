@@ -60,6 +60,13 @@ type office struct {
 }
 
 func openOffice(t *testing.T) office {
+	o := idleOffice(t)
+	o.site.StartWorkers()
+	return o
+}
+
+// idleOffice has nothing working its jobs yet.
+func idleOffice(t *testing.T) office {
 	t.Parallel()
 	site := harness.Start(t)
 	company := site.Company("Harbor Storage")
@@ -175,7 +182,7 @@ func (o office) holdWrites() (release func()) {
 		done <- o.site.DB.WriteBulk(o.site.T.Context(), func(tx *store.Tx) error {
 			locations, err := tx.Locations(domain.Everything, domain.Page{})
 			if err == nil {
-				err = tx.HoldLocation(locations[0].ID)
+				err = tx.LockLocation(locations[0].ID)
 			}
 			close(held)
 			<-released
@@ -190,11 +197,9 @@ func (o office) holdWrites() (release func()) {
 }
 
 func TestALongImportShowsProgress(t *testing.T) {
-	o := openOffice(t)
-	preview := o.preview(mayRoll)
-	release := o.holdWrites()
-	progress := preview.Submit("Import 4 units")
-	release()
+	o := idleOffice(t)
+	progress := o.preview(mayRoll).Submit("Import 4 units")
+	o.site.StartWorkers()
 	o.await(progress.Says("The import carries on", "of 3")).Says("Imported 4 units")
 }
 

@@ -106,7 +106,7 @@ func TestSearchIsPagedAndBounded(t *testing.T) {
 	t.Parallel()
 	h := openHelpdesk(t)
 	var batch apply.Batch
-	for n := range search.MostMatches + 1 {
+	for n := range search.MaxMatches + 1 {
 		batch.Changes = append(batch.Changes, apply.Change{Name: fact.Set(fmt.Sprintf("AB%03d", n)), Listed: fact.Set(true)})
 	}
 	h.run(batch)

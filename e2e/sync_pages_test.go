@@ -16,6 +16,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 )
@@ -168,7 +169,7 @@ func TestSyncHealthInABrowser(t *testing.T) {
 	s.PMS.Inject(fake.Fault{Kind: fake.Outage, After: 1})
 	failed := s.Sweep()
 	s.PMS.Heal()
-	s.notify(fake.Event{Kind: fake.OverlockApplied, ID: "event-1", At: s.Clock.Now(), Unit: fake.Unit{ID: 7}})
+	s.notify(fakewire.Event{Kind: fakewire.OverlockApplied, ID: "event-1", At: s.Clock.Now(), Unit: fake.Unit{ID: 7}})
 	for n := 1; n <= 6; n++ {
 		s.fallBehind(fmt.Sprint("A", n))
 	}

@@ -17,6 +17,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 )
@@ -46,7 +47,7 @@ func TestAStorEdgeOverlockOutlastsSweepsAndOlderNews(t *testing.T) {
 	s.Connect(pmssynctest.StorEdge)
 	s.Clock.Advance(time.Minute)
 	s.Must(s.PMS.Overlock("A1", true))
-	applied := fake.Event{Kind: fake.OverlockApplied, ID: "event-2", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")}
+	applied := fakewire.Event{Kind: fakewire.OverlockApplied, ID: "event-2", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")}
 	s.notify(applied)
 	s.expect("A1", access.PMSLockout)
 	version := s.Unit("A1").Version
@@ -59,13 +60,13 @@ func TestAStorEdgeOverlockOutlastsSweepsAndOlderNews(t *testing.T) {
 	s.admin = s.site.As(s.company, permission.Admin)
 
 	s.notify(applied)
-	s.notify(fake.Event{Kind: fake.OverlockRemoved, ID: "event-1", At: applied.At.Add(-time.Second), Unit: applied.Unit})
+	s.notify(fakewire.Event{Kind: fakewire.OverlockRemoved, ID: "event-1", At: applied.At.Add(-time.Second), Unit: applied.Unit})
 	s.expect("A1", access.PMSLockout)
 	if now := s.Unit("A1").Version; now != version {
 		t.Errorf("A1 went from version %d to %d", version, now)
 	}
 
-	s.notify(fake.Event{Kind: fake.OverlockRemoved, ID: "event-3", At: s.Clock.Now(), Unit: applied.Unit})
+	s.notify(fakewire.Event{Kind: fakewire.OverlockRemoved, ID: "event-3", At: s.Clock.Now(), Unit: applied.Unit})
 	s.notify(applied)
 	s.expect("A1", access.Active)
 }
@@ -185,7 +186,7 @@ func TestNothingSecretFromAPMSIsStoredLoggedOrShown(t *testing.T) {
 	s := newSynced(t, 2, func(c *app.Config) {
 		c.Logger = slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	})
-	secrets, seen := fake.Secrets(), map[string]string{}
+	secrets, seen := fakewire.Secrets(), map[string]string{}
 	look := func(vendor string) {
 		seen[vendor+" rows"] = fmt.Sprint(contentsOf(s.site))
 		files, err := filepath.Glob(filepath.Join(s.Config.DataDir, store.FileName+"*"))
@@ -198,8 +199,8 @@ func TestNothingSecretFromAPMSIsStoredLoggedOrShown(t *testing.T) {
 		seen[vendor+" preview"] = s.preview(vendor).Body
 		s.Approve()
 		s.Finish(s.Sync.FetchUnit(t.Context(), s.Admin, s.Unit("A1").ULID))
-		if _, sends := s.Server.(fake.Notifier); sends {
-			s.notify(fake.Event{Kind: fake.MovedIn, ID: "event-1", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")})
+		if _, sends := s.Server.(fakewire.Notifier); sends {
+			s.notify(fakewire.Event{Kind: fakewire.MovedIn, ID: "event-1", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")})
 			secrets = append(secrets, s.admin.Get("/sync").Texts("#webhook .secret code")[1])
 		}
 		for _, kind := range []fake.FaultKind{fake.ErrorIn200, fake.Outage, fake.Reject} {

@@ -216,7 +216,7 @@ func TestTwoServersRefuseTheLaterOfTwoEditsToALocation(t *testing.T) {
 func TestTwoServersTakeTheirHoldsInOneOrder(t *testing.T) {
 	p := pairOf(openOffice(t))
 	places := [2]domain.Location{p.location(), p.site.Location(p.company, "Yard")}
-	// A new id takes the company's hold on ids, and a known one takes only locations.
+	// A new id takes the company's lock on ids, and a known one takes only locations.
 	push := func(server, first int, id string) apitest.Reply {
 		const unit = `{"crm_unit_id": "%s at %d", "location_id": %q, "occupied": true, "pms_tenant_id": "T1"}`
 		return p.partners[server].Send("PATCH /units", `{"units": [`+

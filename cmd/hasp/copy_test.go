@@ -16,6 +16,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/ops/jobs/jobargs"
+	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -106,7 +107,7 @@ func TestCopyMovesAWholeInstall(t *testing.T) {
 	s.must(err)
 	s.must(moved.DB.Write(ctx, askForSweep))
 	s.must(moved.Start(ctx))
-	s.must(moved.Jobs.Idle(ctx))
+	s.must(jobstest.Idle(ctx, moved.DB))
 	if diff := cmp.Diff([]string{"pms_read bulk completed"}, s.query(target, `SELECT kind, queue, state::text FROM river_job`)); diff != "" {
 		t.Error(diff)
 	}

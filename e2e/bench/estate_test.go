@@ -147,15 +147,15 @@ func spell(n int) string {
 // sweep applies a roster, and calls each hook once it has committed.
 func (e *estate) sweep(location int, roster []apply.Change, committed ...func()) (plan *apply.Plan) {
 	err := e.DB.WriteBulk(e.b.Context(), func(tx *store.Tx) (err error) {
-		for _, hook := range committed {
-			tx.AfterCommit(hook)
-		}
 		plan, err = apply.RunWhole(tx, apply.Batch{
 			Location: e.locations[location].ID, Author: domain.Author{Name: "PMS", Via: domain.ViaSweep},
 			Source: source, Connect: true, Reads: fact.All, Roster: true, ObservedAt: tx.Now, Changes: roster,
 		})
 		return err
 	})
+	for _, hook := range committed {
+		hook()
+	}
 	if err != nil {
 		e.b.Error(err)
 	}

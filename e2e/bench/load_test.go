@@ -142,17 +142,17 @@ func BenchmarkListBesideSweeps(b *testing.B) {
 	swept := commits.Load()
 
 	u := read(e, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsNamed(e.locations[0].ID, "A100") })[0]
-	var mostWaited int64
+	var maxWaited int64
 	for n := range 50 {
 		before := commits.Load()
 		_, err := e.Units.Do(b.Context(), e.admin, u.ULID, unit.SetOverride(access.Override{Kind: access.ExemptOverride}, fmt.Sprint("Note ", n)), unit.Seen{})
 		must(b, err)
-		mostWaited = max(mostWaited, commits.Load()-before)
+		maxWaited = max(maxWaited, commits.Load()-before)
 	}
 	stop.Store(true)
 	sweeping.Wait()
 
 	reportRatio(fmt.Sprintf("Unit list's p99 beside %d sweeps, against idle", swept), percentile(busy, 99), percentile(idle, 99), 3)
 	report("Failed requests beside sweeps", fmt.Sprint(failed, " of ", len(busy)), "none", failed == 0)
-	report("Sweeps that an override waited for, at worst of 50", fmt.Sprint(mostWaited), "at most 1", mostWaited <= 1)
+	report("Sweeps that an override waited for, at worst of 50", fmt.Sprint(maxWaited), "at most 1", maxWaited <= 1)
 }

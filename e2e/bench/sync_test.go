@@ -15,8 +15,9 @@ import (
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
+	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/source/pms"
-	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pms/urlfeed"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
@@ -35,8 +36,8 @@ func BenchmarkWebhook(b *testing.B) {
 	waits := make([]time.Duration, 300)
 	for n := range waits {
 		site.Clock.Advance(time.Second)
-		event := fake.Event{Kind: []fake.EventKind{fake.OverlockApplied, fake.OverlockRemoved}[n%2], ID: strconv.Itoa(n), At: site.Clock.Now(), Unit: site.PMS.Unit("A1")}
-		request, err := site.Server.(fake.Notifier).Webhook(address, setup.WebhookSecret, event)
+		event := fakewire.Event{Kind: []fakewire.EventKind{fakewire.OverlockApplied, fakewire.OverlockRemoved}[n%2], ID: strconv.Itoa(n), At: site.Clock.Now(), Unit: site.PMS.Unit("A1")}
+		request, err := site.Server.(fakewire.Notifier).Webhook(address, setup.WebhookSecret, event)
 		must(b, err)
 		waits[n] = timed(func() {
 			reply, err := http.DefaultClient.Do(request)
@@ -80,7 +81,7 @@ func BenchmarkFleet(b *testing.B) {
 			_, err := e.Sync.SyncNow(b.Context(), e.admin, location.ULID)
 			must(b, err)
 		}
-		must(b, e.Jobs.Idle(b.Context()))
+		must(b, jobstest.Idle(b.Context(), e.DB))
 	})
 	share := interval * time.Duration(locations) / fullFleet
 	report("Sweeping "+text.Count(locations, "location")+" of 1,000 units, 1% changed", took.Round(time.Second).String(), "inside "+share.String(), took <= share)
@@ -91,7 +92,7 @@ func BenchmarkFleet(b *testing.B) {
 	}
 }
 
-// changedSince adds up a location's sweeps, since a scheduled one may bring the news before the one that was asked for.
+// changedSince adds up a location's sweeps, since a scheduled one may bring the change before the one that was asked for.
 func (e *estate) changedSince(began time.Time, location domain.Location) (units int) {
 	for _, run := range read(e, func(tx *store.Tx) ([]domain.SyncRun, error) { return tx.SyncRuns(location.ID, store.RunFilter{}, 10) }) {
 		if run.Status != domain.RunSucceeded {
@@ -135,7 +136,7 @@ func (e *estate) connectFeed(admin permission.Actor, location domain.Location, a
 		"move_in_field": "MoveIn", "paid_through_field": "Paid", "balance_field": "Balance",
 	})
 	must(e.b, err)
-	must(e.b, e.Jobs.Idle(ctx))
+	must(e.b, jobstest.Idle(ctx, e.DB))
 	review, err := e.Sync.Review(ctx, admin, location.ULID, nil)
 	must(e.b, err)
 	_, err = e.Sync.Approve(ctx, admin, location.ULID, nil, review.Digest())

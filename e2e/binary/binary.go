@@ -17,7 +17,7 @@ import (
 )
 
 // patience is generous because it is used up only by a test that fails.
-const patience = 2 * time.Minute
+const timeout = 2 * time.Minute
 
 var buildDir string
 
@@ -97,7 +97,7 @@ func (i *Install) Refuses(reason string, args ...string) {
 // Eventually waits for something that another process is to bring about.
 func Eventually(t testing.TB, what string, happened func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !happened(); time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(timeout); !happened(); time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatalf("gave up waiting until %s", what)
 		}

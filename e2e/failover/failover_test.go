@@ -164,7 +164,7 @@ func (f *failover) status() domain.RunStatus {
 	return pmssynctest.Read(f.Site, func(tx *store.Tx) (domain.SyncRun, error) { return tx.SyncRunByID(f.sweep.ID) }).Status
 }
 
-// expectSweep checks how the sweep stands, and how many units have its news.
+// expectSweep checks how the sweep stands, and how many units have its facts.
 func (f *failover) expectSweep(status domain.RunStatus, changed int) {
 	f.T.Helper()
 	units := pmssynctest.Read(f.Site, func(tx *store.Tx) ([]domain.Unit, error) { return tx.UnitsAt(f.Place.ID) })
@@ -210,7 +210,7 @@ func TestAServerKilledWhileItsSweepWritesLosesNothing(t *testing.T) {
 	f.partner.servers[0].Kill()
 	obstacle.Clear()
 
-	// To begin again the other server must hold the location, so the dead one's transaction has ended.
+	// To begin again the other server must lock the location, so the dead one's transaction has ended.
 	binary.Eventually(t, "the other server is reading the PMS", resumed)
 	f.expectSweep(domain.RunRunning, 0)
 	f.command().Run("check")

@@ -20,6 +20,7 @@ import (
 	"hasp/internal/base/money"
 	"hasp/internal/domain"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
@@ -153,7 +154,7 @@ func (s *site) askForSweep(batch int) error {
 			return err
 		}
 	}
-	r, _, err := fake.Post(s.server.URL+s.swept.WebhookPath, fake.Object{"id": rand.Text(), "type": "unit.deleted", "time": time.Now().UTC()})
+	r, _, err := fakewire.Post(s.server.URL+s.swept.WebhookPath, fakewire.Object{"id": rand.Text(), "type": "unit.deleted", "time": time.Now().UTC()})
 	if err == nil {
 		r.Header.Set("Authorization", "Bearer "+s.swept.WebhookSecret)
 	}

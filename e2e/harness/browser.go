@@ -19,8 +19,8 @@ import (
 	"hasp/internal/store/storetest"
 )
 
-// patience bounds each step. It is long because a busy machine is slow, and costs nothing when all is well.
-const patience = 45 * time.Second
+// timeout bounds each step. It is long because a busy machine is slow, and costs nothing when all is well.
+const timeout = 45 * time.Second
 
 // Browser is a tab in Chromium. Errors in its console, which include breaches of the content policy, fail the test.
 type Browser struct {
@@ -169,7 +169,7 @@ func (b *Browser) See(phrase string) *Browser {
 // Wait waits until a JavaScript expression is true, across any navigation.
 func (b *Browser) Wait(expression string) *Browser {
 	b.site.T.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, timeout)
 	defer cancel()
 	poll := time.NewTicker(20 * time.Millisecond)
 	defer poll.Stop()
@@ -194,7 +194,7 @@ func Eval[T any](b *Browser, expression string) T {
 
 func run[T any](b *Browser, action chromedp.Action[T]) T {
 	b.site.T.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.ctx, timeout)
 	defer cancel()
 	value, err := chromedp.Run(ctx, action)
 	b.site.Must(err)

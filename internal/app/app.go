@@ -105,7 +105,7 @@ func Open(ctx context.Context, config Config) (*App, error) {
 		return nil, fmt.Errorf("make the data folder: %w", err)
 	}
 	a := &App{Config: config, Log: config.Logger}
-	err := a.hold(shareFolder)
+	err := a.keepLock(shareFolder)
 	if err == nil {
 		a.DB, err = store.Open(ctx, cmp.Or(config.Database, config.sqliteFile()), config.Clock)
 	}
@@ -157,7 +157,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 // Start does what must precede the first request, and starts the background workers. Only a server calls it.
 // The workers outlive ctx, so that requests still being answered at shutdown have them; Close stops them.
 func (a *App) Start(ctx context.Context) error {
-	if err := a.hold(lockServer); err != nil {
+	if err := a.keepLock(lockServer); err != nil {
 		return err
 	}
 	if err := a.CatchUp(ctx); err != nil {
@@ -173,10 +173,10 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.ComingUp.CloseDays)
-	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.ForgetExpired)
-	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.ForgetExpired)
-	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotency.ForgetExpired(ctx, a.DB) })
-	a.workers.every(time.Hour, "forget expired uploads", a.Imports.ForgetExpired)
+	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.DeleteExpired)
+	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.DeleteExpired)
+	a.workers.every(time.Hour, "forget expired API replies", func(ctx context.Context) error { return idempotency.DeleteExpired(ctx, a.DB) })
+	a.workers.every(time.Hour, "forget expired uploads", a.Imports.DeleteExpired)
 	return nil
 }
 

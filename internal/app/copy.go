@@ -26,7 +26,7 @@ func (a *App) CopyTo(ctx context.Context, url string) (result Copy, err error) {
 		return result, errors.New("the database to copy to must be a postgres:// URL")
 	}
 	// Whatever a server wrote after the copy would be left behind.
-	if err := a.hold(lockServer); err != nil {
+	if err := a.keepLock(lockServer); err != nil {
 		return result, err
 	}
 	target, err := store.Open(ctx, url, a.Config.Clock)

@@ -34,8 +34,8 @@ func takeLock(dir, name string, try func(*flock.Flock) (bool, error), refusal st
 	return lock, nil
 }
 
-// hold keeps a lock until the install is closed. PostgreSQL needs none.
-func (a *App) hold(take func(dir string) (*flock.Flock, error)) error {
+// keepLock keeps a lock until the install is closed. PostgreSQL needs none.
+func (a *App) keepLock(take func(dir string) (*flock.Flock, error)) error {
 	if a.Config.Database != "" {
 		return nil
 	}

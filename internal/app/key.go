@@ -31,7 +31,7 @@ func loadKey(ctx context.Context, db *store.DB, config Config) (crypt.Key, error
 		return key, err
 	}
 	return store.Writing(ctx, db, func(tx *store.Tx) (key crypt.Key, err error) {
-		if err := tx.Exclude(keyCheckSetting); err != nil {
+		if err := tx.AdvisoryLock(keyCheckSetting); err != nil {
 			return key, err
 		}
 		key, known, err := fittingKey(tx, config)

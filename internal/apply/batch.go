@@ -2,7 +2,7 @@
 //
 // Every source produces a Batch. Preview reads the rows that it concerns and works out,
 // purely, what would follow; Run also commits that plan, in the caller's transaction.
-// Callers check permissions. This package checks ownership and the order of news.
+// Callers check permissions. This package checks ownership and the order of updates.
 package apply
 
 import (
@@ -39,14 +39,14 @@ type Batch struct {
 	Connect bool
 	Reads   fact.Kinds
 
-	// Topic and Summary word the activity entry. There is one if anything changed, or if Noteworthy.
+	// Topic and Summary word the activity entry. There is one if anything changed, or if AlwaysLog.
 	// With no Summary, the plan says what it changed.
-	Topic      domain.Topic
-	Summary    string
-	Noteworthy bool
+	Topic     domain.Topic
+	Summary   string
+	AlwaysLog bool
 }
 
-// Change is news about one unit. One that mentions nothing only decides it again.
+// Change is an update to one unit. One that mentions nothing only decides it again.
 type Change struct {
 	// The unit is found by Unit, else by the source's ExternalID, else by Name.
 	// A PMS or partner that gives both Unit and ExternalID pairs the two.
@@ -111,7 +111,7 @@ func Preview(tx *store.Tx, batch Batch) (*Plan, error) {
 	if batch.Source.Type == "" {
 		batch.Source.Type = domain.Standalone
 	}
-	if err := tx.HoldLocation(batch.Location); err != nil {
+	if err := tx.LockLocation(batch.Location); err != nil {
 		return nil, err
 	}
 	current, err := load(tx, &batch)

@@ -18,14 +18,14 @@ func (p *Plan) Commit(tx *store.Tx) error {
 
 func (p *Plan) policyChanged() bool { return !p.Location.Policy.Equal(p.locationBefore.Policy) }
 
-// isNews reports whether there is anything to tell open pages and the activity log.
-func (p *Plan) isNews() bool {
-	return len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() || p.batch.Noteworthy
+// hasChanges reports whether there is anything to tell open pages and the activity log.
+func (p *Plan) hasChanges() bool {
+	return len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() || p.batch.AlwaysLog
 }
 
 func (p *Plan) writeLocation(tx store.FactWriter) error {
-	if p.isNews() {
-		if err := tx.Revise(p.Location.ID); err != nil {
+	if p.hasChanges() {
+		if err := tx.BumpRevision(p.Location.ID); err != nil {
 			return err
 		}
 	}
@@ -120,7 +120,7 @@ func (p *Plan) writeUnit(tx store.FactWriter, u *unitDraft) (err error) {
 	} else if u.rewritesRow() {
 		err = tx.UpdateUnit(u.interim(), &u.After)
 	}
-	if err == nil && u.observedAnew {
+	if err == nil && u.observedChanged {
 		u.observed.UnitID = u.After.ID
 		err = tx.SaveObservations(&u.observed)
 	}

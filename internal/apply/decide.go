@@ -41,7 +41,7 @@ func (p *planner) decide() {
 		for i, u := range live[:n] {
 			u.After.Decision = decisions[i]
 		}
-		p.foresee(live[:n])
+		p.updateOutlook(live[:n])
 		live = live[n:]
 	}
 }
@@ -75,7 +75,7 @@ func (p *planner) collect() {
 		if u.rewritesRow() {
 			u.After.EvaluatedAt = p.now
 		}
-		if !u.Changed && (u.rewritesRow() || u.observedAnew) {
+		if !u.Changed && (u.rewritesRow() || u.observedChanged) {
 			p.writes = append(p.writes, u)
 		}
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // applyIdentity settles whose unit it is, what it is called and whether it is archived.
-func (n *news) applyIdentity(c *Change) {
+func (n *update) applyIdentity(c *Change) {
 	u, unit, source := n.unit, &n.unit.After, n.batch.Source
 	if !n.byStaff() {
 		adopting := unit.Source.Type != source.Type
@@ -39,7 +39,7 @@ func (n *news) applyIdentity(c *Change) {
 	}
 }
 
-func (n *news) applyFacts(c *Change) {
+func (n *update) applyFacts(c *Change) {
 	n.applyOccupancy(c)
 	unit := &n.unit.After
 	if !n.byStaff() {

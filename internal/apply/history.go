@@ -55,7 +55,7 @@ func nameLocks(tx *store.Tx, snapshots ...*domain.Snapshot) error {
 // writeActivity records that somebody did something. The passing of time is nobody's doing.
 func (p *Plan) writeActivity(tx *store.Tx) (domain.ActivityID, error) {
 	b := p.batch
-	if b.Author.Via == domain.ViaClock || b.Author.Via == domain.ViaRent || !p.isNews() {
+	if b.Author.Via == domain.ViaClock || b.Author.Via == domain.ViaRent || !p.hasChanges() {
 		return 0, nil
 	}
 	activity := domain.Activity{

@@ -47,11 +47,11 @@ func (u *unitDraft) setAccount(a rent.Account) {
 	u.After.Balance, u.After.PaidThrough, u.After.Billing.Rent = a.Balance, a.PaidThrough, a.Schedule
 }
 
-func (n *news) open(account rent.Account) {
+func (n *update) open(account rent.Account) {
 	n.unit.enter(domain.LedgerEntry{Entry: account.Opening(), Note: n.unit.note, Author: n.batch.Author}, account)
 }
 
-func (n *news) record(e Entry) {
+func (n *update) record(e Entry) {
 	u := n.unit
 	entry := rent.Entry{Number: u.After.Billing.Ledger.Entries + 1, Kind: e.Kind, Amount: e.Amount, Reverses: e.Reverses}
 	account := u.Account()

@@ -11,7 +11,7 @@ import (
 
 // Reading the whole location beats looking each change up, once they are many or a large share of it.
 const (
-	mostLookups    = 500
+	maxLookups     = 500
 	fewLookups     = 50
 	unitsPerLookup = 4 // about how many can be read in the time of one
 )
@@ -37,7 +37,7 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 		return nil, err
 	}
 	merges := slices.ContainsFunc(b.Tenants, func(c TenantChange) bool { return c.MergeInto != 0 })
-	if b.Roster || b.DecideAll || b.Policy.Mentioned() || b.Disconnect != "" || merges || len(b.Changes) > mostLookups {
+	if b.Roster || b.DecideAll || b.Policy.Mentioned() || b.Disconnect != "" || merges || len(b.Changes) > maxLookups {
 		return &r, r.loadLocation(tx, b)
 	}
 	if len(b.Changes) > fewLookups {

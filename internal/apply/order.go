@@ -18,18 +18,18 @@ func (p *planner) sweeps(kind fact.Kind) bool {
 	return (p.Location.PullFacts | domain.AlwaysSwept).Has(kind)
 }
 
-// isFresh reports whether this batch is at least as new as the last news of a fact.
+// isFresh reports whether this batch is at least as new as the last observation of a fact.
 func (p *planner) isFresh(u *unitDraft, kind fact.Kind) bool {
 	return p.batch.ObservedAt.IsZero() || p.observedAt.UnixMicro() >= p.lastObserved(u, kind)
 }
 
-// sweptSince reports whether this is a PMS's news from before its latest whole roster.
+// sweptSince reports whether this is a PMS's update from before its latest whole roster.
 func (p *planner) sweptSince() bool {
 	return p.batch.Source.Type == domain.Pull && p.observedAt.Before(p.Location.SweptAt)
 }
 
-// news is one change on its way into one unit.
-type news struct {
+// update is one change on its way into one unit.
+type update struct {
 	*planner
 	unit      *unitDraft
 	dropped   fact.Kinds
@@ -37,7 +37,7 @@ type news struct {
 }
 
 // accept reports whether a mentioned fact should be believed, and if so notes its time.
-func (n *news) accept(kind fact.Kind) bool {
+func (n *update) accept(kind fact.Kind) bool {
 	if n.dropped.Has(kind) || !n.isFresh(n.unit, kind) {
 		n.dropped |= fact.KindsOf(kind)
 		return false
@@ -49,22 +49,22 @@ func (n *news) accept(kind fact.Kind) bool {
 	return true
 }
 
-func (n *news) stamp(kind fact.Kind) {
+func (n *update) stamp(kind fact.Kind) {
 	u := n.unit
 	if n.scheduled {
-		u.observed.Facts[kind], u.observedAnew = n.now.UnixMicro(), true
+		u.observed.Facts[kind], u.observedChanged = n.now.UnixMicro(), true
 		return
 	}
 	if at := n.observedAt.UnixMicro(); at > u.observed.Facts[kind] {
-		u.observed.Facts[kind], u.observedAnew = at, true
+		u.observed.Facts[kind], u.observedChanged = at, true
 	}
 	if u.After.Source.Type == n.batch.Source.Type && n.observedAt.After(u.observed.ConfirmedAt) {
-		u.observed.ConfirmedAt, u.observedAnew = n.observedAt, true
+		u.observed.ConfirmedAt, u.observedChanged = n.observedAt, true
 	}
 }
 
 // take writes a fact if the change mentions it and it is not stale.
-func take[T any](n *news, kind fact.Kind, value fact.Value[T], into *T) {
+func take[T any](n *update, kind fact.Kind, value fact.Value[T], into *T) {
 	if v, mentioned := value.Get(); mentioned && n.accept(kind) {
 		*into = v
 	}

@@ -10,8 +10,8 @@ import (
 	"hasp/internal/store"
 )
 
-// foresee works out the outlook of one tenant's units, which have just been decided.
-func (p *planner) foresee(household []*unitDraft) {
+// updateOutlook works out the outlook of one tenant's units, which have just been decided.
+func (p *planner) updateOutlook(household []*unitDraft) {
 	for _, u := range household {
 		u.After.Outlook = domain.Outlook{}
 	}

@@ -32,7 +32,7 @@ func (p *planner) checkOwner(u *unitDraft, c *Change) *fault.Error {
 	if c.Listed.Or(!unit.Archived()) == unit.Archived() {
 		written |= fact.KindsOf(fact.Listed)
 	}
-	if written&^p.Location.Sources.KeptByHand(unit.Source.Type) != 0 {
+	if written&^p.Location.Sources.EditableFacts(unit.Source.Type) != 0 {
 		return ownedElsewhere("Unit "+unit.Name, unit.Source.Type)
 	}
 	return nil
@@ -91,7 +91,7 @@ func (p *planner) release(source domain.SourceType) {
 		if source == domain.Pull && p.Location.SweptAt.After(u.observed.ConfirmedAt) {
 			u.observed.ConfirmedAt = p.Location.SweptAt
 		}
-		u.observedAnew = true
+		u.observedChanged = true
 		p.setOwner(u, domain.Source{Type: domain.Standalone}, "")
 	}
 	for _, t := range p.allTenants {

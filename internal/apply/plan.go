@@ -40,7 +40,7 @@ func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 	}
 	p.Location.Policy = b.Policy.Or(p.Location.Policy)
 	p.today = civil.Of(now, p.Location.Policy.Zone)
-	p.keepSchedule()
+	p.applySchedule()
 	for i := range b.Tenants {
 		if err := p.changeTenant(&b.Tenants[i]); err != nil {
 			return nil, err
@@ -76,7 +76,7 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 		tenantGroups: map[string]*tenantDraft{},
 		locks:        make(map[domain.LockID]domain.Lock, len(current.locks)),
 	}
-	// A source whose clock runs fast must not outrank the news that follows it.
+	// A source whose clock runs fast must not outrank the updates that follow it.
 	if !b.ObservedAt.IsZero() && b.ObservedAt.Before(now) {
 		p.observedAt = b.ObservedAt.UTC().Truncate(time.Microsecond)
 	}
@@ -131,17 +131,17 @@ func (p *planner) changeUnit(c *Change) domain.Result {
 	if c.Note != "" {
 		u.note = c.Note
 	}
-	news := news{planner: p, unit: u}
+	n := update{planner: p, unit: u}
 	standing := u.After.Standing()
-	news.applyIdentity(c)
-	news.applyFacts(c)
-	news.applyBilling(c, standing)
+	n.applyIdentity(c)
+	n.applyFacts(c)
+	n.applyBilling(c, standing)
 	u.After.ZoneID = c.Zone.Or(u.After.ZoneID)
 	u.After.LockID = c.Lock.Or(u.After.LockID)
 	if override, ok := c.Override.Get(); ok {
 		u.setOverride(override, p.now)
 	}
-	return domain.Result{Unit: u.change(), Dropped: news.dropped}
+	return domain.Result{Unit: u.change(), Dropped: n.dropped}
 }
 
 func (p *planner) checkReferences(u *unitDraft, c *Change) *fault.Error {

@@ -32,9 +32,9 @@ type Entry struct {
 // Scheduler is the author of what happens because its day has come.
 var Scheduler = domain.Author{Name: "Hasp", Via: domain.ViaRent}
 
-// keepSchedule does what has fallen due on every unit in hand. Since every plan begins with it,
+// applySchedule does what has fallen due on every unit in hand. Since every plan begins with it,
 // no decision is ever made from a balance that is missing its rent, whoever writes first after midnight.
-func (p *planner) keepSchedule() {
+func (p *planner) applySchedule() {
 	for _, u := range p.units {
 		p.endTransfer(u)
 		p.chargeRent(u)
@@ -47,7 +47,7 @@ func (p *planner) endTransfer(u *unitDraft) {
 	if last := unit.Billing.LastDay; last.IsZero() || !p.today.After(last) || unit.Archived() {
 		return
 	}
-	n := news{planner: p, unit: u, scheduled: true}
+	n := update{planner: p, unit: u, scheduled: true}
 	n.stamp(fact.Occupancy)
 	n.endTenancy()
 	u.note = "The transfer's last day has passed."
@@ -77,7 +77,7 @@ func (p *planner) checkBilling(u *unitDraft, c *Change) *fault.Error {
 }
 
 // applyBilling follows a change's facts, which found the unit standing as before.
-func (n *news) applyBilling(c *Change, before rent.Standing) {
+func (n *update) applyBilling(c *Change, before rent.Standing) {
 	u, kept := n.unit, &n.unit.After.Billing
 	if c.Billing == nil && kept.IsZero() {
 		return

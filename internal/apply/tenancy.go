@@ -11,7 +11,7 @@ var tenancyFacts = fact.KindsOf(fact.Occupancy, fact.Ledger, fact.MoveIn, fact.B
 	fact.Lockout, fact.LockExempt, fact.Auction, fact.Status)
 
 // applyOccupancy settles who has the unit, and empties it when that changes.
-func (n *news) applyOccupancy(c *Change) {
+func (n *update) applyOccupancy(c *Change) {
 	unit := &n.unit.After
 	if !c.OnlyFor.matches(unit) {
 		n.dropped |= tenancyFacts
@@ -59,8 +59,8 @@ func (t Tenancy) matches(unit *domain.Unit) bool {
 func (t Tenant) isNobody() bool { return t == Tenant{} }
 
 // endTenancy empties a unit, whatever ended the stay. Its facts' times move up to now,
-// even in a sweep, so that older news of the last tenant cannot reach the next.
-func (n *news) endTenancy() {
+// even in a sweep, so that an older update about the last tenant cannot reach the next.
+func (n *update) endTenancy() {
 	unit := &n.unit.After
 	if unit.Occupied {
 		unit.Occupied, n.unit.Turnover = false, true
@@ -79,7 +79,7 @@ func (n *news) endTenancy() {
 }
 
 // reset clears a fact, unless it was heard of after the tenancy ended and so is the next one's.
-func reset[T any](n *news, kind fact.Kind, into *T) {
+func reset[T any](n *update, kind fact.Kind, into *T) {
 	if n.scheduled || n.isFresh(n.unit, kind) {
 		var none T
 		*into = none

@@ -70,7 +70,7 @@ func (p *planner) mayEdit(t *tenantDraft) bool {
 	return t.Source == domain.Standalone || t.Source == p.batch.Source.Type
 }
 
-// correct writes a tenant's details, unless newer news changed them.
+// correct writes a tenant's details, unless a newer update changed them.
 func (p *planner) correct(t *tenantDraft, details fact.Details) {
 	stale := !p.batch.ObservedAt.IsZero() && p.observedAt.Before(t.ObservedAt)
 	if person := withDetails(t.Person, details); person != t.Person && !stale {

@@ -13,15 +13,15 @@ import (
 )
 
 const (
-	visitDays    = 12  // how far back the openings go
-	mostVisitors = 250 // of a site's units, so that a large demo is quick to make
+	visitDays   = 12  // how far back the openings go
+	maxVisitors = 250 // of a site's units, so that a large demo is quick to make
 )
 
 // visit has some tenants come by during the last opening hours, and their apps report it.
 func (s *site) visit(tx *store.Tx, daysAgo int) error {
 	zone := s.location.Policy.Zone
 	opens := civil.Of(tx.Now, zone).Start(zone).Add(7 * time.Hour)
-	for i, id := range s.unitIDs[:min(len(s.unitIDs), mostVisitors)] {
+	for i, id := range s.unitIDs[:min(len(s.unitIDs), maxVisitors)] {
 		if (i*5+daysAgo)%(7+i%23) != 0 {
 			continue
 		}

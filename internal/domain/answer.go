@@ -20,7 +20,7 @@ type Answer struct {
 // Blocker is one of the engine's obstacles, with all that it takes to word it.
 type Blocker struct {
 	access.Obstacle
-	Keeper  SourceType   // of the fact behind it
+	Owner   SourceType   // of the fact behind it
 	Payment money.Amount // the least that clears a debt
 	Causes  []Cause      // of a blanket denial
 }
@@ -31,8 +31,8 @@ type Cause struct {
 	Blockers []Blocker // left out for all but the first few causes
 }
 
-// mostCausesOpened bounds how many of the units behind a blanket denial are looked into.
-const mostCausesOpened = 3
+// maxCausesOpened bounds how many of the units behind a blanket denial are looked into.
+const maxCausesOpened = 3
 
 // Answer asks the engine for all that keeps the tenant out of the unit now, and what clears each thing.
 func (h Household) Answer(account AccountOf, now time.Time) (a Answer, err error) {
@@ -48,10 +48,10 @@ func (h Household) Answer(account AccountOf, now time.Time) (a Answer, err error
 
 func (h Household) blockers(account AccountOf, unit *Unit, obstacles []access.Obstacle) (blockers []Blocker, err error) {
 	for _, o := range obstacles {
-		b := Blocker{Obstacle: o, Keeper: h.Keeper(unit, o.Outcome)}
+		b := Blocker{Obstacle: o, Owner: h.Owner(unit, o.Outcome)}
 		switch o.Outcome {
 		case access.Delinquent:
-			b.Payment, err = leastPayment(account, unit, o)
+			b.Payment, err = minPayment(account, unit, o)
 		case access.Blanket:
 			b.Causes, err = h.causes(account, o.At, o.Trace.LockedBy)
 		default:
@@ -67,8 +67,8 @@ func (h Household) blockers(account AccountOf, unit *Unit, obstacles []access.Ob
 func (h Household) causes(account AccountOf, at time.Time, lockedBy []int) (causes []Cause, err error) {
 	for n, i := range lockedBy {
 		cause := Cause{Unit: &h.Units[i]}
-		if n < mostCausesOpened {
-			if cause.Blockers, err = h.blockers(account, cause.Unit, h.Location.Policy.At(at).HoldOnOthers(cause.Unit.EngineInput())); err != nil {
+		if n < maxCausesOpened {
+			if cause.Blockers, err = h.blockers(account, cause.Unit, h.Location.Policy.At(at).BlanketObstacles(cause.Unit.EngineInput())); err != nil {
 				return nil, err
 			}
 		}
@@ -77,8 +77,8 @@ func (h Household) causes(account AccountOf, at time.Time, lockedBy []int) (caus
 	return causes, nil
 }
 
-// leastPayment asks about the unit alone, with the earlier obstacles gone, so that only the debt is in the way.
-func leastPayment(account AccountOf, unit *Unit, debt access.Obstacle) (money.Amount, error) {
+// minPayment asks about the unit alone, with the earlier obstacles gone, so that only the debt is in the way.
+func minPayment(account AccountOf, unit *Unit, debt access.Obstacle) (money.Amount, error) {
 	standing, err := account(unit)
 	if err != nil {
 		return money.Amount{}, err
@@ -95,9 +95,9 @@ var decidingFacts = map[access.Outcome]fact.Kind{
 	access.FutureMoveIn: fact.MoveIn, access.Auction: fact.Auction, access.Unrentable: fact.Unrentable,
 }
 
-// Keeper returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
-func (h Household) Keeper(unit *Unit, o access.Outcome) SourceType {
-	if kind, ok := decidingFacts[o]; ok && h.Location.Sources.KeptByHand(unit.Source.Type).Has(kind) {
+// Owner returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
+func (h Household) Owner(unit *Unit, o access.Outcome) SourceType {
+	if kind, ok := decidingFacts[o]; ok && h.Location.Sources.EditableFacts(unit.Source.Type).Has(kind) {
 		return Standalone
 	}
 	return unit.Source.Type

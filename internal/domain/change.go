@@ -25,7 +25,7 @@ type UnitChange struct {
 type Result struct {
 	Unit    *UnitChange // nil if no unit was found or made
 	Refusal *fault.Error
-	Dropped fact.Kinds // what it mentioned, but newer news had already settled
+	Dropped fact.Kinds // what it mentioned, but a newer update had already settled
 }
 
 // LosesAccess reports whether someone who could open the unit no longer can.

@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // CompanyID identifies a company.
 type CompanyID = ID[Company]
@@ -13,4 +16,20 @@ type Company struct {
 	CreatedAt time.Time
 
 	RequireSecondFactor bool // of everyone who signs in
+}
+
+// Scope is what a caller may see. The zero Scope sees nothing.
+type Scope struct {
+	Company      CompanyID
+	EveryCompany bool
+	Limited      bool // to Locations, which may be empty
+	Locations    []LocationID
+}
+
+// Everything is the scope of Hasp's own workers and commands.
+var Everything = Scope{EveryCompany: true}
+
+// Includes reports whether the caller may see a location.
+func (s Scope) Includes(company CompanyID, location LocationID) bool {
+	return (s.EveryCompany || s.Company == company) && (!s.Limited || slices.Contains(s.Locations, location))
 }

@@ -16,7 +16,7 @@ const (
 // ConnectionID identifies a connection.
 type ConnectionID = ID[Connection]
 
-// Connection ties a location to its PMS. Hold the location before changing one.
+// Connection ties a location to its PMS. Lock the location before changing one.
 type Connection struct {
 	ID             ID[Connection]
 	ULID           string

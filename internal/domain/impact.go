@@ -79,8 +79,8 @@ func digest(units []*UnitChange) string {
 	return hex.EncodeToString(sum.Sum(nil)[:12])
 }
 
-// Warning identifies all that the batch takes away. It is "" if it takes nothing.
-func (p *Impact) Warning() string {
+// LossDigest identifies all that the batch takes away. It is "" if it takes nothing.
+func (p *Impact) LossDigest() string {
 	losing := p.Where(func(u *UnitChange) bool { return u.LosesAccess() || u.LosesKey() || u.LosesHardware() })
 	if len(losing) == 0 {
 		return ""
@@ -88,16 +88,16 @@ func (p *Impact) Warning() string {
 	return digest(losing)
 }
 
-// UnwarnedError stops a batch that takes away something of which the form did not warn.
-type UnwarnedError struct{ Impact *Impact }
+// UnconfirmedError stops a batch that takes away something of which the form did not warn.
+type UnconfirmedError struct{ Impact *Impact }
 
-func (*UnwarnedError) Error() string { return "this takes access away, and has not been confirmed" }
+func (*UnconfirmedError) Error() string { return "this takes access away, and has not been confirmed" }
 
-// RequireWarned refuses the batch unless its Warning is the one that the person was shown.
+// RequireConfirmed refuses the batch unless its LossDigest is the one that the person was shown.
 // Warnings belong to forms: a script mentions none, and is never refused.
-func (p *Impact) RequireWarned(shown fact.Value[string]) error {
-	if warning := p.Warning(); warning != "" && warning != shown.Or(warning) {
-		return &UnwarnedError{p}
+func (p *Impact) RequireConfirmed(shown fact.Value[string]) error {
+	if warning := p.LossDigest(); warning != "" && warning != shown.Or(warning) {
+		return &UnconfirmedError{p}
 	}
 	return nil
 }

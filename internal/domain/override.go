@@ -18,7 +18,7 @@ const (
 	TenancyEnded     RevokeReason = "tenancy_ended"
 )
 
-// Override is the record of one ruling. The unit's row repeats the kind and end of the one in force.
+// Override is the record of one override. The unit's row repeats the kind and end of the one in force.
 type Override struct {
 	UnitID     UnitID
 	LocationID LocationID

@@ -24,8 +24,8 @@ type SourceCounts struct{ Standalone, Push, Pull int }
 // AlwaysSwept are the facts that every roster gives, whatever else its PMS can read.
 var AlwaysSwept = fact.KindsOf(fact.Listed, fact.Name, fact.Occupancy)
 
-// KeptByHand returns the facts of a unit that staff may write.
-func (at Sources) KeptByHand(unit SourceType) fact.Kinds {
+// EditableFacts returns the facts of a unit that staff may write.
+func (at Sources) EditableFacts(unit SourceType) fact.Kinds {
 	switch unit {
 	case Standalone:
 		return fact.All

@@ -29,7 +29,7 @@ type Tenant struct {
 	ExternalID string
 	Person
 	MergedInto ID[Tenant] // set on a duplicate, which then holds no units
-	ObservedAt time.Time  // when the news that last changed the details was observed
+	ObservedAt time.Time  // when the update that last changed the details was observed
 	CreatedAt  time.Time
 }
 

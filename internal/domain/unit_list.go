@@ -19,7 +19,7 @@ type UnitFilter struct {
 	Tenant   TenantID
 	Search   string // every word must be in the unit's name or its tenant's details
 	ByPrefix bool   // Search must also begin a search term, which spares reading every unit of a large company
-	MostHits int    // with ByPrefix, how many of those terms are followed; zero for all
+	MaxHits  int    // with ByPrefix, how many of those terms are followed; zero for all
 	Archived bool   // archived units in place of the others
 }
 
@@ -85,3 +85,6 @@ func (f UnitFilter) Prefixes() []string {
 func (o UnitOrder) Valid() bool {
 	return slices.Contains([]UnitOrder{"", ByName, ByNameDesc, ByBalance, ByBalanceDesc, ByPaidThrough, ByPaidThroughDesc, ByLastOpened, ByLastOpenedDesc}, o)
 }
+
+// Page picks a run of rows from a list. Number starts at 1.
+type Page struct{ Number, Size int }

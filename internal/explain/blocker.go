@@ -22,19 +22,19 @@ var cleared = map[access.Outcome]string{
 
 // Blocks says what blockers[i] is, following on from the one before:
 // "After the overlock is lifted, $150.00 is still 34 days overdue."
-func (v Voice) Blocks(blockers []domain.Blocker, i int) string {
+func (f Formatter) Blocks(blockers []domain.Blocker, i int) string {
 	if i == 0 {
-		clause := v.blocks(blockers[0], "is")
+		clause := f.blocks(blockers[0], "is")
 		return strings.ToUpper(clause[:1]) + clause[1:] + "."
 	}
 	is := "is still"
 	if blockers[i].At.After(blockers[0].At) {
 		is = "will be"
 	}
-	return cleared[blockers[i-1].Outcome] + ", " + v.blocks(blockers[i], is) + "."
+	return cleared[blockers[i-1].Outcome] + ", " + f.blocks(blockers[i], is) + "."
 }
 
-func (v Voice) blocks(b domain.Blocker, is string) string {
+func (f Formatter) blocks(b domain.Blocker, is string) string {
 	switch b.Outcome {
 	case access.NoHardware:
 		return "the unit " + is + " without a lock or a gate"
@@ -47,19 +47,19 @@ func (v Voice) blocks(b domain.Blocker, is string) string {
 	case access.Unmatched:
 		return "the unit " + is + " not matched to a tenant record"
 	case access.FutureMoveIn:
-		return "the lease does not start until " + v.Date(b.Trace.Unit.MoveIn)
+		return "the lease does not start until " + f.Date(b.Trace.Unit.MoveIn)
 	case access.PMSLockout:
 		return "the unit " + is + " overlocked"
 	case access.Delinquent:
-		return v.overdue(b, is)
+		return f.overdue(b, is)
 	default:
 		return "the tenant " + is + " locked out of " + causeNames(b)
 	}
 }
 
-func (v Voice) overdue(b domain.Blocker, is string) string {
+func (f Formatter) overdue(b domain.Blocker, is string) string {
 	u := b.Trace.Unit
-	return fmt.Sprintf("%s %s %s overdue", v.Money(u.Balance), is, text.Count(b.Trace.Today.DaysSince(u.PaidThrough), "day"))
+	return fmt.Sprintf("%s %s %s overdue", f.Money(u.Balance), is, text.Count(b.Trace.Today.DaysSince(u.PaidThrough), "day"))
 }
 
 func causeNames(b domain.Blocker) string {
@@ -80,15 +80,15 @@ func fewOf(names []string) string {
 }
 
 // WayBack says how a blocker is cleared, and where.
-func (v Voice) WayBack(b domain.Blocker) string {
-	remedy := Remedy(b.Outcome, b.Keeper)
+func (f Formatter) WayBack(b domain.Blocker) string {
+	remedy := Remedy(b.Outcome, b.Owner)
 	switch u := b.Trace.Unit; {
 	case b.Outcome == access.Delinquent:
-		return "The smallest payment that clears this is " + v.Money(b.Payment) + ". " + remedy
+		return "The smallest payment that clears this is " + f.Money(b.Payment) + ". " + remedy
 	case b.Outcome == access.FutureMoveIn:
-		return "Wait for " + v.Time(u.MoveIn.Start(v.zone)) + ". " + remedy
+		return "Wait for " + f.Time(u.MoveIn.Start(f.zone)) + ". " + remedy
 	case b.Outcome == access.SystemLockout && !u.Override.Until.IsZero():
-		return "It ends by itself on " + v.Time(u.Override.Until) + ". " + remedy
+		return "It ends by itself on " + f.Time(u.Override.Until) + ". " + remedy
 	}
 	return remedy
 }

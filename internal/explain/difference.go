@@ -19,7 +19,7 @@ func (d Difference) String() string {
 }
 
 // Differences lists what changed between two moments of a unit, apart from its decision.
-func (v Voice) Differences(before, after domain.Snapshot) []Difference {
+func (f Formatter) Differences(before, after domain.Snapshot) []Difference {
 	var found []Difference
 	compare := func(what string, value func(*domain.Snapshot) string) {
 		if from, to := value(&before), value(&after); from != to {
@@ -37,16 +37,16 @@ func (v Voice) Differences(before, after domain.Snapshot) []Difference {
 	flag("Rented", func(s *domain.Snapshot) bool { return s.Occupied })
 	compare("Tenant", tenantOf)
 	if before.TenantID == after.TenantID {
-		compare("Phone", func(s *domain.Snapshot) string { return contact.FormatPhone(s.Tenant.Phone, v.country) })
+		compare("Phone", func(s *domain.Snapshot) string { return contact.FormatPhone(s.Tenant.Phone, f.country) })
 		compare("Email", func(s *domain.Snapshot) string { return s.Tenant.Email })
 	} else if tenantOf(&before) == tenantOf(&after) {
 		found = append(found, Difference{"Tenant", tenantOf(&before), "another record of that name"})
 	}
-	compare("Move-in date", func(s *domain.Snapshot) string { return v.Date(s.MoveIn) })
-	compare("Balance", func(s *domain.Snapshot) string { return v.Money(s.Balance) })
-	compare("Paid through", func(s *domain.Snapshot) string { return v.Date(s.PaidThrough) })
-	compare("Rent", func(s *domain.Snapshot) string { return v.Rent(s.Billing.Rent.Terms) })
-	compare("Last day", func(s *domain.Snapshot) string { return v.Date(s.Billing.LastDay) })
+	compare("Move-in date", func(s *domain.Snapshot) string { return f.Date(s.MoveIn) })
+	compare("Balance", func(s *domain.Snapshot) string { return f.Money(s.Balance) })
+	compare("Paid through", func(s *domain.Snapshot) string { return f.Date(s.PaidThrough) })
+	compare("Rent", func(s *domain.Snapshot) string { return f.Rent(s.Billing.Rent.Terms) })
+	compare("Last day", func(s *domain.Snapshot) string { return f.Date(s.Billing.LastDay) })
 	flag("Lockout flag", func(s *domain.Snapshot) bool { return s.Lockout })
 	flag("Exempt flag", func(s *domain.Snapshot) bool { return s.LockExempt })
 	flag("Auction flag", func(s *domain.Snapshot) bool { return s.Auction })
@@ -57,7 +57,7 @@ func (v Voice) Differences(before, after domain.Snapshot) []Difference {
 		if s.Override.Kind == access.NoOverride {
 			return ""
 		}
-		return v.Override(s.Override)
+		return f.Override(s.Override)
 	})
 	compare("Zone", func(s *domain.Snapshot) string { return s.ZoneName })
 	compare("Lock", func(s *domain.Snapshot) string { return s.LockSerial })

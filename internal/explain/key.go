@@ -7,8 +7,8 @@ import (
 
 // UnitKey says what a tenant's key to a unit opens, or why they have none.
 func UnitKey(k keyring.UnitKey) string {
-	switch k.Lack {
-	case keyring.Nothing:
+	switch k.Withheld {
+	case keyring.NotWithheld:
 		return "Opens lock " + k.Lock.Serial + "."
 	case keyring.NoLock:
 		return "It has no smart lock, so there is no key to give. The tenant uses their own padlock."
@@ -26,8 +26,8 @@ const decisionDue = "Its decision has just run out, and the next is about to be 
 // GateKey says which units earn a tenant the key to a gate, or why they have none.
 func GateKey(k keyring.GateKey) string {
 	through := text.List(k.Through)
-	switch k.Lack {
-	case keyring.Nothing:
+	switch k.Withheld {
+	case keyring.NotWithheld:
 		return "Held through " + through + "."
 	case keyring.NoLock:
 		return "It has no smart lock, so there is no key to give."

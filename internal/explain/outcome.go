@@ -95,8 +95,8 @@ func Where(s domain.SourceType) string {
 
 // Remedy says how an outcome is changed, naming the source that keeps the fact behind it.
 // It is empty when nothing needs doing.
-func Remedy(o access.Outcome, keeper domain.SourceType) string {
-	where := Where(keeper)
+func Remedy(o access.Outcome, owner domain.SourceType) string {
+	where := Where(owner)
 	switch o {
 	case access.NoHardware:
 		return "Pair a lock with it, or move it to a zone that has a gate."
@@ -117,11 +117,24 @@ func Remedy(o access.Outcome, keeper domain.SourceType) string {
 	case access.Unrentable:
 		return "When it is back in service, clear the unrentable flag " + where + "."
 	case access.Unmatched:
-		if keeper == domain.Standalone {
+		if owner == domain.Standalone {
 			return "Assign the tenant here in Hasp."
 		}
 		return "Check that the tenant is on the roster " + where + "."
 	default:
 		return ""
+	}
+}
+
+// StateMeaning says what a state is, whatever its reason.
+func StateMeaning(s access.State) string {
+	switch s {
+	case access.StatePermitted:
+		return "The tenant has a key to the unit, if it has a lock, and to the gates that lead to it."
+	case access.StateDenied:
+		return "The tenant has no key to the unit, and it earns them none to a gate. The reason says why."
+	default:
+		o, _ := access.OutcomeOf(s, access.ReasonNone, false) // each of the other states has one outcome with no reason
+		return Of(o).Meaning
 	}
 }

@@ -10,11 +10,11 @@ import (
 var periodWords = map[rent.Period]string{rent.Monthly: "a month", rent.FourWeekly: "every four weeks", rent.Weekly: "a week"}
 
 // Rent writes terms as "$84.00 a month", and no rent as "".
-func (v Voice) Rent(terms rent.Terms) string {
+func (f Formatter) Rent(terms rent.Terms) string {
 	if terms.Period == "" {
 		return ""
 	}
-	return v.Money(terms.Rent) + " " + periodWords[terms.Period]
+	return f.Money(terms.Rent) + " " + periodWords[terms.Period]
 }
 
 // Day writes a day that is not past as people say it: "tomorrow", "on Saturday", "on Saturday 27 Jun".
@@ -50,11 +50,11 @@ func Entry(e rent.Entry) string {
 }
 
 // Remainder warns of a small amount that holds the paid-through date back. It is "" if there is none.
-func (v Voice) Remainder(account rent.Account) string {
+func (f Formatter) Remainder(account rent.Account) string {
 	amount, small := account.Remainder()
 	if !small || account.PaidThrough.IsZero() || amount.GreaterThan(account.Balance) {
 		return ""
 	}
-	return "Only " + v.Money(amount) + " holds the paid-through date at " + v.Date(account.PaidThrough) +
+	return "Only " + f.Money(amount) + " holds the paid-through date at " + f.Date(account.PaidThrough) +
 		", and grace is counted from then. Collect it, or give a credit."
 }

@@ -8,17 +8,17 @@ import (
 	"hasp/internal/domain/access"
 )
 
-// mostScripted keeps the script short for someone who is locked out of many units.
-const mostScripted = 3
+// maxScripted keeps the script short for someone who is locked out of many units.
+const maxScripted = 3
 
 // Script returns what to tell a tenant about their units. It leaves out codes and managers' notes.
-func (v Voice) Script(answers ...domain.Answer) string {
+func (f Formatter) Script(answers ...domain.Answer) string {
 	var shut, rest, open, gateOnly []string
 	for _, a := range answers {
 		switch {
 		case !a.Unit.Occupied || a.Unit.Archived():
-		case len(a.Blockers) > 0 && len(shut) < mostScripted:
-			shut = append(shut, v.shutScript(a, len(answers) == 1))
+		case len(a.Blockers) > 0 && len(shut) < maxScripted:
+			shut = append(shut, f.shutScript(a, len(answers) == 1))
 		case len(a.Blockers) > 0:
 			rest = append(rest, a.Unit.Name)
 		case a.Unit.LockID == 0:
@@ -36,7 +36,7 @@ func (v Voice) Script(answers ...domain.Answer) string {
 	say("You also have no access to %s.", rest)
 	say("You have access to %s.", open)
 	say("You have gate access for %s, where there is no smart lock, so use your own padlock key there.", gateOnly)
-	if ending := v.endingScript(answers); ending != "" {
+	if ending := f.endingScript(answers); ending != "" {
 		sentences = append(sentences, ending)
 	}
 	return strings.Join(sentences, " ")
@@ -50,7 +50,7 @@ func unitsNamed(names []string) string {
 }
 
 // endingScript warns of access that is lent, or that an unpaid balance is about to end.
-func (v Voice) endingScript(answers []domain.Answer) string {
+func (f Formatter) endingScript(answers []domain.Answer) string {
 	var first *domain.Answer
 	for i := range answers {
 		a := &answers[i]
@@ -62,28 +62,28 @@ func (v Voice) endingScript(answers []domain.Answer) string {
 	if first == nil {
 		return ""
 	}
-	return "As things stand, access to unit " + first.Unit.Name + " ends on " + v.Time(first.Loss.At) + "."
+	return "As things stand, access to unit " + first.Unit.Name + " ends on " + f.Time(first.Loss.At) + "."
 }
 
 // shutScript words one unit. Unless it is told alone, the units that shut it have sentences of their own.
-func (v Voice) shutScript(a domain.Answer, alone bool) string {
+func (f Formatter) shutScript(a domain.Answer, alone bool) string {
 	var causes, steps []string
 	for _, b := range a.Blockers {
-		cause, step := v.toCaller(b)
+		cause, step := f.toCaller(b)
 		if alone && len(b.Causes) > 0 {
-			step += v.stepsElsewhere(b.Causes)
+			step += f.stepsElsewhere(b.Causes)
 		}
 		causes, steps = append(causes, cause), append(steps, step)
 	}
 	return "You cannot get into unit " + a.Unit.Name + " because " + text.List(causes) + ". Access comes once " + text.List(steps) + "."
 }
 
-func (v Voice) stepsElsewhere(causes []domain.Cause) string {
+func (f Formatter) stepsElsewhere(causes []domain.Cause) string {
 	var each []string
 	for _, cause := range causes {
 		var steps []string
 		for _, b := range cause.Blockers {
-			_, step := v.toCaller(b)
+			_, step := f.toCaller(b)
 			steps = append(steps, step)
 		}
 		if len(steps) > 0 {
@@ -94,14 +94,14 @@ func (v Voice) stepsElsewhere(causes []domain.Cause) string {
 }
 
 // toCaller words a blocker, and what must happen about it, for the tenant's own ears.
-func (v Voice) toCaller(b domain.Blocker) (cause, step string) {
+func (f Formatter) toCaller(b domain.Blocker) (cause, step string) {
 	switch u := b.Trace.Unit; b.Outcome {
 	case access.NoHardware:
 		return "it is not connected to a smart lock or gate", "the office connects it"
 	case access.SystemLockout:
 		step = "a manager lifts the hold"
 		if !u.Override.Until.IsZero() {
-			step = "the hold ends on " + v.Time(u.Override.Until)
+			step = "the hold ends on " + f.Time(u.Override.Until)
 		}
 		return "a manager has put a hold on it", step
 	case access.Unrentable:
@@ -111,11 +111,11 @@ func (v Voice) toCaller(b domain.Blocker) (cause, step string) {
 	case access.Unmatched:
 		return "our records do not link it to you", "the office corrects the record"
 	case access.FutureMoveIn:
-		return "your lease has not started", "the lease starts on " + v.Date(u.MoveIn)
+		return "your lease has not started", "the lease starts on " + f.Date(u.MoveIn)
 	case access.PMSLockout:
 		return "it is overlocked", "the office lifts the overlock"
 	case access.Delinquent:
-		return v.overdue(b, "is"), "you pay at least " + v.Money(b.Payment)
+		return f.overdue(b, "is"), "you pay at least " + f.Money(b.Payment)
 	default:
 		return "you are locked out of " + causeNames(b) + ", which locks all of your units here", "that is settled"
 	}

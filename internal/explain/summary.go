@@ -43,7 +43,7 @@ var aspects = []struct {
 	}},
 }
 
-const mostAspectsNamed = 3
+const maxAspectsNamed = 3
 
 // Summary says what a batch changes: "Changed the balance and paid-through date of A108; A108 gained access".
 func Summary(p *domain.Impact) string {
@@ -92,8 +92,8 @@ func editsTo(units []*domain.UnitChange) (what string, edited []*domain.UnitChan
 			names = append(names, aspect.name)
 		}
 	}
-	if len(names) > mostAspectsNamed {
-		names = append(names[:mostAspectsNamed-1], "other facts")
+	if len(names) > maxAspectsNamed {
+		names = append(names[:maxAspectsNamed-1], "other facts")
 	}
 	return text.List(names), edited
 }

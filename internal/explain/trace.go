@@ -34,7 +34,7 @@ var questions = [access.StepCount]string{
 func Question(step access.Step) string { return questions[step] }
 
 // Steps words a trace of a household.
-func (v Voice) Steps(t access.Trace, h domain.Household) []Step {
+func (f Formatter) Steps(t access.Trace, h domain.Household) []Step {
 	names := make([]string, len(h.Units))
 	for i := range h.Units {
 		names[i] = h.Units[i].Name
@@ -43,13 +43,13 @@ func (v Voice) Steps(t access.Trace, h domain.Household) []Step {
 	for i, step := range t.Steps {
 		steps[i] = Step{TraceStep: step, Question: Question(step.Step)}
 		if step.Result != access.NotReached {
-			steps[i].Answer = v.answer(t, step, names)
+			steps[i].Answer = f.answer(t, step, names)
 		}
 	}
 	return steps
 }
 
-func (v Voice) answer(t access.Trace, step access.TraceStep, names []string) string {
+func (f Formatter) answer(t access.Trace, step access.TraceStep, names []string) string {
 	either := func(matched, passed string) string {
 		if step.Result == access.Matched {
 			return matched
@@ -60,7 +60,7 @@ func (v Voice) answer(t access.Trace, step access.TraceStep, names []string) str
 	case access.StepHardware:
 		return hardware(t.Unit)
 	case access.StepOverride:
-		return either(v.Override(t.Unit.Override)+".", "No.")
+		return either(f.Override(t.Unit.Override)+".", "No.")
 	case access.StepUnrentable:
 		return either("Yes, the unrentable flag is set.", "No.")
 	case access.StepAuction:
@@ -73,13 +73,13 @@ func (v Voice) answer(t access.Trace, step access.TraceStep, names []string) str
 		if t.Unit.MoveIn.IsZero() {
 			return "There is no move-in date, so it counts as started."
 		}
-		return either(fmt.Sprintf("No. Move-in is %s, and today is %s.", v.Date(t.Unit.MoveIn), v.Date(t.Today)), "Yes, on "+v.Date(t.Unit.MoveIn)+".")
+		return either(fmt.Sprintf("No. Move-in is %s, and today is %s.", f.Date(t.Unit.MoveIn), f.Date(t.Today)), "Yes, on "+f.Date(t.Unit.MoveIn)+".")
 	case access.StepExemptFlag:
-		return either("Yes, the exempt flag is set.", v.flagPassed(t, step.Pass))
+		return either("Yes, the exempt flag is set.", f.flagPassed(t, step.Pass))
 	case access.StepLockoutFlag:
-		return either("Yes, the lockout flag is set.", v.flagPassed(t, step.Pass))
+		return either("Yes, the lockout flag is set.", f.flagPassed(t, step.Pass))
 	case access.StepMoney:
-		return v.moneyAnswer(t, step.Pass)
+		return f.moneyAnswer(t, step.Pass)
 	case access.StepOtherUnits:
 		if step.Pass == access.IgnoredByRule {
 			return "Not asked: blanket delinquency is off here."
@@ -103,7 +103,7 @@ func hardware(u access.Unit) string {
 }
 
 // Override says what an override does and for how long.
-func (v Voice) Override(o access.Override) string {
+func (f Formatter) Override(o access.Override) string {
 	ruling := "Locked out"
 	if o.Kind == access.ExemptOverride {
 		ruling = "Let in"
@@ -111,33 +111,33 @@ func (v Voice) Override(o access.Override) string {
 	if o.Until.IsZero() {
 		return ruling + " with no end"
 	}
-	return ruling + " until " + v.Time(o.Until)
+	return ruling + " until " + f.Time(o.Until)
 }
 
-func (v Voice) flagPassed(t access.Trace, pass access.Pass) string {
+func (f Formatter) flagPassed(t access.Trace, pass access.Pass) string {
 	switch pass {
 	case access.IgnoredByRule:
 		return "The flag is set, but the policy here ignores it."
 	case access.Forgiven:
-		return "The flag is set, but it is forgiven for a new tenant through " + v.Date(t.LastForgivenDay) + "."
+		return "The flag is set, but it is forgiven for a new tenant through " + f.Date(t.LastForgivenDay) + "."
 	default:
 		return "No."
 	}
 }
 
-func (v Voice) moneyAnswer(t access.Trace, pass access.Pass) string {
-	balance, threshold := v.Money(t.Unit.Balance), v.Money(t.Policy.BalanceThreshold)
-	paid := fmt.Sprintf("paid through %s with %s of grace", v.Date(t.Unit.PaidThrough), text.Count(t.Policy.GraceDays, "day"))
+func (f Formatter) moneyAnswer(t access.Trace, pass access.Pass) string {
+	balance, threshold := f.Money(t.Unit.Balance), f.Money(t.Policy.BalanceThreshold)
+	paid := fmt.Sprintf("paid through %s with %s of grace", f.Date(t.Unit.PaidThrough), text.Count(t.Policy.GraceDays, "day"))
 	switch pass {
 	case access.UnderThreshold:
 		return fmt.Sprintf("No. The balance of %s is not over the threshold of %s.", balance, threshold)
 	case access.NoPaidThrough:
 		return fmt.Sprintf("%s is owed, but with no paid-through date a balance never locks a unit.", balance)
 	case access.WithinGrace:
-		return fmt.Sprintf("Not yet. %s is owed, but it is %s, which lasts through %s.", balance, paid, v.Date(t.LastGraceDay))
+		return fmt.Sprintf("Not yet. %s is owed, but it is %s, which lasts through %s.", balance, paid, f.Date(t.LastGraceDay))
 	default:
 		return fmt.Sprintf("Yes. %s is over the threshold of %s. It was %s, which ended on %s; today is %s.",
-			balance, threshold, paid, v.Date(t.LastGraceDay), v.Date(t.Today))
+			balance, threshold, paid, f.Date(t.LastGraceDay), f.Date(t.Today))
 	}
 }
 

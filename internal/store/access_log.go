@@ -28,8 +28,8 @@ func (tx *Tx) InsertAccessLog(a *domain.AccessLog) error {
 	return accessLogTable.insert(tx, a)
 }
 
-// NoteOpening moves a unit's last opening forward. Reports can arrive late, so it never moves back.
-func (tx *Tx) NoteOpening(unit domain.UnitID, at time.Time) error {
+// SetLastOpened moves a unit's last opening forward. Reports can arrive late, so it never moves back.
+func (tx *Tx) SetLastOpened(unit domain.UnitID, at time.Time) error {
 	return tx.exec(`UPDATE units SET last_accessed_at = $1 WHERE id = $2 AND (last_accessed_at IS NULL OR last_accessed_at < $1)`, at, unit)
 }
 
@@ -54,9 +54,7 @@ func (f AccessLogFilter) conditions(scope domain.Scope) *conditions {
 	} else if f.Location != 0 {
 		c.add("a.location_id + 0 = ?", f.Location)
 	}
-	if f.Unit != 0 {
-		c.add("a.unit_id = ?", f.Unit)
-	}
+	ifSet(c, "a.unit_id = ?", f.Unit)
 	if f.Tenant != 0 {
 		c.add(`a.tenant_id IN (SELECT m.id FROM tenants t JOIN tenants m ON m.location_id = t.location_id
 			WHERE t.id = ? AND (m.id = t.id OR m.merged_into = t.id))`, f.Tenant)
@@ -92,22 +90,22 @@ func (tx *Tx) CountAccessLogs(scope domain.Scope, filter AccessLogFilter) (int, 
 	return scalar[int](tx, `SELECT COUNT(*) FROM access_logs a`+c.where(), c.args...)
 }
 
-// Holding is a unit's hardware at some moment when a tenant had it.
-type Holding struct {
+// PastHardware is a unit's hardware at some moment when a tenant had it.
+type PastHardware struct {
 	UnitID domain.UnitID `json:"-"`
 	ZoneID domain.ZoneID `json:"zone_id"`
 	LockID domain.LockID `json:"lock_id"`
 }
 
-// Holdings returns a tenant's hardware after each change to any unit while it was theirs, newest first.
-func (tx *Tx) Holdings(tenant domain.TenantID) ([]Holding, error) {
+// PastHardware returns a tenant's hardware after each change to any unit while it was theirs, newest first.
+func (tx *Tx) PastHardware(tenant domain.TenantID) ([]PastHardware, error) {
 	// The snapshot is scanned first, because scanning it resets the row.
-	return list(tx, func(h *Holding) []any { return []any{asJSON(h), &h.UnitID} },
+	return list(tx, func(h *PastHardware) []any { return []any{asJSON(h), &h.UnitID} },
 		`SELECT unit_after, unit_id FROM unit_history WHERE tenant_id = $1 ORDER BY id DESC`, tenant)
 }
 
 // EntryPointLocation returns where the entry point with that ULID is.
 func (tx *Tx) EntryPointLocation(scope domain.Scope, ulid string) (domain.LocationID, error) {
 	c := within(scope, "l.company_id", "l.id").add("e.ulid = ?", ulid)
-	return one(tx, "entry point", itself[domain.LocationID], `SELECT l.id FROM entry_points e JOIN locations l ON l.id = e.location_id`+c.where(), c.args...)
+	return one(tx, "entry point", single[domain.LocationID], `SELECT l.id FROM entry_points e JOIN locations l ON l.id = e.location_id`+c.where(), c.args...)
 }

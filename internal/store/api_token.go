@@ -46,12 +46,12 @@ func (tx *Tx) CountAPITokens(company domain.CompanyID) (int, error) {
 
 // RevokeAPIToken stops a token, and reports whether it was still working.
 func (tx *Tx) RevokeAPIToken(id domain.APITokenID) (bool, error) {
-	revoked, err := tx.affect(`UPDATE api_tokens SET revoked_at = $1 WHERE id = $2 AND revoked_at IS NULL`, tx.Now, id)
+	revoked, err := tx.execCount(`UPDATE api_tokens SET revoked_at = $1 WHERE id = $2 AND revoked_at IS NULL`, tx.Now, id)
 	return revoked > 0, err
 }
 
-// NoteAPITokenUse records that a token was used just now.
-func (tx *Tx) NoteAPITokenUse(id domain.APITokenID) error {
+// TouchAPIToken records that a token was used just now.
+func (tx *Tx) TouchAPIToken(id domain.APITokenID) error {
 	return tx.exec(`UPDATE api_tokens SET last_used_at = $1 WHERE id = $2`, tx.Now, id)
 }
 

@@ -6,9 +6,9 @@ import (
 	"hasp/internal/domain"
 )
 
-// UnitsThatLookWrong returns a location's rented units whose facts are missing or contradict each other.
+// InconsistentUnits returns a location's rented units whose facts are missing or contradict each other.
 // The condition is spelled as in its index, which is how both engines know to use it.
-func (tx *Tx) UnitsThatLookWrong(location domain.LocationID) ([]domain.Unit, error) {
+func (tx *Tx) InconsistentUnits(location domain.LocationID) ([]domain.Unit, error) {
 	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1
 		AND occupied = TRUE AND archived_at IS NULL AND (tenant_id IS NULL OR access_state IS NULL
 			OR balance_due <= 0 AND (pms_auction = TRUE OR pms_lockout = TRUE) OR balance_due > 0 AND paid_through_date IS NULL)

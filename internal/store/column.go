@@ -101,3 +101,17 @@ func scanAs[T any](src any) (T, error) {
 	}
 	return v, nil
 }
+
+// sparseJSON is jsonText that stores a zero value as NULL.
+type sparseJSON[T interface{ IsZero() bool }] struct{ jsonText[T] }
+
+func asSparseJSON[T interface{ IsZero() bool }](value *T) sparseJSON[T] {
+	return sparseJSON[T]{asJSON(value)}
+}
+
+func (j sparseJSON[T]) Value() (driver.Value, error) {
+	if (*j.value).IsZero() {
+		return nil, nil
+	}
+	return j.jsonText.Value()
+}

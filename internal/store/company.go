@@ -1,8 +1,6 @@
 package store
 
-import (
-	"hasp/internal/domain"
-)
+import "hasp/internal/domain"
 
 var selectCompanies = companyTable.selectAs("c")
 

@@ -38,11 +38,37 @@ func (tx *Tx) SetRecoveryCodes(user domain.UserID, hashes []string) error {
 
 // SpendRecoveryCode uses up a code, and reports whether the person had it.
 func (tx *Tx) SpendRecoveryCode(user domain.UserID, hash string) (bool, error) {
-	spent, err := tx.affect(`DELETE FROM recovery_codes WHERE user_id = $1 AND code_hash = $2`, user, hash)
+	spent, err := tx.execCount(`DELETE FROM recovery_codes WHERE user_id = $1 AND code_hash = $2`, user, hash)
 	return spent > 0, err
 }
 
 // CountRecoveryCodes returns how many codes a person has left.
 func (tx *Tx) CountRecoveryCodes(user domain.UserID) (int, error) {
 	return scalar[int](tx, `SELECT COUNT(*) FROM recovery_codes WHERE user_id = $1`, user)
+}
+
+// Attempts is how often something has been tried in its current window.
+type Attempts struct {
+	Count     int
+	ExpiresAt time.Time
+}
+
+// CountAttempt counts one more attempt on a subject. The first opens a window of that length.
+func (tx *Tx) CountAttempt(subject string, window time.Duration) (Attempts, error) {
+	return one(tx, "attempt", func(a *Attempts) []any { return []any{&a.Count, &a.ExpiresAt} },
+		`INSERT INTO attempts (subject, attempts, expires_at) VALUES ($1, 1, $2)
+		ON CONFLICT (subject) DO UPDATE SET
+			attempts = CASE WHEN attempts.expires_at > $3 THEN attempts.attempts + 1 ELSE 1 END,
+			expires_at = CASE WHEN attempts.expires_at > $3 THEN attempts.expires_at ELSE excluded.expires_at END
+		RETURNING attempts, expires_at`, subject, tx.Now.Add(window), tx.Now)
+}
+
+// UndoAttempt takes back one attempt on a subject.
+func (tx *Tx) UndoAttempt(subject string) error {
+	return tx.exec(`UPDATE attempts SET attempts = attempts - 1 WHERE subject = $1 AND attempts > 0`, subject)
+}
+
+// ClearAttempts forgets every attempt on a subject.
+func (tx *Tx) ClearAttempts(subject string) error {
+	return tx.exec(`DELETE FROM attempts WHERE subject = $1`, subject)
 }

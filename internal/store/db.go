@@ -19,7 +19,7 @@ type Clock func() time.Time
 
 // DB is an open database.
 type DB struct {
-	Notices  Notices
+	Leases   Leases
 	Enqueuer Enqueuer // set by the job runner
 
 	engine engine
@@ -29,8 +29,8 @@ type DB struct {
 	path   string // of the SQLite file; empty on PostgreSQL
 
 	// Both are nil where the engine takes many writers at once.
-	writeTurn chan struct{}
-	bulkTurn  chan struct{}
+	writeQueue chan struct{}
+	bulkQueue  chan struct{}
 }
 
 // engine is all that differs between SQLite and PostgreSQL.
@@ -74,18 +74,18 @@ func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
 // Write runs fn in a transaction, and commits unless it fails.
 // Make no network call inside it, and do not nest it.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
-	return inTurn(ctx, db.writeTurn, func() error { return db.transact(ctx, db.writer, nil, true, fn) })
+	return queued(ctx, db.writeQueue, func() error { return db.transact(ctx, db.writer, nil, true, fn) })
 }
 
 // WriteBulk is Write for long transactions. They queue among themselves first,
 // so that a person's small write waits behind at most one of them.
 func (db *DB) WriteBulk(ctx context.Context, fn func(*Tx) error) error {
-	return inTurn(ctx, db.bulkTurn, func() error { return db.Write(ctx, fn) })
+	return queued(ctx, db.bulkQueue, func() error { return db.Write(ctx, fn) })
 }
 
-// Rehearse is Write that always rolls back, for a preview whose plan must read new rows.
-func (db *DB) Rehearse(ctx context.Context, fn func(*Tx) error) error {
-	return inTurn(ctx, db.writeTurn, func() error { return db.transact(ctx, db.writer, nil, false, fn) })
+// DryRun is Write that always rolls back, for a preview whose plan must read new rows.
+func (db *DB) DryRun(ctx context.Context, fn func(*Tx) error) error {
+	return queued(ctx, db.writeQueue, func() error { return db.transact(ctx, db.writer, nil, false, fn) })
 }
 
 // Reading is Read for a function that returns a value.
@@ -106,8 +106,8 @@ func returning[T any](ctx context.Context, run func(context.Context, func(*Tx) e
 	return value, err
 }
 
-// inTurn runs fn after everyone who asked earlier. The connection pool alone picks waiters at random.
-func inTurn(ctx context.Context, turn chan struct{}, fn func() error) error {
+// queued runs fn after everyone who asked earlier. The connection pool alone picks waiters at random.
+func queued(ctx context.Context, turn chan struct{}, fn func() error) error {
 	if turn != nil {
 		select {
 		case turn <- struct{}{}:
@@ -124,22 +124,19 @@ func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions
 		return err
 	}
 	// Cancellation is honoured between statements. Interrupting one would cost the connection.
-	steady := context.WithoutCancel(ctx)
-	sqlTx, err := pool.BeginTx(steady, options)
+	uncancelled := context.WithoutCancel(ctx)
+	sqlTx, err := pool.BeginTx(uncancelled, options)
 	if err != nil {
 		return db.engine.explain(fmt.Errorf("begin: %w", err))
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after a commit, and otherwise fn's error is the one to report
 
-	tx := &Tx{Now: db.Now(), db: db, sql: sqlTx, ctx: ctx, steady: steady, writable: pool == db.writer}
+	tx := &Tx{Now: db.Now(), db: db, sql: sqlTx, ctx: ctx, uncancelled: uncancelled, writable: pool == db.writer}
 	if err := fn(tx); err != nil || !commit {
 		return db.engine.explain(err)
 	}
 	if err := sqlTx.Commit(); err != nil {
 		return db.engine.explain(fmt.Errorf("commit: %w", err))
-	}
-	for _, after := range tx.afterCommit {
-		after()
 	}
 	return nil
 }

@@ -27,7 +27,7 @@ func TestWritersThatReadFirstNeitherFailNorLoseUpdates(t *testing.T) {
 	for range 40 {
 		writers.Go(func() error {
 			return db.Write(t.Context(), func(tx *store.Tx) error {
-				if err := tx.Exclude("counter"); err != nil {
+				if err := tx.AdvisoryLock("counter"); err != nil {
 					return err
 				}
 				value, err := tx.Setting("counter")
@@ -71,7 +71,7 @@ func TestACancelledWriteRollsBackAndLeavesTheWriterUsable(t *testing.T) {
 func TestARehearsalAndAReadWriteNothing(t *testing.T) {
 	db := storetest.Open(t, storetest.NewClock().Now)
 	write := func(tx *store.Tx) error { return tx.SetSetting("name", "written") }
-	if err := db.Rehearse(t.Context(), write); err != nil {
+	if err := db.DryRun(t.Context(), write); err != nil {
 		t.Fatal(err)
 	}
 	if err := db.Read(t.Context(), write); err == nil {

@@ -55,14 +55,14 @@ func (tx *Tx) HasUnnumberedEvents(company domain.CompanyID) (bool, error) {
 // NumberEvents gives up to limit of a company's committed events the next positions, and returns how many.
 // Ids would not do as positions: where writes run in parallel, a lower id can commit after a higher one.
 func (tx *Tx) NumberEvents(company domain.CompanyID, limit int) (int64, error) {
-	if err := tx.Exclude("feed " + strconv.FormatInt(int64(company), 10)); err != nil {
+	if err := tx.AdvisoryLock("feed " + strconv.FormatInt(int64(company), 10)); err != nil {
 		return 0, err
 	}
 	head, err := tx.FeedHead(company)
 	if err != nil {
 		return 0, err
 	}
-	return tx.affect(`UPDATE events SET position = $2 + queue.place FROM (
+	return tx.execCount(`UPDATE events SET position = $2 + queue.place FROM (
 			SELECT history_id, ROW_NUMBER() OVER (ORDER BY history_id) AS place FROM (
 				SELECT history_id FROM events WHERE company_id = $1 AND position IS NULL ORDER BY history_id LIMIT `+strconv.Itoa(limit)+`
 			) AS oldest

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"time"
+
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 )
@@ -57,4 +59,78 @@ func (tx *Tx) LastMoveOut(unit *domain.Unit) (domain.HistoryEntry, error) {
 		}
 	}
 	return domain.HistoryEntry{}, fault.New(fault.Conflict, "%s has no move-out that can be undone here.", unit.Name)
+}
+
+// HistoryAsOf returns a unit's latest entry at a time. It is not found if the unit did not exist yet.
+func (tx *Tx) HistoryAsOf(unit domain.UnitID, at time.Time) (domain.HistoryEntry, error) {
+	return one(tx, "history entry", historyTable.fields, selectHistory+` WHERE h.unit_id = $1 AND h.at <= $2 ORDER BY h.version DESC LIMIT 1`, unit, at)
+}
+
+// UnitsEverHeld returns the units that these tenant records had been linked to by a time.
+func (tx *Tx) UnitsEverHeld(records []domain.TenantID, by time.Time) ([]domain.UnitID, error) {
+	c := new(conditions).add("at <= ?", by)
+	oneOf(c, "tenant_id", records)
+	return list(tx, single[domain.UnitID], `SELECT DISTINCT unit_id FROM unit_history`+c.where(), c.args...)
+}
+
+// HistoryOwner is whose history is wanted: a unit's or, with no unit, that of a tenant's records.
+type HistoryOwner struct {
+	Unit    domain.UnitID
+	Records []domain.TenantID
+}
+
+// HistoryBetween returns up to limit entries from one instant up to another, oldest first.
+func (tx *Tx) HistoryBetween(owner HistoryOwner, from, until time.Time, limit int) ([]domain.HistoryEntry, error) {
+	c := new(conditions).add("h.at >= ? AND h.at < ?", from, until)
+	order := ` ORDER BY h.id`
+	if owner.Unit != 0 {
+		c.add("h.unit_id = ?", owner.Unit)
+		order = ` ORDER BY h.version`
+	} else {
+		heldBy(c, owner.Records)
+	}
+	query := selectHistory + c.where() + order + c.limit(domain.Page{Size: limit})
+	return list(tx, historyTable.fields, query, c.args...)
+}
+
+// TenantKept returns a tenant or, for a duplicate, the record that it ended up in.
+func (tx *Tx) TenantKept(t domain.Tenant) (_ domain.Tenant, err error) {
+	for t.MergedInto != 0 && err == nil {
+		t, err = tx.TenantByID(t.MergedInto)
+	}
+	return t, err
+}
+
+// TenantRecords returns a tenant's id, and those of the duplicates that were merged into it.
+func (tx *Tx) TenantRecords(id domain.TenantID) ([]domain.TenantID, error) {
+	return list(tx, single[domain.TenantID], `WITH RECURSIVE records (id) AS (
+			SELECT id FROM tenants WHERE id = $1
+			UNION SELECT t.id FROM tenants t JOIN records r ON t.merged_into = r.id)
+		SELECT id FROM records`, id)
+}
+
+// UnmatchedUnitsOf returns the units that are a tenant's but not linked to them: the link was lost, or only their id is on the unit.
+func (tx *Tx) UnmatchedUnitsOf(t domain.Tenant) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1 AND u.occupied AND u.tenant_id IS NULL AND u.archived_at IS NULL
+		AND (u.lapsed_tenant_id = $2 OR u.source_type = $3 AND u.pms_tenant_id = $4) ORDER BY u.sort_key, u.id`,
+		t.LocationID, t.ID, string(t.Source), optional(&t.ExternalID))
+}
+
+// TenantHistory returns up to limit of the changes to units while these records held them, newest first.
+// It starts below an entry's id or, given zero, at the newest.
+func (tx *Tx) TenantHistory(records []domain.TenantID, before domain.ID[domain.HistoryEntry], limit int) ([]domain.HistoryEntry, error) {
+	c := new(conditions)
+	heldBy(c, records)
+	ifSet(c, "h.id < ?", before)
+	query := selectHistory + c.where() + ` ORDER BY h.id DESC` + c.limit(domain.Page{Size: limit})
+	return list(tx, historyTable.fields, query, c.args...)
+}
+
+// heldBy keeps the history entries of these records' tenancies, with those that ended one.
+func heldBy(c *conditions, records []domain.TenantID) {
+	oneOf(c, "tenant_id", records)
+	oneOf(c, "former_tenant_id", records)
+	rest := len(c.clauses) - 2
+	c.clauses = append(c.clauses[:rest], `h.id IN (SELECT id FROM unit_history WHERE `+c.clauses[rest]+
+		` UNION ALL SELECT id FROM unit_history WHERE `+c.clauses[rest+1]+`)`)
 }

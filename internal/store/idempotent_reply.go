@@ -39,6 +39,6 @@ func (tx *Tx) KeepIdempotentReply(r *IdempotentReply) error {
 func (tx *Tx) DeleteExpiredReplies(limit int) (int64, error) {
 	c := new(conditions).add("expires_at <= ?", tx.Now)
 	// The outer test spares a row that another server has just reused.
-	return tx.affect(`DELETE FROM idempotent_replies`+c.where()+
+	return tx.execCount(`DELETE FROM idempotent_replies`+c.where()+
 		` AND id IN (SELECT id FROM idempotent_replies`+c.where()+c.limit(domain.Page{Size: limit})+`)`, c.args...)
 }

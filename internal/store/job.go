@@ -14,7 +14,7 @@ type Job interface{ Kind() string }
 type Enqueuer func(context.Context, *sql.Tx, Job) error
 
 // Enqueue adds a job that runs only if this transaction commits.
-func (tx *Tx) Enqueue(job Job) error { return tx.db.Enqueuer(tx.steady, tx.sql, job) }
+func (tx *Tx) Enqueue(job Job) error { return tx.db.Enqueuer(tx.uncancelled, tx.sql, job) }
 
 // SQL returns the transaction itself, for the job queue's library.
 func (tx *Tx) SQL() *sql.Tx { return tx.sql }
@@ -44,5 +44,5 @@ func (tx *Tx) ReclaimJobs() (int64, error) {
 	if tx.db.Shared() {
 		query += ` AND NOT EXISTS (SELECT 1 FROM pg_stat_activity WHERE application_name = attempted_by[cardinality(attempted_by)])`
 	}
-	return tx.affect(query)
+	return tx.execCount(query)
 }

@@ -3,6 +3,8 @@ package store
 import (
 	"slices"
 
+	"strings"
+
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 )
@@ -40,13 +42,13 @@ func (w FactWriter) SetSources(id domain.LocationID, s domain.Sources) error {
 	return update(w.Tx, "locations", id, sourcesRow(&s))
 }
 
-// HeldLocation is Location for a write that depends on it: it holds the location, and returns it as it then stands.
-func (tx *Tx) HeldLocation(scope domain.Scope, ulid string) (domain.Location, error) {
+// LocationForUpdate is Location for a write that depends on it: it locks the location, and returns it as it then stands.
+func (tx *Tx) LocationForUpdate(scope domain.Scope, ulid string) (domain.Location, error) {
 	location, err := tx.Location(scope, ulid)
 	if err != nil {
 		return location, err
 	}
-	if err := tx.HoldLocation(location.ID); err != nil {
+	if err := tx.LockLocation(location.ID); err != nil {
 		return location, err
 	}
 	return tx.LocationByID(location.ID)
@@ -94,4 +96,42 @@ func (tx *Tx) FindLocation(scope domain.Scope, ref domain.LocationRef) (domain.L
 		return tx.LocationByCode(scope, ref.Code)
 	}
 	return domain.Location{}, nil
+}
+
+func locationNameFields(l *domain.LocationName) []any {
+	return []any{&l.ID, &l.ULID, &l.Name, &l.CompanyName}
+}
+
+// LocationNames returns every location in scope, by name.
+func (tx *Tx) LocationNames(scope domain.Scope) ([]domain.LocationName, error) {
+	c := within(scope, "l.company_id", "l.id")
+	return list(tx, locationNameFields, `SELECT l.id, l.ulid, l.name, c.name FROM locations l
+		JOIN companies c ON c.id = l.company_id`+c.where()+` ORDER BY l.sort_key, l.id`, c.args...)
+}
+
+// LocationsNamed returns the locations in scope that have that name, in any letter case, or that ULID.
+func (tx *Tx) LocationsNamed(scope domain.Scope, name string) ([]domain.Location, error) {
+	c := within(scope, "l.company_id", "l.id").add("(l.sort_key = ? OR l.ulid = ?)", text.SortKey(name), strings.ToUpper(name))
+	return list(tx, locationTable.fields, selectLocations+c.where(), c.args...)
+}
+
+// SoleLocation returns the only location in scope, or the zero Location if there are none or several.
+func (tx *Tx) SoleLocation(scope domain.Scope) (domain.Location, error) {
+	c := within(scope, "l.company_id", "l.id")
+	locations, err := list(tx, locationTable.fields, selectLocations+c.where()+` LIMIT 2`, c.args...)
+	if len(locations) != 1 {
+		return domain.Location{}, err
+	}
+	return locations[0], err
+}
+
+// BumpRevision notes that something changed at a location, so that its open pages are drawn again.
+func (tx *Tx) BumpRevision(location domain.LocationID) error {
+	return tx.exec(`UPDATE locations SET revision = revision + 1 WHERE id = $1`, location)
+}
+
+// Revision returns the revision of all the locations in scope.
+func (tx *Tx) Revision(scope domain.Scope) (domain.Revision, error) {
+	c := within(scope, "company_id", "id")
+	return scalar[domain.Revision](tx, `SELECT CAST(COALESCE(SUM(revision), 0) AS BIGINT) FROM locations`+c.where(), c.args...)
 }

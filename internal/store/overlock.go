@@ -18,13 +18,13 @@ func (tx *Tx) Overlocks(location domain.LocationID) (map[domain.UnitID]time.Time
 	return overlocks, err
 }
 
-// SetOverlock records that a unit's padlock is on or off, and reports whether that is news.
+// SetOverlock records that a unit's padlock is on or off, and reports whether that is a change.
 func (tx *Tx) SetOverlock(unit *domain.Unit, on bool) (bool, error) {
 	if !on {
-		n, err := tx.affect(`DELETE FROM overlocks WHERE unit_id = $1`, unit.ID)
+		n, err := tx.execCount(`DELETE FROM overlocks WHERE unit_id = $1`, unit.ID)
 		return n > 0, err
 	}
-	n, err := tx.affect(`INSERT INTO overlocks (unit_id, location_id, put_on_at) VALUES ($1, $2, $3) ON CONFLICT (unit_id) DO NOTHING`,
+	n, err := tx.execCount(`INSERT INTO overlocks (unit_id, location_id, put_on_at) VALUES ($1, $2, $3) ON CONFLICT (unit_id) DO NOTHING`,
 		unit.ID, unit.LocationID, tx.Now)
 	return n > 0, err
 }

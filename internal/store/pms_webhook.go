@@ -1,8 +1,6 @@
 package store
 
-import (
-	"hasp/internal/domain"
-)
+import "hasp/internal/domain"
 
 var webhookTable = tableOf("pms_webhooks", func(w *domain.Webhook) row {
 	return row{
@@ -17,7 +15,7 @@ var selectWebhooks = webhookTable.selectAs("w")
 func (tx *Tx) InsertWebhook(w *domain.Webhook) (stored bool, err error) {
 	w.ULID, w.ReceivedAt = NewULID(tx.Now), tx.Now
 	r := webhookTable.row(w).without("id")
-	n, err := tx.affect(r.insertInto("pms_webhooks")+` ON CONFLICT DO NOTHING`, r.values()...)
+	n, err := tx.execCount(r.insertInto("pms_webhooks")+` ON CONFLICT DO NOTHING`, r.values()...)
 	return n > 0, err
 }
 

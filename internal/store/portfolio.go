@@ -74,9 +74,7 @@ func (tx *Tx) unitsByLocation(scope domain.Scope, filter domain.UnitFilter) ([]l
 	}
 	c := within(scope, "l.company_id", "l.id")
 	oneOf(c, "n.outcome", outcomes)
-	if filter.Location != 0 {
-		c.add("l.id = ?", filter.Location)
-	}
+	ifSet(c, "l.id = ?", filter.Location)
 	return list(tx, func(s *locationShare) []any { return []any{&s.location, &s.units} },
 		`SELECT l.id, CAST(SUM(n.units) AS BIGINT) FROM locations l JOIN unit_counts n ON n.location_id = l.id`+
 			c.where()+` GROUP BY l.id ORDER BY l.id`, c.args...)
@@ -86,9 +84,7 @@ func (tx *Tx) unitsByLocation(scope domain.Scope, filter domain.UnitFilter) ([]l
 // A location or external id narrows it. Merged records are left out.
 func (tx *Tx) PortfolioTenants(scope domain.Scope, location domain.LocationID, externalID string, page domain.Page) ([]domain.PlacedTenant, int, error) {
 	c, order := within(scope, "t.company_id", "t.location_id"), ` ORDER BY t.location_id, t.id`
-	if location != 0 {
-		c.add("t.location_id = ?", location)
-	}
+	ifSet(c, "t.location_id = ?", location)
 	if externalID != "" {
 		c.add("t.external_id = ?", externalID) // a merged record has none
 	} else {

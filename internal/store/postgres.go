@@ -32,9 +32,9 @@ const (
 
 // postgresSettings are those of every connection, whatever the database's defaults.
 var postgresSettings = map[string]string{
-	// A write must see what was committed while it waited for a hold.
+	// A write must see what was committed while it waited for a lock.
 	"default_transaction_isolation": "read committed",
-	// A machine that vanishes would otherwise keep its holds and jobs for hours.
+	// A machine that vanishes would otherwise keep its locks and jobs for hours.
 	"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "4", "tcp_user_timeout": "30000",
 }
 
@@ -57,7 +57,7 @@ func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 		return db
 	}
 	db := &DB{engine: postgresEngine{url}, reader: pool(), writer: pool(), clock: clock}
-	db.Notices = sharedNotices{db}
+	db.Leases = sharedLeases{db}
 	if err := db.writer.PingContext(ctx); err != nil {
 		db.Close()
 		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
@@ -160,6 +160,6 @@ func connectionLost(err error) bool {
 
 // integrityProblems finds constraints that are not being enforced. The files themselves are the server's to check.
 func (postgresEngine) integrityProblems(tx *Tx) ([]string, error) {
-	return list(tx, itself[string], `SELECT 'constraint ' || conname || ' is not validated' FROM pg_constraint WHERE NOT convalidated
+	return list(tx, single[string], `SELECT 'constraint ' || conname || ' is not validated' FROM pg_constraint WHERE NOT convalidated
 		UNION ALL SELECT 'index ' || indexrelid::regclass::text || ' is not valid' FROM pg_index WHERE NOT indisvalid`)
 }

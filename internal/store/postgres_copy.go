@@ -40,9 +40,9 @@ func (db *DB) CopyTo(ctx context.Context, target *DB, migrate func(context.Conte
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after a commit
 
-	err = db.Rehearse(ctx, func(from *Tx) error {
-		// It is not marked writable, so that it takes no holds: it locks whole tables instead.
-		c := copier{from: from, conn: conn, to: &Tx{Now: from.Now, db: target, sql: sqlTx, ctx: ctx, steady: ctx}}
+	err = db.DryRun(ctx, func(from *Tx) error {
+		// It is not marked writable, so that it takes no advisory locks: it locks whole tables instead.
+		c := copier{from: from, conn: conn, to: &Tx{Now: from.Now, db: target, sql: sqlTx, ctx: ctx, uncancelled: ctx}}
 		if copied, err = c.run(); err != nil {
 			return err
 		}
@@ -61,7 +61,7 @@ type copier struct {
 }
 
 func (c copier) run() (copied Copied, err error) {
-	tables, err := list(c.from, itself[string], `SELECT name FROM sqlite_schema WHERE type = 'table'
+	tables, err := list(c.from, single[string], `SELECT name FROM sqlite_schema WHERE type = 'table'
 		AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'goose_*' AND name NOT GLOB 'river_*' ORDER BY name`)
 	if err != nil {
 		return copied, err
@@ -80,7 +80,7 @@ func (c copier) run() (copied Copied, err error) {
 
 	// Foreign keys are checked in bulk at the end, which is quicker and frees the tables of any order.
 	const foreignKeys = ` FROM pg_constraint WHERE contype = 'f' AND conrelid::regclass::text = ANY ($1) ORDER BY oid`
-	restore, err := list(c.to, itself[string], `SELECT format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))`+foreignKeys, tables)
+	restore, err := list(c.to, single[string], `SELECT format('ALTER TABLE %s ADD CONSTRAINT %I %s', conrelid::regclass, conname, pg_get_constraintdef(oid))`+foreignKeys, tables)
 	if err != nil {
 		return copied, err
 	}
@@ -108,7 +108,7 @@ func (c copier) run() (copied Copied, err error) {
 
 // runListed runs the statements that a query writes.
 func (c copier) runListed(query string, args ...any) error {
-	statements, err := list(c.to, itself[string], query, args...)
+	statements, err := list(c.to, single[string], query, args...)
 	if err != nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (c copier) runAll(statements []string) error {
 
 // copyTable streams a table's rows, and then counts them on both sides.
 func (c copier) copyTable(table string) (int, error) {
-	rows, err := c.from.sql.QueryContext(c.from.steady, `SELECT * FROM `+table)
+	rows, err := c.from.sql.QueryContext(c.from.uncancelled, `SELECT * FROM `+table)
 	if err != nil {
 		return 0, err
 	}

@@ -21,10 +21,10 @@ func TestADeadlockRefusesOneWriteAndSaysToTryAgain(t *testing.T) {
 	for _, order := range [][2]domain.LocationID{{1, 2}, {2, 1}} {
 		go func() {
 			results <- db.Write(t.Context(), func(tx *store.Tx) error {
-				err := tx.HoldLocation(order[0])
+				err := tx.LockLocation(order[0])
 				holding.Done()
 				holding.Wait()
-				return errors.Join(err, tx.HoldLocation(order[1]))
+				return errors.Join(err, tx.LockLocation(order[1]))
 			})
 		}()
 	}

@@ -66,15 +66,15 @@ func (s Searcher) CountBeginning(prefix string, limit int) (int, error) {
 	return scalar[int](s.tx, query, c.args...)
 }
 
-// mostNamesRead bounds the search for a name whose every word is a common one.
-const mostNamesRead = 3000
+// maxNamesRead bounds the search for a name whose every word is a common one.
+const maxNamesRead = 3000
 
 // Named returns the tenants who have a name beginning with each of the words. It starts from the
 // rarest word, and reports whether even that was too common for all of its tenants to be read.
 func (s Searcher) Named(words []string) (hits []Hit, cut bool, err error) {
-	rarest, fewest := words[0], mostNamesRead
+	rarest, fewest := words[0], maxNamesRead
 	for _, word := range words {
-		n, err := s.CountBeginning(word, mostNamesRead)
+		n, err := s.CountBeginning(word, maxNamesRead)
 		if err != nil {
 			return nil, false, err
 		}
@@ -83,7 +83,7 @@ func (s Searcher) Named(words []string) (hits []Hit, cut bool, err error) {
 		}
 	}
 	c := s.beginning(rarest).add("kind = ?", string(TenantHit))
-	query := `SELECT id, first_name, last_name FROM tenants WHERE id IN (SELECT row_id FROM (` + firstHits(c, mostNamesRead) + `) found)`
+	query := `SELECT id, first_name, last_name FROM tenants WHERE id IN (SELECT row_id FROM (` + firstHits(c, maxNamesRead) + `) found)`
 	for _, word := range words { // only to save reading the names that cannot match
 		query += ` AND search_text LIKE ` + c.bind("%"+word+"%")
 	}
@@ -95,7 +95,7 @@ func (s Searcher) Named(words []string) (hits []Hit, cut bool, err error) {
 		}
 		return nil
 	}, query+` ORDER BY id`, c.args...)
-	return hits, fewest == mostNamesRead, err
+	return hits, fewest == maxNamesRead, err
 }
 
 func eachBeginsOne(words, terms []string) bool {

@@ -53,7 +53,7 @@ func (tx *Tx) Sessions(user domain.UserID) ([]domain.Session, error) {
 
 // EndSession ends one of a person's sessions.
 func (tx *Tx) EndSession(user domain.UserID, ulid string) error {
-	_, err := one(tx, "session", itself[domain.SessionID], `DELETE FROM sessions WHERE user_id = $1 AND ulid = $2 RETURNING id`, user, ulid)
+	_, err := one(tx, "session", single[domain.SessionID], `DELETE FROM sessions WHERE user_id = $1 AND ulid = $2 RETURNING id`, user, ulid)
 	return err
 }
 

@@ -54,8 +54,8 @@ func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
 	}
 	return &DB{
 		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock, path: path,
-		writeTurn: make(chan struct{}, 1), bulkTurn: make(chan struct{}, 1),
-		Notices: &localNotices{clock: clock, posted: map[string]notice{}},
+		writeQueue: make(chan struct{}, 1), bulkQueue: make(chan struct{}, 1),
+		Leases: &localLeases{clock: clock, posted: map[string]lease{}},
 	}, nil
 }
 
@@ -121,6 +121,26 @@ func (sqliteEngine) explain(err error) error {
 }
 
 func (sqliteEngine) integrityProblems(tx *Tx) ([]string, error) {
-	return list(tx, itself[string], `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
+	return list(tx, single[string], `SELECT integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'
 		UNION ALL SELECT 'a row of ' || "table" || ' refers to a missing row of ' || parent FROM pragma_foreign_key_check`)
+}
+
+// CopySQLite writes one consistent view of a SQLite database to a file, which must be empty. It only reads
+// the original, so that may be in use, of any version, or on a disk that cannot be written.
+func CopySQLite(ctx context.Context, from, to string) error {
+	return withSQLite(from, url.Values{"mode": {"ro"}, "_pragma": {sqliteBusyTimeout}}, func(db *sql.DB) error {
+		_, err := db.ExecContext(ctx, `VACUUM INTO $1`, to)
+		return sqliteEngine{}.explain(err)
+	})
+}
+
+// withSQLite gives fn a connection outside the pools, for long work that must not use up one of theirs.
+func withSQLite(path string, settings url.Values, fn func(*sql.DB) error) error {
+	connector, err := sqliteConnector(path, settings)
+	if err != nil {
+		return err
+	}
+	db := sql.OpenDB(connector)
+	defer db.Close()
+	return fn(db)
 }

@@ -15,7 +15,7 @@ const (
 	TrimEvery = time.Second
 
 	pausePerLimit = 250 * time.Millisecond
-	longestPause  = 2 * time.Second
+	maxPause      = 2 * time.Second
 )
 
 // WAL is a SQLite database's write-ahead log. SQLite reuses it only at a moment when nobody
@@ -49,13 +49,13 @@ func (w *WAL) Trim(ctx context.Context) error {
 	if size <= WALLimit {
 		return nil
 	}
-	pause := min(pausePerLimit*time.Duration(size/WALLimit), longestPause)
+	pause := min(pausePerLimit*time.Duration(size/WALLimit), maxPause)
 	return withSQLite(w.db.path, url.Values{"_pragma": {"synchronous(FULL)"}}, func(conn *sql.DB) error {
 		// Most of the copying can be done while writers carry on.
 		if _, copied, err := checkpoint(ctx, conn, "PASSIVE"); err != nil || copied == w.pinnedAt {
 			return err
 		}
-		return inTurn(ctx, w.db.writeTurn, func() error { return w.truncate(ctx, conn, pause) })
+		return queued(ctx, w.db.writeQueue, func() error { return w.truncate(ctx, conn, pause) })
 	})
 }
 

@@ -58,7 +58,7 @@ func (tx *Tx) StaffRoles(company domain.CompanyID) ([]domain.StaffRole, error) {
 
 // StaffRoleHolders returns the names of the people who have a staff role, can sign in, and work at a location.
 func (tx *Tx) StaffRoleHolders(role domain.StaffRole, location domain.LocationID) ([]string, error) {
-	return list(tx, itself[string], `SELECT p.name FROM users p
+	return list(tx, single[string], `SELECT p.name FROM users p
 		WHERE p.company_id = $1 AND p.staff_role_id = $2 AND p.deactivated_at IS NULL AND p.password_hash <> ''
 		AND (p.limited = FALSE OR EXISTS (SELECT 1 FROM user_locations WHERE user_id = p.id AND location_id = $3))
 		ORDER BY LOWER(p.name), p.id`, role.CompanyID, role.ID, location)

@@ -49,15 +49,9 @@ type RunFilter struct {
 // SyncRuns returns up to limit of a location's runs, newest first.
 func (tx *Tx) SyncRuns(location domain.LocationID, filter RunFilter, limit int) ([]domain.SyncRun, error) {
 	c := new(conditions).add("r.location_id = ?", location)
-	if filter.Mechanism != "" {
-		c.add("r.mechanism = ?", filter.Mechanism)
-	}
-	if filter.Status != "" {
-		c.add("r.status = ?", filter.Status)
-	}
-	if filter.Before != 0 {
-		c.add("r.id < ?", filter.Before)
-	}
+	ifSet(c, "r.mechanism = ?", filter.Mechanism)
+	ifSet(c, "r.status = ?", filter.Status)
+	ifSet(c, "r.id < ?", filter.Before)
 	query := selectSyncRuns + c.where() + ` ORDER BY r.id DESC` + c.limit(domain.Page{Size: limit})
 	return list(tx, syncRunTable.fields, query, c.args...)
 }
@@ -114,7 +108,7 @@ func (tx *Tx) PruneSyncRecords(callsBefore, othersBefore time.Time) (total int64
 		{"pms_sync_runs", `finished_at < $1 AND status <> 'held'`, othersBefore},
 		{"pms_webhooks", `received_at < $1 AND status <> 'pending'`, othersBefore},
 	} {
-		n, err := tx.affect(`DELETE FROM `+old.table+` WHERE id IN (SELECT id FROM `+old.table+` WHERE `+old.where+` LIMIT 1000)`, old.before)
+		n, err := tx.execCount(`DELETE FROM `+old.table+` WHERE id IN (SELECT id FROM `+old.table+` WHERE `+old.where+` LIMIT 1000)`, old.before)
 		if err != nil {
 			return 0, err
 		}

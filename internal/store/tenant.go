@@ -82,7 +82,7 @@ func (tx *Tx) TenantForUpdate(scope domain.Scope, ulid string) (domain.Tenant, e
 	if err != nil {
 		return tenant, err
 	}
-	if err := tx.HoldLocation(tenant.LocationID); err != nil {
+	if err := tx.LockLocation(tenant.LocationID); err != nil {
 		return tenant, err
 	}
 	return tx.TenantByID(tenant.ID)

@@ -18,18 +18,14 @@ type Tx struct {
 	db          *DB
 	sql         *sql.Tx
 	ctx         context.Context
-	steady      context.Context // ctx without its cancellation
+	uncancelled context.Context // ctx without its cancellation
 	writable    bool
 	locked      map[string]bool
-	afterCommit []func()
 }
 
-// AfterCommit runs fn once the transaction has committed. It must not start another write.
-func (tx *Tx) AfterCommit(fn func()) { tx.afterCommit = append(tx.afterCommit, fn) }
-
-// Exclude makes this write wait for, and then keep out, every other that takes the same name.
+// AdvisoryLock makes this write wait for, and then keep out, every other that takes the same name.
 // Take it before reading what the write depends on. In a read it does nothing.
-func (tx *Tx) Exclude(name string) error {
+func (tx *Tx) AdvisoryLock(name string) error {
 	if !tx.writable || tx.locked[name] {
 		return nil
 	}
@@ -40,25 +36,25 @@ func (tx *Tx) Exclude(name string) error {
 	return tx.db.engine.lock(tx, name)
 }
 
-// HoldLocation serialises writes to one location. To hold several, take them in order of id.
-func (tx *Tx) HoldLocation(id domain.LocationID) error {
-	return tx.Exclude("location " + strconv.FormatInt(int64(id), 10))
+// LockLocation serialises writes to one location. To lock several, take them in order of id.
+func (tx *Tx) LockLocation(id domain.LocationID) error {
+	return tx.AdvisoryLock("location " + strconv.FormatInt(int64(id), 10))
 }
 
 // IntegrityProblems returns what the database engine finds wrong with its own files.
 func (tx *Tx) IntegrityProblems() ([]string, error) { return tx.db.engine.integrityProblems(tx) }
 
 func (tx *Tx) exec(query string, args ...any) error {
-	_, err := tx.affect(query, args...)
+	_, err := tx.execCount(query, args...)
 	return err
 }
 
-// affect is exec that also returns how many rows were written.
-func (tx *Tx) affect(query string, args ...any) (int64, error) {
+// execCount is exec that also returns how many rows were written.
+func (tx *Tx) execCount(query string, args ...any) (int64, error) {
 	if err := tx.ctx.Err(); err != nil {
 		return 0, err
 	}
-	result, err := tx.sql.ExecContext(tx.steady, query, adapt(args)...)
+	result, err := tx.sql.ExecContext(tx.uncancelled, query, adapt(args)...)
 	if err != nil {
 		return 0, queryError(query, err)
 	}
@@ -71,7 +67,7 @@ func (tx *Tx) each(targets []any, fn func() error, query string, args ...any) er
 	if err := tx.ctx.Err(); err != nil {
 		return err
 	}
-	rows, err := tx.sql.QueryContext(tx.steady, query, adapt(args)...)
+	rows, err := tx.sql.QueryContext(tx.uncancelled, query, adapt(args)...)
 	if err != nil {
 		return queryError(query, err)
 	}
@@ -120,11 +116,11 @@ func one[T any](tx *Tx, what string, fields fieldsOf[T], query string, args ...a
 
 // scalar returns the single value that a query gives, such as a count or a new id.
 func scalar[T any](tx *Tx, query string, args ...any) (T, error) {
-	return one(tx, "value", itself[T], query, args...)
+	return one(tx, "value", single[T], query, args...)
 }
 
-// itself is the fieldsOf a row with one column.
-func itself[T any](v *T) []any { return []any{v} }
+// single is the fieldsOf a row with one column.
+func single[T any](v *T) []any { return []any{v} }
 
 func queryError(query string, err error) error { return fmt.Errorf("%.60q: %w", query, err) }
 

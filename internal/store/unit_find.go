@@ -4,6 +4,8 @@ import (
 	"slices"
 	"time"
 
+	"cmp"
+
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 )
@@ -83,7 +85,7 @@ func (tx *Tx) UnitForUpdate(scope domain.Scope, ulid string) (unit domain.Unit, 
 	if unit, err = tx.Unit(scope, ulid); err != nil {
 		return unit, location, err
 	}
-	if err = tx.HoldLocation(unit.LocationID); err != nil {
+	if err = tx.LockLocation(unit.LocationID); err != nil {
 		return unit, location, err
 	}
 	if unit, err = tx.UnitByID(unit.ID); err != nil {
@@ -91,4 +93,28 @@ func (tx *Tx) UnitForUpdate(scope domain.Scope, ulid string) (unit domain.Unit, 
 	}
 	location, err = tx.LocationByID(unit.LocationID)
 	return unit, location, err
+}
+
+// UnitIDs returns the ids of all the units in scope that pass a filter, in order.
+func (tx *Tx) UnitIDs(scope domain.Scope, filter domain.UnitFilter, order domain.UnitOrder) ([]domain.UnitID, error) {
+	c := unitConditions(filter, scope)
+	return list(tx, single[domain.UnitID], `SELECT u.id FROM units u`+c.where()+` ORDER BY `+unitOrders[order], c.args...)
+}
+
+// ListedUnitsByID returns the units with ids that came from UnitIDs, in the same order.
+func (tx *Tx) ListedUnitsByID(ids []domain.UnitID) ([]domain.ListedUnit, error) {
+	c := new(conditions)
+	oneOf(c, "u.id", ids)
+	units, err := list(tx, listedUnitFields, selectListedUnits+c.where(), c.args...)
+	position := make(map[domain.UnitID]int, len(ids))
+	for i, id := range ids {
+		position[id] = i
+	}
+	slices.SortFunc(units, func(a, b domain.ListedUnit) int { return cmp.Compare(position[a.ID], position[b.ID]) })
+	return units, err
+}
+
+// ScheduledUnits returns up to limit units whose rent or last day has come, the longest overdue first.
+func (tx *Tx) ScheduledUnits(now time.Time, limit int) ([]DueUnit, error) {
+	return tx.unitsDueBy("due_at", now, limit)
 }

@@ -53,9 +53,7 @@ func unitConditions(f domain.UnitFilter, scope domain.Scope) *conditions {
 	} else {
 		c.add("u.archived_at IS NULL")
 	}
-	if f.Location != 0 {
-		c.add("u.location_id = ?", f.Location)
-	}
+	ifSet(c, "u.location_id = ?", f.Location)
 	for _, o := range access.Reasoned { // a reason implies its state, which is indexed
 		if o.Reason() == f.Reason && !f.State.Mentioned() {
 			f.State = fact.Set(o.State())
@@ -66,18 +64,10 @@ func unitConditions(f domain.UnitFilter, scope domain.Scope) *conditions {
 	} else if ok {
 		c.add("u.access_state = ?", string(state))
 	}
-	if f.Reason != access.ReasonNone {
-		c.add("u.access_reason = ?", string(f.Reason))
-	}
-	if f.Zone != 0 {
-		c.add("u.zone_id = ?", f.Zone)
-	}
-	if f.Source != "" {
-		c.add("u.source_type = ?", string(f.Source))
-	}
-	if f.Tenant != 0 {
-		c.add("u.tenant_id = ?", f.Tenant)
-	}
+	ifSet(c, "u.access_reason = ?", f.Reason)
+	ifSet(c, "u.zone_id = ?", f.Zone)
+	ifSet(c, "u.source_type = ?", f.Source)
+	ifSet(c, "u.tenant_id = ?", f.Tenant)
 	words := text.Words(f.Search)
 	if f.Search != "" && len(words) == 0 {
 		c.add("FALSE")
@@ -99,7 +89,7 @@ func prefixHits(f domain.UnitFilter, outer *conditions, scope domain.Scope) stri
 	var selects []string
 	for _, prefix := range f.Prefixes() {
 		c := &conditions{args: outer.args}
-		selects = append(selects, `SELECT * FROM (`+firstHits(termsBeginning(c, scope, prefix), f.MostHits)+`) found`)
+		selects = append(selects, `SELECT * FROM (`+firstHits(termsBeginning(c, scope, prefix), f.MaxHits)+`) found`)
 		outer.args = c.args
 	}
 	return strings.Join(selects, ` UNION ALL `)

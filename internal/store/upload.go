@@ -45,7 +45,7 @@ func (tx *Tx) Upload(scope domain.Scope, ulid string, after time.Time) (Upload, 
 
 // UploadContent returns the file of an upload that has not been imported.
 func (tx *Tx) UploadContent(id UploadID) ([]byte, error) {
-	return one(tx, "upload", itself[[]byte], `SELECT content FROM upload_files WHERE upload_id = $1`, id)
+	return one(tx, "upload", single[[]byte], `SELECT content FROM upload_files WHERE upload_id = $1`, id)
 }
 
 // PendingMapping returns the mapping of a location's latest upload if that has not been imported, or else "".

@@ -1,8 +1,6 @@
 package store
 
-import (
-	"hasp/internal/domain"
-)
+import "hasp/internal/domain"
 
 var userTable = tableOf("users", func(u *domain.User) row {
 	return row{
@@ -15,8 +13,8 @@ var userTable = tableOf("users", func(u *domain.User) row {
 
 var selectUsers = userTable.selectAs("p")
 
-// HoldUsers serialises writes to people and their credentials. Take it before reading a person to update.
-func (tx *Tx) HoldUsers() error { return tx.Exclude("users") }
+// LockUsers serialises writes to people and their credentials. Take it before reading a person to update.
+func (tx *Tx) LockUsers() error { return tx.AdvisoryLock("users") }
 
 // InsertUser adds a person and sets their ids.
 func (tx *Tx) InsertUser(u *domain.User) error {
@@ -68,7 +66,7 @@ func (tx *Tx) userWhere(clause string, args ...any) (domain.User, error) {
 
 func (tx *Tx) readUserLocations(u *domain.User) (err error) {
 	if u.Limited {
-		u.Locations, err = list(tx, itself[domain.LocationID], `SELECT location_id FROM user_locations WHERE user_id = $1 ORDER BY location_id`, u.ID)
+		u.Locations, err = list(tx, single[domain.LocationID], `SELECT location_id FROM user_locations WHERE user_id = $1 ORDER BY location_id`, u.ID)
 	}
 	return err
 }

@@ -19,7 +19,7 @@ import (
 	"hasp/views/ui"
 )
 
-const mostOnOverview = 5
+const maxOnOverview = 5
 
 // Card is the overview's share of a list: the most urgent few. The list covers some of all the locations.
 func Card(list attention.List, covered, all int) templ.Component {
@@ -69,7 +69,7 @@ func Card(list attention.List, covered, all int) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = items(list.Open[:min(len(list.Open), mostOnOverview)], all > 1).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = items(list.Open[:min(len(list.Open), maxOnOverview)], all > 1).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -102,7 +102,7 @@ func seeAll(list attention.List) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		href := "/attention?" + ui.FrameOf(ctx).URL.RawQuery
-		if len(list.Open) > mostOnOverview {
+		if len(list.Open) > maxOnOverview {
 			templ_7745c5c3_Err = ui.LinkButton(href, ui.Button{Label: "See all " + text.Number(len(list.Open)), Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -126,7 +126,7 @@ type Listing struct {
 	LocationCount int
 }
 
-const mostOnPage = 100
+const maxOnPage = 100
 
 // Page lists everything that needs attention, or that is snoozed.
 func Page(l Listing) templ.Component {
@@ -197,7 +197,7 @@ func Page(l Listing) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				} else {
-					templ_7745c5c3_Err = items(shown[:min(len(shown), mostOnPage)], l.LocationCount > 1).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = items(shown[:min(len(shown), maxOnPage)], l.LocationCount > 1).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -206,15 +206,15 @@ func Page(l Listing) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if len(shown) > mostOnPage {
+				if len(shown) > maxOnPage {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"pager\"><span>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 					var templ_7745c5c3_Var7 string
-					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.Number(len(shown) - mostOnPage))
+					templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.Number(len(shown) - maxOnPage))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `attention/attention.templ`, Line: 80, Col: 49}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `attention/attention.templ`, Line: 80, Col: 48}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 					if templ_7745c5c3_Err != nil {
@@ -224,7 +224,7 @@ func Page(l Listing) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = ui.LinkButton(ui.WithQuery(ctx, "from", strconv.Itoa(l.From+mostOnPage), "page", page), ui.Button{Label: "Show the next", Small: true}).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.LinkButton(ui.WithQuery(ctx, "from", strconv.Itoa(l.From+maxOnPage), "page", page), ui.Button{Label: "Show the next", Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -35,10 +35,10 @@ func word(item attention.Item, f *ui.Frame) wording {
 		w.subject, source = ui.Link{Label: "The PMS sync", Href: "/sync?location=" + item.Location.ULID}, domain.Standalone
 	}
 	w.fix.Href = w.subject.Href + w.fix.Href
-	if !item.KeptHere && source != domain.Standalone {
+	if !item.FixedHere && source != domain.Standalone {
 		w.why += " Change it " + explain.Where(source) + "."
 	}
-	if !item.KeptHere || !f.Actor.Can(permission.Manage) {
+	if !item.FixedHere || !f.Actor.Can(permission.Manage) {
 		w.fix = ui.Link{}
 	}
 	return w

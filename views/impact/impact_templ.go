@@ -19,7 +19,7 @@ import (
 // WarningField names the hidden field that holds the warning which a form showed.
 const WarningField = "warned"
 
-const mostListed = 8
+const maxListed = 8
 
 // Warning says whom a form's change takes access from. The plan is nil until the change is known.
 func Warning(plan *domain.Impact) templ.Component {
@@ -39,13 +39,13 @@ func Warning(plan *domain.Impact) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if plan == nil || plan.Warning() == "" {
+		if plan == nil || plan.LossDigest() == "" {
 			templ_7745c5c3_Err = ui.Hidden(WarningField, "").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = ui.Hidden(WarningField, plan.Warning()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden(WarningField, plan.LossDigest()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -108,7 +108,7 @@ func losses(units []*domain.UnitChange, title string, describe func(*domain.Unit
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, u := range units[:min(len(units), mostListed)] {
+				for _, u := range units[:min(len(units), maxListed)] {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<li><b>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -144,7 +144,7 @@ func losses(units []*domain.UnitChange, title string, describe func(*domain.Unit
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if rest := units[min(len(units), mostListed):]; len(rest) > 0 {
+				if rest := units[min(len(units), maxListed):]; len(rest) > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<details><summary>and ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

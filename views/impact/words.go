@@ -12,12 +12,12 @@ import (
 
 // Summary says which decisions a committed plan changed.
 func Summary(plan *domain.Impact) string {
-	const mostNamed = 3
+	const maxNamed = 3
 	moved := plan.Where(func(u *domain.UnitChange) bool { return u.After.Decision.Outcome != u.Before.Decision.Outcome })
 	if len(moved) == 0 {
 		return "Nobody's access changed."
 	}
-	if len(moved) > mostNamed {
+	if len(moved) > maxNamed {
 		return fmt.Sprintf("%s changed: %s lost access and %s gained it.", text.Count(len(moved), "decision"),
 			text.Number(len(plan.Where((*domain.UnitChange).LosesAccess))), text.Number(len(plan.Where((*domain.UnitChange).GainsAccess))))
 	}

@@ -173,7 +173,7 @@ func decision(a About, past *lookback.Past, d *lookback.Decision) templ.Componen
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		voice, then := explain.At(a.place()), &d.Entry.After
+		format, then := explain.At(a.place()), &d.Entry.After
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<div class=\"two-column\" data-past=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -275,7 +275,7 @@ func decision(a About, past *lookback.Past, d *lookback.Decision) templ.Componen
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				for _, fact := range facts(voice, then) {
+				for _, fact := range facts(format, then) {
 					templ_7745c5c3_Err = ui.TextFact(fact.What, fact.To).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -289,7 +289,7 @@ func decision(a About, past *lookback.Past, d *lookback.Decision) templ.Componen
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card(ui.Section{Title: "Facts then", Note: "As of the change on " + voice.Time(d.Entry.At) + "."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(ui.Section{Title: "Facts then", Note: "As of the change on " + format.Time(d.Entry.At) + "."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var9), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -310,9 +310,9 @@ func decision(a About, past *lookback.Past, d *lookback.Decision) templ.Componen
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var12 string
-			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(voice.Policy(past.Policy.Policy))
+			templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(format.Policy(past.Policy.Policy))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/past.templ`, Line: 85, Col: 41}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/past.templ`, Line: 85, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 			if templ_7745c5c3_Err != nil {
@@ -324,7 +324,7 @@ func decision(a About, past *lookback.Past, d *lookback.Decision) templ.Componen
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card(ui.Section{Title: "Policy then", Note: "Set by " + past.Policy.AuthorName + " on " + voice.Time(past.Policy.At) + "."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(ui.Section{Title: "Policy then", Note: "Set by " + past.Policy.AuthorName + " on " + format.Time(past.Policy.At) + "."}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -403,10 +403,10 @@ func standing(d *lookback.Decision) templ.Component {
 }
 
 // facts lists all that a unit had: everything in which it differs from a blank one.
-func facts(voice explain.Voice, then *domain.Snapshot) []explain.Difference {
+func facts(format explain.Formatter, then *domain.Snapshot) []explain.Difference {
 	blank := domain.Snapshot{LockSerial: then.LockSerial}
 	blank.Name, blank.TenantID = then.Name, then.TenantID
-	return voice.Differences(blank, *then)
+	return format.Differences(blank, *then)
 }
 
 var _ = templruntime.GeneratedTemplate

@@ -38,7 +38,7 @@ func Timeline(a About, f *ui.Form, first, last civil.Date, t *lookback.Timeline)
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		title, voice := "Access timeline of "+a.Page.Label, explain.At(a.place())
+		title, format := "Access timeline of "+a.Page.Label, explain.At(a.place())
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -145,9 +145,9 @@ func Timeline(a About, f *ui.Form, first, last civil.Date, t *lookback.Timeline)
 								return templ_7745c5c3_Err
 							}
 							var templ_7745c5c3_Var7 string
-							templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.Count(lookback.MostChanges, "change"))
+							templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(text.Count(lookback.MaxChanges, "change"))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 32, Col: 70}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 32, Col: 69}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 							if templ_7745c5c3_Err != nil {
@@ -159,7 +159,7 @@ func Timeline(a About, f *ui.Form, first, last civil.Date, t *lookback.Timeline)
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Notice(ui.Warning, "This stops at "+voice.Time(t.CutAt)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Notice(ui.Warning, "This stops at "+format.Time(t.CutAt)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -188,9 +188,9 @@ func Timeline(a About, f *ui.Form, first, last civil.Date, t *lookback.Timeline)
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var9 string
-				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(voice.Time(ui.FrameOf(ctx).Now))
+				templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(format.Time(ui.FrameOf(ctx).Now))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 36, Col: 122}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 36, Col: 123}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 				if templ_7745c5c3_Err != nil {
@@ -228,7 +228,7 @@ func opening(a About, first civil.Date, past *lookback.Past) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		voice := explain.At(a.place())
+		format := explain.At(a.place())
 		templ_7745c5c3_Var11 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -254,7 +254,7 @@ func opening(a About, first civil.Date, past *lookback.Past) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, fact := range facts(voice, &past.Decisions[i].Entry.After) {
+				for _, fact := range facts(format, &past.Decisions[i].Entry.After) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<li><span class=\"muted\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -324,9 +324,9 @@ func opening(a About, first civil.Date, past *lookback.Past) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var15 string
-				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(voice.Policy(past.Policy.Policy))
+				templ_7745c5c3_Var15, templ_7745c5c3_Err = templ.JoinStringErrs(format.Policy(past.Policy.Policy))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 58, Col: 55}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 58, Col: 56}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var15))
 				if templ_7745c5c3_Err != nil {
@@ -364,7 +364,7 @@ func events(a About, all []lookback.Event) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		voice := explain.At(a.place())
+		format := explain.At(a.place())
 		if len(all) == 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<p class=\"muted\">Nothing changed in this period.</p>")
 			if templ_7745c5c3_Err != nil {
@@ -433,9 +433,9 @@ func events(a About, all []lookback.Event) templ.Component {
 									return templ_7745c5c3_Err
 								}
 								var templ_7745c5c3_Var21 string
-								templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(voice.Policy(event.Policy.Policy))
+								templ_7745c5c3_Var21, templ_7745c5c3_Err = templ.JoinStringErrs(format.Policy(event.Policy.Policy))
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 80, Col: 65}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `lookback/timeline.templ`, Line: 80, Col: 66}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var21))
 								if templ_7745c5c3_Err != nil {
@@ -466,7 +466,7 @@ func events(a About, all []lookback.Event) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Event(ui.IconSliders, ui.Info, event.Policy.AuthorName+" · "+voice.Time(event.At)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Event(ui.IconSliders, ui.Info, event.Policy.AuthorName+" · "+format.Time(event.At)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var20), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -33,13 +33,13 @@ type column struct {
 }
 
 func chartOf(days []comingup.Day) dayChart {
-	mostLosing, mostGaining := 1, 0
+	maxLosing, maxGaining := 1, 0
 	for _, day := range days {
-		mostLosing, mostGaining = max(mostLosing, day.Losing), max(mostGaining, day.Gaining)
+		maxLosing, maxGaining = max(maxLosing, day.Losing), max(maxGaining, day.Gaining)
 	}
-	scale := func(n int) int { return max(n*barsHeight/(mostLosing+mostGaining), 2*min(n, 1)) }
-	c := dayChart{axis: countHeight + scale(mostLosing)}
-	c.labels = c.axis + scale(mostGaining) + countHeight*min(mostGaining, 1)
+	scale := func(n int) int { return max(n*barsHeight/(maxLosing+maxGaining), 2*min(n, 1)) }
+	c := dayChart{axis: countHeight + scale(maxLosing)}
+	c.labels = c.axis + scale(maxGaining) + countHeight*min(maxGaining, 1)
 	c.height = c.labels + labelHeight
 
 	across := func(columns float64) string { return fmt.Sprintf("%.2f%%", columns*100/float64(len(days))) }

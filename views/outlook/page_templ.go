@@ -548,10 +548,10 @@ func turnRow(t *comingup.Turn, spansLocations bool) templ.Component {
 }
 
 func details(t *comingup.Turn, spansLocations bool) string {
-	voice := explain.At(t.Unit.Place)
-	s := voice.Date(t.Day) + " · " + explain.Label(t.Outcome)
+	format := explain.At(t.Unit.Place)
+	s := format.Date(t.Day) + " · " + explain.Label(t.Outcome)
 	if len(t.Payments) == 1 && !t.Payments[0].Owed.Equal(t.Payments[0].Amount) {
-		s += " · " + voice.Money(t.Payments[0].Owed) + " owed by then"
+		s += " · " + format.Money(t.Payments[0].Owed) + " owed by then"
 	}
 	if spansLocations {
 		s += " · " + t.Unit.Place.Name

@@ -345,7 +345,7 @@ func workedDate(p access.Policy) templ.Component {
 	})
 }
 
-const mostVersionsShown = 20
+const maxVersionsShown = 20
 
 func history(r location.PolicyRecord) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -389,7 +389,7 @@ func history(r location.PolicyRecord) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				for i, version := range slices.Backward(r.Versions) {
-					if i >= len(r.Versions)-mostVersionsShown {
+					if i >= len(r.Versions)-maxVersionsShown {
 						templ_7745c5c3_Var15 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 							templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 							templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -19,8 +19,8 @@ import (
 	"hasp/views/ui"
 )
 
-// mostStatusWords is how many are asked about at once. A column with more is probably not a status.
-const mostStatusWords = 100
+// maxStatusWords is how many are asked about at once. A column with more is probably not a status.
+const maxStatusWords = 100
 
 // ColumnField names the form field that says what a column holds.
 func ColumnField(c rentroll.Column) string { return "column_" + strconv.Itoa(c.Index) }
@@ -506,7 +506,7 @@ func statusWords(roll *rentroll.Roll) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		words := unknownFirst(roll.Statuses)
 		section := ui.Section{Title: "Status words", Note: "Each is matched whole.", Flush: true}
-		if len(words) > mostStatusWords {
+		if len(words) > maxStatusWords {
 			section.Note = "There are " + text.Count(len(words), "different word") + ", of which these are the first. Check that the column really is a status."
 		}
 		templ_7745c5c3_Var22 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -533,7 +533,7 @@ func statusWords(roll *rentroll.Roll) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				for _, word := range words[:min(len(words), mostStatusWords)] {
+				for _, word := range words[:min(len(words), maxStatusWords)] {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 22, "<tr>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -350,7 +350,7 @@ func (r Review) warnings() templ.Component {
 	})
 }
 
-const mostMoves = 200
+const maxMoves = 200
 
 func moves(id, title string, all []Move) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -394,7 +394,7 @@ func moves(id, title string, all []Move) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					for _, m := range all[:min(len(all), mostMoves)] {
+					for _, m := range all[:min(len(all), maxMoves)] {
 						templ_7745c5c3_Err = moveRow(m).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
@@ -406,7 +406,7 @@ func moves(id, title string, all []Move) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if rest := all[min(len(all), mostMoves):]; len(rest) > 0 {
+				if rest := all[min(len(all), maxMoves):]; len(rest) > 0 {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<details class=\"card-body\"><summary>And ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

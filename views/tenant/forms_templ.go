@@ -257,7 +257,7 @@ func ConfirmMerge(f *ui.Form, d *tenants.Detail, m *tenant.Merge) templ.Componen
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if m.Plan.Warning() == "" {
+			if m.Plan.LossDigest() == "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<p class=\"muted\">Nobody loses access.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -267,7 +267,7 @@ func ConfirmMerge(f *ui.Form, d *tenants.Detail, m *tenant.Merge) templ.Componen
 		})
 		templ_7745c5c3_Err = ui.FormDialog(f, ui.Sheet{
 			Title: "Merge " + d.Label() + " into " + m.Kept.Label() + "?", Lead: "The units and history of both end up on one record. This cannot be undone.",
-			Submit: "Merge", Destructive: m.Plan.Warning() != "", Wide: true, Back: Back(d), Action: URL(d.ULID) + "/merge",
+			Submit: "Merge", Destructive: m.Plan.LossDigest() != "", Wide: true, Back: Back(d), Action: URL(d.ULID) + "/merge",
 		}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

@@ -33,7 +33,7 @@ func keysCard(d *tenants.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if len(d.Holdings) > 0 {
+		if len(d.Answers) > 0 {
 			templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -56,8 +56,8 @@ func keysCard(d *tenants.Detail) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				for _, h := range d.Holdings[len(d.Keys.Units):] {
-					templ_7745c5c3_Err = key(ui.IconDoor, "Unit "+h.Unit.Name, keyring.Key{Lack: keyring.NotPermitted}, "It is not matched to this record, so it gives no unit key and no gate key.").Render(ctx, templ_7745c5c3_Buffer)
+				for _, h := range d.Answers[len(d.Keys.Units):] {
+					templ_7745c5c3_Err = key(ui.IconDoor, "Unit "+h.Unit.Name, keyring.Key{Withheld: keyring.NotPermitted}, "It is not matched to this record, so it gives no unit key and no gate key.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -105,9 +105,9 @@ func key(icon ui.Icon, name string, k keyring.Key, why string) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var4 string
-		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(k.Lack)).Resolve(ctx)
+		templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(k.Withheld)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 29, Col: 43}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/keys.templ`, Line: 29, Col: 47}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 		if templ_7745c5c3_Err != nil {
@@ -151,8 +151,8 @@ func key(icon ui.Icon, name string, k keyring.Key, why string) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		switch k.Lack {
-		case keyring.Nothing:
+		switch k.Withheld {
+		case keyring.NotWithheld:
 			templ_7745c5c3_Err = ui.Chip(ui.Good, ui.IconKey, "Has key").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -100,7 +100,7 @@ func Page(p PageData) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: p.Label(), Crumbs: ui.CrumbsAt(p.Location.Place()), Subtitle: text.Count(len(p.Holdings), "unit") + " at " + p.Location.Name}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: p.Label(), Crumbs: ui.CrumbsAt(p.Location.Place()), Subtitle: text.Count(len(p.Answers), "unit") + " at " + p.Location.Name}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -118,7 +118,7 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if script := explain.At(p.Location.Place()).Script(p.Holdings...); script != "" {
+			if script := explain.At(p.Location.Place()).Script(p.Answers...); script != "" {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<section class=\"card\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -182,7 +182,7 @@ func Page(p PageData) templ.Component {
 	})
 }
 
-const mostAlikeShown = 5
+const maxAlikeShown = 5
 
 func alike(d *tenants.Detail) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -222,7 +222,7 @@ func alike(d *tenants.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, other := range d.Alike[:min(len(d.Alike), mostAlikeShown)] {
+				for _, other := range d.Alike[:min(len(d.Alike), maxAlikeShown)] {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<p class=\"row\"><a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -308,13 +308,13 @@ func holdings(d *tenants.Detail) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if len(d.Holdings) == 0 {
+			if len(d.Answers) == 0 {
 				templ_7745c5c3_Err = ui.Empty(ui.IconDoor, "No units now", "They have no keys here. Their history shows what they rented, and when it ended.").Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			for _, h := range d.Holdings {
+			for _, h := range d.Answers {
 				templ_7745c5c3_Err = holding(d, h).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -324,8 +324,8 @@ func holdings(d *tenants.Detail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if at := slices.IndexFunc(d.Holdings, unitview.Lagging); at >= 0 {
-				source := d.Holdings[at].Unit.Source.Type
+			if at := slices.IndexFunc(d.Answers, unitview.Lagging); at >= 0 {
+				source := d.Answers[at].Unit.Source.Type
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<p class=\"holding hint\">Already dealt with ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -23,8 +23,8 @@ type Form struct {
 	Values  url.Values
 	Refusal *fault.Error
 
-	drawn    []string       // the fields that have had the chance to show their own problem
-	Unwarned *domain.Impact // what sending it would take away, if it did not say so
+	drawn       []string       // the fields that have had the chance to show their own problem
+	Unconfirmed *domain.Impact // what sending it would take away, if it did not say so
 }
 
 // problem returns the message to show beside a field.

@@ -27,7 +27,7 @@ type Frame struct {
 	Now          time.Time
 	Revision     domain.Revision // no later than anything that the page shows
 	InDialog     bool            // the response goes into the dialog, and is not a whole page
-	Flash        string          // news of what the last request did
+	Flash        string          // what the last request did
 	Once         string          // lets the server see that two posts are one form sent twice
 }
 

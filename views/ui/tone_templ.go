@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import "cmp"
 
-// Tone is the colour of a piece of news.
+// Tone is the colour of a message.
 type Tone string
 
 // The tones.
@@ -209,7 +209,7 @@ func Notice(tone Tone, title string) templ.Component {
 	})
 }
 
-// Toast is passing news of what a request did.
+// Toast is a passing message about what a request did.
 func Toast(tone Tone, message string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

@@ -37,7 +37,7 @@ func wholeAnswer(d *units.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		voice := explain.At(d.Place)
+		format := explain.At(d.Place)
 		if blockers := d.Answer.Blockers; len(blockers) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div id=\"way-back\" class=\"verdict-line\">")
 			if templ_7745c5c3_Err != nil {
@@ -51,7 +51,7 @@ func wholeAnswer(d *units.Detail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Blockers(voice, blockers, true).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Blockers(format, blockers, true).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -105,7 +105,7 @@ func wholeAnswer(d *units.Detail) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if script := voice.Script(d.Answer); script != "" {
+		if script := format.Script(d.Answer); script != "" {
 			templ_7745c5c3_Err = Script(script).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -118,7 +118,7 @@ func wholeAnswer(d *units.Detail) templ.Component {
 // Lagging reports whether a blocker rests on a copy of a fact, which may be behind its source.
 func Lagging(a domain.Answer) bool {
 	return slices.ContainsFunc(a.Blockers, func(b domain.Blocker) bool {
-		return b.Keeper != domain.Standalone && b.Outcome != access.SystemLockout && b.Outcome != access.NoHardware
+		return b.Owner != domain.Standalone && b.Outcome != access.SystemLockout && b.Outcome != access.NoHardware
 	})
 }
 
@@ -132,7 +132,7 @@ func CatchingUp(source domain.SourceType) string {
 
 // Blockers lists what keeps a tenant out, in the order that they would meet it, each with its remedy.
 // With opened, the units behind a blanket denial have theirs listed too.
-func Blockers(voice explain.Voice, blockers []domain.Blocker, opened bool) templ.Component {
+func Blockers(format explain.Formatter, blockers []domain.Blocker, opened bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -208,9 +208,9 @@ func Blockers(voice explain.Voice, blockers []domain.Blocker, opened bool) templ
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var9 string
-			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(voice.Blocks(blockers, i))
+			templ_7745c5c3_Var9, templ_7745c5c3_Err = templ.JoinStringErrs(format.Blocks(blockers, i))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/answer.templ`, Line: 57, Col: 50}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/answer.templ`, Line: 57, Col: 51}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var9))
 			if templ_7745c5c3_Err != nil {
@@ -221,9 +221,9 @@ func Blockers(voice explain.Voice, blockers []domain.Blocker, opened bool) templ
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var10 string
-			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(voice.WayBack(b))
+			templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(format.WayBack(b))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/answer.templ`, Line: 58, Col: 39}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/answer.templ`, Line: 58, Col: 40}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 			if templ_7745c5c3_Err != nil {
@@ -270,7 +270,7 @@ func Blockers(voice explain.Voice, blockers []domain.Blocker, opened bool) templ
 						return templ_7745c5c3_Err
 					}
 					if opened && len(cause.Blockers) > 0 {
-						templ_7745c5c3_Err = Blockers(voice, cause.Blockers, false).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = Blockers(format, cause.Blockers, false).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -333,7 +333,7 @@ func factsActions(d *units.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.Can(ctx, permission.Manage) && !d.Archived() && d.Occupied && d.KeptByHand&editedTogether != 0 {
+		if ui.Can(ctx, permission.Manage) && !d.Archived() && d.Occupied && d.EditableFacts&editedTogether != 0 {
 			templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/facts", ui.Button{Label: "Edit facts", Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -430,7 +430,7 @@ func optionalFact(term, value string) templ.Component {
 }
 
 func keptByHand(d *units.Detail) string {
-	return explain.Facts(d.KeptByHand.Without(fact.Ledger, fact.Status))
+	return explain.Facts(d.EditableFacts.Without(fact.Ledger, fact.Status))
 }
 
 var _ = templruntime.GeneratedTemplate

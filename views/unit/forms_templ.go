@@ -135,7 +135,7 @@ func Confirm(f Form, title string, c Confirmation) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Dialog(f, ui.Sheet{Title: title, Submit: c.Submit, Destructive: f.Plan != nil && f.Plan.Warning() != ""}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Dialog(f, ui.Sheet{Title: title, Submit: c.Submit, Destructive: f.Plan != nil && f.Plan.LossDigest() != ""}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -382,7 +382,7 @@ func Facts(f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Unit.KeptByHand.Has(fact.Lockout) {
+			if f.Unit.EditableFacts.Has(fact.Lockout) {
 				templ_7745c5c3_Err = ui.Checkbox(f.Form, ui.Field{Name: "pms_lockout", Label: "Lockout flag", Hint: "For an overlock, a lien or a legal hold."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -392,7 +392,7 @@ func Facts(f Form) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if f.Unit.KeptByHand.Has(fact.LockExempt) {
+			if f.Unit.EditableFacts.Has(fact.LockExempt) {
 				templ_7745c5c3_Err = ui.Checkbox(f.Form, ui.Field{Name: "pms_lock_exempt", Label: "Exempt flag", Hint: "Neither the lockout flag nor a balance locks this unit."}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -425,7 +425,7 @@ func moneyAndDates(f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if f.Unit.KeptByHand.Has(fact.MoveIn) {
+		if f.Unit.EditableFacts.Has(fact.MoveIn) {
 			templ_7745c5c3_Err = ui.DateField(f.Form, ui.Field{Name: "move_in_date", Label: "Move-in date", Hint: "Access begins as this day does."}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -435,13 +435,13 @@ func moneyAndDates(f Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if f.Unit.KeptByHand.Has(fact.Balance) {
+		if f.Unit.EditableFacts.Has(fact.Balance) {
 			templ_7745c5c3_Err = ui.MoneyField(f.Form, f.Unit.Household.Location.Currency(), ui.Field{Name: "balance_due", Label: "Balance due", Placeholder: "0.00", Hint: "Below zero for a credit."}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		}
-		if f.Unit.KeptByHand.Has(fact.PaidThrough) {
+		if f.Unit.EditableFacts.Has(fact.PaidThrough) {
 			templ_7745c5c3_Err = ui.DateField(f.Form, ui.Field{Name: "paid_through_date", Label: "Paid through", Hint: "Without it, a balance never locks."}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -621,7 +621,7 @@ func Override(f Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.RadioCards(f.Form, ui.Field{Name: "kind", Label: "Ruling"}, []ui.Option{
+			templ_7745c5c3_Err = ui.RadioCards(f.Form, ui.Field{Name: "kind", Label: "OverrideRecord"}, []ui.Option{
 				{Value: string(access.ExemptOverride), Label: "Let in", Hint: "Whatever is owed or flagged."},
 				{Value: string(access.LockoutOverride), Label: "Lock out", Hint: "However well they stand."},
 			}).Render(ctx, templ_7745c5c3_Buffer)

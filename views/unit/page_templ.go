@@ -208,7 +208,7 @@ func actions(d *units.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if d.KeptByHand.Has(fact.Occupancy) {
+			} else if d.EditableFacts.Has(fact.Occupancy) {
 				templ_7745c5c3_Err = ui.DialogButton(base+"/move-in", ui.Button{Label: "Move in", Icon: ui.IconUser, Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -234,7 +234,7 @@ func actions(d *units.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if d.KeptByHand.Has(fact.Auction) {
+				if d.EditableFacts.Has(fact.Auction) {
 					templ_7745c5c3_Err = flagButton(base+"/auction", d.Auction, ui.IconGavel, "Mark for auction", "Clear auction").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -244,7 +244,7 @@ func actions(d *units.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if d.KeptByHand.Has(fact.Unrentable) {
+				if d.EditableFacts.Has(fact.Unrentable) {
 					templ_7745c5c3_Err = flagButton(base+"/unrentable", d.Unrentable, ui.IconBan, "Mark unrentable", "Clear unrentable").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -254,7 +254,7 @@ func actions(d *units.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if d.KeptByHand.Has(fact.Listed) {
+				if d.EditableFacts.Has(fact.Listed) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<hr>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
@@ -288,7 +288,7 @@ func actions(d *units.Detail) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-		} else if d.KeptByHand.Has(fact.Listed) {
+		} else if d.EditableFacts.Has(fact.Listed) {
 			templ_7745c5c3_Err = ui.DialogButton(base+"/restore", ui.Button{Label: "Restore", Icon: ui.IconUndo, Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

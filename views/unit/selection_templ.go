@@ -104,7 +104,7 @@ func Selection(f *ui.Form, action BulkAction, all *domain.Impact) templ.Componen
 		ctx = templ.ClearChildren(ctx)
 		sheet := ui.Sheet{
 			Title: action.Label + ": " + text.Count(len(all.Results), "unit"), Submit: action.Label, Action: SelectionPath,
-			Back: ui.Link{Label: "Units", Href: "/units"}, Wide: len(all.Units) > 0, Destructive: all.Warning() != "",
+			Back: ui.Link{Label: "Units", Href: "/units"}, Wide: len(all.Units) > 0, Destructive: all.LossDigest() != "",
 		}
 		templ_7745c5c3_Var5 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

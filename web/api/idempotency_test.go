@@ -85,8 +85,8 @@ func TestExpiredRepliesAndTokensAreDeleted(t *testing.T) {
 	w.Clock.Advance(idempotency.KeptFor)
 	w.Send("PATCH /units", roster(1, 1), key, "new").Is(200)
 	fresh := w.SignIn("T1")
-	w.Must(idempotency.ForgetExpired(t.Context(), w.DB))
-	w.Must(w.Tokens.ForgetExpired(t.Context()))
+	w.Must(idempotency.DeleteExpired(t.Context(), w.DB))
+	w.Must(w.Tokens.DeleteExpired(t.Context()))
 
 	w.Clock.Set(start) // when both would still count, if they were there
 	for name, client := range map[string]apitest.Client{"old": old, "new": fresh} {

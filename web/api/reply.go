@@ -64,8 +64,8 @@ func failed(status int, code, message string) reply {
 
 var errInternal = fault.New(fault.Internal, "Hasp could not answer. The cause is in the server's log, and it is safe to try again.")
 
-// usualCodes are for the refusals that have no code of their own.
-var usualCodes = [...]string{
+// defaultCodes are for the refusals that have no code of their own.
+var defaultCodes = [...]string{
 	fault.Internal:        "internal_error",
 	fault.Invalid:         "validation_failed",
 	fault.Unauthenticated: "unauthenticated",
@@ -77,7 +77,7 @@ var usualCodes = [...]string{
 	fault.Unavailable:     "unavailable",
 }
 
-func codeOf(refusal *fault.Error) string { return cmp.Or(refusal.Code, usualCodes[refusal.Kind]) }
+func codeOf(refusal *fault.Error) string { return cmp.Or(refusal.Code, defaultCodes[refusal.Kind]) }
 
 func refused(refusal *fault.Error) reply {
 	r := failed(request.Status(refusal.Kind), codeOf(refusal), refusal.Message)

@@ -121,7 +121,7 @@ func (a *api) explainUnit(c *call) (reply, error) {
 	data := explanationData{
 		unitIDs: unitIDsOf(unit.ULID, unit.ExternalID), UnitName: unit.Name, outcomeData: outcomeOf(trace.Outcome),
 		Summary: explain.Label(trace.Outcome), Meaning: explain.Of(trace.Outcome).Meaning,
-		Remedy:   orNull(explain.Remedy(trace.Outcome, unit.Keeper(trace.Outcome))),
+		Remedy:   orNull(explain.Remedy(trace.Outcome, unit.Owner(trace.Outcome))),
 		Timezone: unit.Place.Zone.String(), Today: trace.Today.String(), NextChangeAt: instant(unit.Decision.NextChangeAt),
 	}
 	for _, step := range explain.At(unit.Place).Steps(trace, unit.Household) {

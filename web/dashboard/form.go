@@ -31,8 +31,8 @@ func (v *visit) serveForm(initial url.Values, view formView, submit func(*form) 
 	}
 	f := v.form()
 	err := submit(f)
-	if unwarned, ok := errors.AsType[*domain.UnwarnedError](err); ok {
-		return v.render(view(&ui.Form{Values: f.Values, Unwarned: unwarned.Impact}))
+	if unconfirmed, ok := errors.AsType[*domain.UnconfirmedError](err); ok {
+		return v.render(view(&ui.Form{Values: f.Values, Unconfirmed: unconfirmed.Impact}))
 	}
 	refusal, ok := fault.As(err)
 	if !ok {

@@ -60,17 +60,17 @@ func (d *Dashboard) listLocks(v *visit, site hardware.Site) error {
 
 // hardwareForm is a form that makes one edit to a site's hardware.
 type hardwareForm struct {
-	record   text.Description // of what it edits, if anything
-	initial  url.Values
-	foreseen *domain.Impact
-	view     func(hardwareview.Form) templ.Component
-	read     func(*form) hardware.Edit
-	done     string
+	record  text.Description // of what it edits, if anything
+	initial url.Values
+	preview *domain.Impact
+	view    func(hardwareview.Form) templ.Component
+	read    func(*form) hardware.Edit
+	done    string
 }
 
 func (d *Dashboard) serveHardwareForm(v *visit, site hardware.Site, hf hardwareForm) error {
 	view := func(f *ui.Form) templ.Component {
-		return hf.view(hardwareview.Form{Form: drawnFrom(f, hf.record.Token()), Site: site, Plan: cmp.Or(f.Unwarned, hf.foreseen)})
+		return hf.view(hardwareview.Form{Form: drawnFrom(f, hf.record.Token()), Site: site, Plan: cmp.Or(f.Unconfirmed, hf.preview)})
 	}
 	return v.serveForm(hf.initial, view, func(f *form) error {
 		edit := hf.read(f)
@@ -86,12 +86,12 @@ func (d *Dashboard) serveHardwareForm(v *visit, site hardware.Site, hf hardwareF
 }
 
 func (d *Dashboard) confirmRemoval(v *visit, site hardware.Site, edit hardware.Edit, name, consequence string) error {
-	foreseen, err := d.Hardware.Preview(v.ctx, v.actor, site.Location.ULID, edit)
+	preview, err := d.Hardware.Preview(v.ctx, v.actor, site.Location.ULID, edit)
 	if err != nil && !fault.Is(err, fault.Conflict) { // that is shown if the form is sent
 		return err
 	}
 	return d.serveHardwareForm(v, site, hardwareForm{
-		foreseen: foreseen, done: "Removed " + name + ".",
+		preview: preview, done: "Removed " + name + ".",
 		view: func(f hardwareview.Form) templ.Component { return hardwareview.Remove(f, name, consequence) },
 		read: func(*form) hardware.Edit { return edit },
 	})

@@ -17,8 +17,8 @@ import (
 	"hasp/web/request"
 )
 
-// importPatience is how long a request waits for an import before it shows progress instead.
-const importPatience = 1500 * time.Millisecond
+// importWait is how long a request waits for an import before it shows progress instead.
+const importWait = 1500 * time.Millisecond
 
 func (d *Dashboard) importRoutes(r chi.Router) {
 	d.allowForm(r, "/locations/{location}/import", permission.Manage, d.uploadRoll)
@@ -61,9 +61,9 @@ func (d *Dashboard) openUpload(v *visit) (importer.Upload, error) {
 
 // showImport shows whichever of the preview, the progress and the result is due.
 func (d *Dashboard) showImport(v *visit) error {
-	patience, cancel := context.WithTimeout(v.ctx, importPatience)
+	timeout, cancel := context.WithTimeout(v.ctx, importWait)
 	defer cancel()
-	stage, failure := d.Imports.Await(patience, v.actor, v.param("upload"))
+	stage, failure := d.Imports.Await(timeout, v.actor, v.param("upload"))
 	upload, err := d.openUpload(v)
 	refusal, refused := fault.As(failure)
 	switch {

@@ -20,7 +20,7 @@ func (d *Dashboard) mapColumns(v *visit) error {
 	if upload.Result != nil {
 		return v.redirect(rentrollview.PreviewURL(upload.ULID))
 	}
-	roll, err := importer.Understand(v.actor, upload.Request)
+	roll, err := importer.ReadRoll(v.actor, upload.Request)
 	if err != nil {
 		return err
 	}
@@ -31,7 +31,7 @@ func (d *Dashboard) mapColumns(v *visit) error {
 		if err := f.err(); err != nil {
 			return err
 		}
-		corrected, err := importer.Understand(v.actor, upload.Request)
+		corrected, err := importer.ReadRoll(v.actor, upload.Request)
 		if err != nil {
 			return err
 		}

@@ -25,7 +25,7 @@ func (d *Dashboard) liveRoutes(r chi.Router) {
 }
 
 // watched serves a live page that may span locations. Their revision is read first, so that
-// a change which the page just misses is still news to its stream. A single location brings its own.
+// a change which the page just misses is still reported by its stream. A single location brings its own.
 func (d *Dashboard) watched(h handler) http.HandlerFunc {
 	return d.allow(permission.Read, func(v *visit) (err error) {
 		if v.location.ID == 0 {

@@ -21,7 +21,7 @@ import (
 	unitview "hasp/views/unit"
 )
 
-const usualTimelineDays = 90
+const defaultTimelineDays = 90
 
 func (d *Dashboard) lookbackRoutes(r chi.Router) {
 	for path, h := range map[string]func(*visit, lookbackview.About) error{"/past": d.showPast, "/timeline": d.showTimeline} {
@@ -55,7 +55,7 @@ func (d *Dashboard) showPast(v *visit, a lookbackview.About) error {
 func (d *Dashboard) showTimeline(v *visit, a lookbackview.About) error {
 	today := civil.Of(d.DB.Now(), a.Location.Policy.Zone)
 	f := &form{Values: url.Values{
-		"from": {cmp.Or(v.query("from"), today.AddDays(-usualTimelineDays).String())},
+		"from": {cmp.Or(v.query("from"), today.AddDays(-defaultTimelineDays).String())},
 		"to":   {cmp.Or(v.query("to"), today.String())},
 	}}
 	first, last := f.date("from"), f.date("to")

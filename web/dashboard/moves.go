@@ -16,8 +16,8 @@ import (
 	unitview "hasp/views/unit"
 )
 
-// usualOverlap is how many more days a transfer's form offers in the old unit.
-const usualOverlap = 2
+// defaultOverlap is how many more days a transfer's form offers in the old unit.
+const defaultOverlap = 2
 
 func (d *Dashboard) moveRoutes(r chi.Router) {
 	d.allowForm(r, "/units/{unit}/transfer", permission.Manage, d.withUnit(d.transfer))
@@ -39,14 +39,14 @@ func (d *Dashboard) transfer(v *visit, u *units.Detail) error {
 	read := func(f *form) unit.Transfer {
 		return unit.Transfer{To: f.line("to"), LastDay: f.date("last_day"), Rent: f.money("rent")}
 	}
-	lastDay := civil.Of(u.Now, u.Place.Zone).AddDays(usualOverlap)
-	values, foreseen, err := v.previewed(url.Values{"last_day": {lastDay.String()}, "rent": {u.Billing.Rent.Rent.String()}},
+	lastDay := civil.Of(u.Now, u.Place.Zone).AddDays(defaultOverlap)
+	values, preview, err := v.previewed(url.Values{"last_day": {lastDay.String()}, "rent": {u.Billing.Rent.Rent.String()}},
 		func(f *form) (*domain.Impact, error) { return d.Units.PreviewTransfer(v.ctx, v.actor, u.ULID, read(f)) })
 	if err != nil {
 		return err
 	}
 	view := func(f *ui.Form) templ.Component {
-		return unitview.Transfer(aboutUnit(f, u, foreseen), vacancies)
+		return unitview.Transfer(aboutUnit(f, u, preview), vacancies)
 	}
 	return v.serveForm(values, view, func(f *form) error {
 		transfer := read(f)
@@ -65,7 +65,7 @@ func (d *Dashboard) transfer(v *visit, u *units.Detail) error {
 func (d *Dashboard) undoMoveOut(v *visit, u *units.Detail) error {
 	action := unit.UndoMoveOut()
 	return d.serveUnitForm(v, u, unitForm{
-		foreseen: &action, view: unitview.UndoMoveOut, done: "The move-out is undone.",
+		preview: &action, view: unitview.UndoMoveOut, done: "The move-out is undone.",
 		read: func(*form) unit.Action { return action },
 	})
 }

@@ -31,7 +31,7 @@ func (d *Dashboard) setOverride(v *visit, u *units.Detail) error {
 	// Only a lockout can take access away. The form shows its warning while that is chosen.
 	lockout := unit.SetOverride(access.Override{Kind: access.LockoutOverride}, "preview")
 	return d.serveUnitForm(v, u, unitForm{
-		initial: initial, foreseen: &lockout, view: unitview.Override, done: "The override is set.",
+		initial: initial, preview: &lockout, view: unitview.Override, done: "The override is set.",
 		read: func(f *form) unit.Action {
 			note := parseField(f, "note", func(typed string) (string, error) { return text.Line(typed, domain.MaxNoteLength) })
 			return unit.SetOverride(access.Override{Kind: access.OverrideKind(f.text("kind")), Until: readOverrideEnd(f, u)}, note)

@@ -49,7 +49,7 @@ func (d *Dashboard) recordEntry(v *visit, u *units.Detail, kind rent.Kind) error
 		return err
 	}
 	initial := url.Values{}
-	if usual := statement.UsualPayment(); kind == rent.Payment && usual.IsPositive() {
+	if usual := statement.DefaultPayment(); kind == rent.Payment && usual.IsPositive() {
 		initial.Set("amount", usual.String())
 	}
 	return d.serveUnitForm(v, u, unitForm{

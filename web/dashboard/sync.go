@@ -147,7 +147,7 @@ func (d *Dashboard) retryWebhook(v *visit) error {
 
 // syncTroubles returns the warnings for a page about v.location, or about every location if that is zero.
 func (d *Dashboard) syncTroubles(v *visit) (templ.Component, error) {
-	const mostShown = 3
-	troubles, err := d.Sync.Troubles(v.ctx, v.actor, v.location, mostShown)
+	const maxShown = 3
+	troubles, err := d.Sync.Troubles(v.ctx, v.actor, v.location, maxShown)
 	return syncview.Troubles(troubles), err
 }

@@ -31,10 +31,10 @@ func (d *Dashboard) editFacts(v *visit, u *units.Detail) error {
 		read: func(f *form) unit.Action {
 			update := readMoneyAndDates(f)
 			// An unticked box is not sent, so silence means no wherever the box was offered.
-			if u.KeptByHand.Has(fact.Lockout) || f.Has("pms_lockout") {
+			if u.EditableFacts.Has(fact.Lockout) || f.Has("pms_lockout") {
 				update.Lockout = fact.Set(f.checked("pms_lockout"))
 			}
-			if u.KeptByHand.Has(fact.LockExempt) || f.Has("pms_lock_exempt") {
+			if u.EditableFacts.Has(fact.LockExempt) || f.Has("pms_lock_exempt") {
 				update.LockExempt = fact.Set(f.checked("pms_lock_exempt"))
 			}
 			return unit.EditFacts(update)

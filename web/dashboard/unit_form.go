@@ -20,21 +20,21 @@ import (
 
 // unitForm is a form that does one action to a unit.
 type unitForm struct {
-	initial  url.Values
-	foreseen *unit.Action // what it will do, or might, if that is known before anything is typed
-	live     bool         // it previews itself as it is typed
-	view     func(unitview.Form) templ.Component
-	read     func(*form) unit.Action
-	done     string                      // what to say afterwards, before which decisions changed
-	caution  func(*domain.Impact) string // what to add after that, if anything
+	initial url.Values
+	preview *unit.Action // what it will do, or might, if that is known before anything is typed
+	live    bool         // it previews itself as it is typed
+	view    func(unitview.Form) templ.Component
+	read    func(*form) unit.Action
+	done    string                      // what to say afterwards, before which decisions changed
+	caution func(*domain.Impact) string // what to add after that, if anything
 }
 
 func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) error {
-	values, foreseen, err := d.previewUnitForm(v, unit, uf)
+	values, preview, err := d.previewUnitForm(v, unit, uf)
 	if err != nil {
 		return err
 	}
-	view := func(f *ui.Form) templ.Component { return uf.view(aboutUnit(f, unit, foreseen)) }
+	view := func(f *ui.Form) templ.Component { return uf.view(aboutUnit(f, unit, preview)) }
 	return v.serveForm(values, view, func(f *form) error {
 		action := uf.read(f)
 		if err := f.err(); err != nil {
@@ -47,11 +47,11 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 		if len(plan.Units) == 0 {
 			return v.finish(unitview.URL(unit.ULID), "Nothing changed: %s was already that way.", unit.Name)
 		}
-		news := uf.done + " " + impact.Summary(plan)
+		message := uf.done + " " + impact.Summary(plan)
 		if uf.caution != nil {
-			news += " " + uf.caution(plan)
+			message += " " + uf.caution(plan)
 		}
-		return v.finish(unitview.URL(unit.ULID), "%s", strings.TrimSpace(news))
+		return v.finish(unitview.URL(unit.ULID), "%s", strings.TrimSpace(message))
 	})
 }
 
@@ -59,10 +59,10 @@ func (d *Dashboard) previewUnitForm(v *visit, u *units.Detail, uf unitForm) (url
 	if uf.live {
 		return v.previewed(uf.initial, func(f *form) (*domain.Impact, error) { return d.Units.Preview(v.ctx, v.actor, u.ULID, uf.read(f)) })
 	}
-	if uf.foreseen == nil {
+	if uf.preview == nil {
 		return uf.initial, nil, nil
 	}
-	plan, err := d.Units.Preview(v.ctx, v.actor, u.ULID, *uf.foreseen)
+	plan, err := d.Units.Preview(v.ctx, v.actor, u.ULID, *uf.preview)
 	if fault.Is(err, fault.Conflict) { // it is shown if the form is sent, when it can be acted on
 		err = nil
 	}
@@ -73,7 +73,7 @@ func (d *Dashboard) previewUnitForm(v *visit, u *units.Detail, uf unitForm) (url
 func (d *Dashboard) confirm(action unit.Action, words unitview.Confirmation, done string) handler {
 	return d.withUnit(func(v *visit, u *units.Detail) error {
 		return d.serveUnitForm(v, u, unitForm{
-			foreseen: &action, done: done,
+			preview: &action, done: done,
 			view: func(f unitview.Form) templ.Component {
 				return unitview.Confirm(f, fmt.Sprintf(words.Title, u.Name), words)
 			},
@@ -84,7 +84,7 @@ func (d *Dashboard) confirm(action unit.Action, words unitview.Confirmation, don
 
 // aboutUnit makes a form one about a unit. Its token is the unit's version, since history says the rest.
 func aboutUnit(f *ui.Form, unit *units.Detail, plan *domain.Impact) unitview.Form {
-	return unitview.Form{Form: drawnFrom(f, strconv.FormatInt(unit.Version, 10)), Unit: unit, Plan: cmp.Or(f.Unwarned, plan)}
+	return unitview.Form{Form: drawnFrom(f, strconv.FormatInt(unit.Version, 10)), Unit: unit, Plan: cmp.Or(f.Unconfirmed, plan)}
 }
 
 // seenOfUnit returns what a unit's form showed. A script may send the token as "version".

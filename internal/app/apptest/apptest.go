@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"hasp/internal/app"
+	"hasp/internal/apply"
 	"hasp/internal/domain"
+	"hasp/internal/domain/fact"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
@@ -119,4 +121,22 @@ func (i *Install) Beside() *Install {
 	other := &Install{App: opened, T: i.T, Clock: i.Clock}
 	i.T.Cleanup(func() { other.Close() })
 	return other
+}
+
+// Apply commits a batch at a location, and ends the test if any of it is refused.
+func (i *Install) Apply(at domain.Location, batch apply.Batch) *apply.Plan {
+	i.T.Helper()
+	batch.Location = at.ID
+	plan, err := store.Writing(i.T.Context(), i.DB, func(tx *store.Tx) (*apply.Plan, error) { return apply.RunWhole(tx, batch) })
+	i.Must(err)
+	return plan
+}
+
+// Let adds a standalone unit that is rented to a new tenant with that first name and phone.
+func (i *Install) Let(at domain.Location, unit, name, phone string, facts fact.Update) domain.Unit {
+	i.T.Helper()
+	facts.Occupied = fact.Set(true)
+	tenant := apply.Tenant{Details: fact.Details{FirstName: fact.Set(name), Phone: fact.Set(phone)}}
+	change := apply.Change{Name: fact.Set(unit), Listed: fact.Set(true), Update: facts, Tenant: fact.Set(tenant)}
+	return i.Apply(at, apply.Batch{Changes: []apply.Change{change}}).Results[0].Unit.After
 }

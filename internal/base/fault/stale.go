@@ -5,7 +5,7 @@ import "hasp/internal/base/text"
 // CodeStale marks the refusal of an edit that was made on an out-of-date page.
 const CodeStale = "stale_page"
 
-const mostChangesNamed = 10
+const maxChangesNamed = 10
 
 // Stale refuses an edit that others' changes to its subject have overtaken. With no such changes it is nil.
 func Stale(subject string, changes text.Changes) error {
@@ -13,7 +13,7 @@ func Stale(subject string, changes text.Changes) error {
 		return nil
 	}
 	return New(Conflict, "%s changed while this page was open (%s), so nothing was saved. Check, and send it again if it is still right.",
-		subject, changes[:min(len(changes), mostChangesNamed)]).WithCode(CodeStale)
+		subject, changes[:min(len(changes), maxChangesNamed)]).WithCode(CodeStale)
 }
 
 // CheckEdit returns what an edit changes, or refuses it if seen, the token of its form, is not that of the stored record.

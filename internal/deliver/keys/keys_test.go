@@ -96,7 +96,7 @@ func (s *site) expect(ring keyring.Ring, want ...string) {
 	s.Helper()
 	describe := func(name string, k keyring.Key) string {
 		if !k.Held() {
-			return name + " " + string(k.Lack) + k.Lock.Serial
+			return name + " " + string(k.Withheld) + k.Lock.Serial
 		}
 		return name + " until " + k.ExpiresAt.Format("15:04")
 	}

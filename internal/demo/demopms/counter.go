@@ -19,7 +19,7 @@ type Row struct {
 	InHasp domain.Unit
 }
 
-// Unsynced reports whether the PMS has news that Hasp has not read.
+// Unsynced reports whether the PMS has changes that Hasp has not read.
 func (r Row) Unsynced() bool {
 	return !r.InPMS.Balance.Equal(r.InHasp.Balance) || r.InPMS.PaidThrough != r.InHasp.PaidThrough || r.InPMS.Overlocked != r.InHasp.Lockout
 }

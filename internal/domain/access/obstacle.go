@@ -21,8 +21,8 @@ func (m *Moment) Obstacles(units []Unit, i int) []Obstacle {
 	return m.obstaclesWhile(units, i, func(_ *Moment, u *Unit) bool { return u.Occupied })
 }
 
-// HoldOnOthers lists what must be dealt with before a unit stops shutting its tenant's other units.
-func (m *Moment) HoldOnOthers(u Unit) []Obstacle {
+// BlanketObstacles lists what must be dealt with before a unit stops shutting its tenant's other units.
+func (m *Moment) BlanketObstacles(u Unit) []Obstacle {
 	return m.obstaclesWhile([]Unit{u}, 0, (*Moment).locksOthers)
 }
 

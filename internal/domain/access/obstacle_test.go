@@ -64,7 +64,7 @@ func TestObstacles(t *testing.T) {
 			if got := outcomesOf(policy.At(now).Obstacles(units, 0)); !slices.Equal(got, c.want) {
 				t.Errorf("the obstacles are %v, want %v", got, c.want)
 			}
-			if got := outcomesOf(policy.At(now).HoldOnOthers(units[1])); !slices.Equal(got, c.hold) {
+			if got := outcomesOf(policy.At(now).BlanketObstacles(units[1])); !slices.Equal(got, c.hold) {
 				t.Errorf("the other unit's hold is %v, want %v", got, c.hold)
 			}
 		})

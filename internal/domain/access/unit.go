@@ -47,7 +47,7 @@ const (
 	LockoutOverride OverrideKind = "lockout"
 )
 
-// Override is a manager's ruling on one unit. With no Until it lasts until it is removed.
+// Override is a manager's decision on one unit. With no Until it lasts until it is removed.
 type Override struct {
 	Kind  OverrideKind `json:"kind"`
 	Until time.Time    `json:"until,omitzero"`

@@ -58,9 +58,9 @@ type Forecast struct {
 	Gain Turn // the first that lets its tenant in
 }
 
-// mostStops bounds the search, since rent falls due for ever. Each charge starts it afresh,
+// maxStops bounds the search, since rent falls due for ever. Each charge starts it afresh,
 // and at most one stop a day is for rent, so it always sees about two months ahead or more.
-const mostStops = 64
+const maxStops = 64
 
 // Of returns a forecast for each of one tenant's units at one location.
 func Of(policy access.Policy, now time.Time, units []Unit) []Forecast {
@@ -69,7 +69,7 @@ func Of(policy access.Policy, now time.Time, units []Unit) []Forecast {
 	inputs, decisions := make([]access.Unit, len(units)), make([]access.Decision, len(units))
 	was, opened := make([]access.Outcome, len(units)), make([]bool, len(units))
 
-	for stop := 0; stop < mostStops && !now.IsZero(); stop++ {
+	for stop := 0; stop < maxStops && !now.IsZero(); stop++ {
 		moment := policy.At(now)
 		for i := range units {
 			units[i] = units[i].On(moment.Today())

@@ -14,7 +14,7 @@ func OfTenant(site domain.Site, units []domain.Unit, now, issuedAt time.Time) Ri
 	a := assembler{Ring{Location: site.Location}, now, issuedAt, site.Zones}
 	for i := range units {
 		if !units[i].Archived() {
-			a.addUnit(units[i], tenantLack(&units[i]))
+			a.addUnit(units[i], withheldFromTenant(&units[i]))
 		}
 	}
 	for _, point := range site.EntryPoints {
@@ -28,7 +28,7 @@ func OfStaff(site domain.Site, units []domain.Unit, role access.StaffRole, now, 
 	a := assembler{Ring{Location: site.Location}, now, issuedAt, site.Zones}
 	for i := range units {
 		if role.Opens(units[i].Decision.Outcome) {
-			a.addUnit(units[i], Nothing)
+			a.addUnit(units[i], NotWithheld)
 		}
 	}
 	for _, point := range site.EntryPoints {
@@ -44,10 +44,10 @@ type assembler struct {
 	zones         []domain.Zone
 }
 
-func tenantLack(unit *domain.Unit) Lack {
+func withheldFromTenant(unit *domain.Unit) Withheld {
 	switch {
 	case unit.OpensForTenant():
-		return Nothing
+		return NotWithheld
 	case unit.Decision.Outcome.Permitted():
 		return NotMovedIn
 	default:
@@ -55,10 +55,10 @@ func tenantLack(unit *domain.Unit) Lack {
 	}
 }
 
-func (a *assembler) addUnit(unit domain.Unit, lack Lack) {
-	key := Key{Lack: lack, ExpiresAt: expiry(&unit, a.issuedAt)}
+func (a *assembler) addUnit(unit domain.Unit, withheld Withheld) {
+	key := Key{Withheld: withheld, ExpiresAt: expiry(&unit, a.issuedAt)}
 	if key.Held() && !key.ExpiresAt.After(a.now) {
-		key.Lack = DecisionDue
+		key.Withheld = DecisionDue
 	}
 	a.Units = append(a.Units, UnitKey{unit, key})
 }
@@ -70,8 +70,8 @@ func (a *assembler) zonesOf(point domain.EntryPoint) []domain.Zone {
 // tenantGate gives a gate's key for as long as any unit behind it lets the tenant in.
 func (a *assembler) tenantGate(point domain.EntryPoint) GateKey {
 	held := GateKey{EntryPoint: point}
-	lacked := GateKey{EntryPoint: point, Zones: a.zonesOf(point), Key: Key{Lack: NoUnitsBehind}}
-	for _, zone := range lacked.Zones {
+	missing := GateKey{EntryPoint: point, Zones: a.zonesOf(point), Key: Key{Withheld: NoUnitsBehind}}
+	for _, zone := range missing.Zones {
 		earnedBefore := len(held.Through)
 		for _, u := range a.Units {
 			switch {
@@ -82,9 +82,9 @@ func (a *assembler) tenantGate(point domain.EntryPoint) GateKey {
 					held.ExpiresAt = u.ExpiresAt
 				}
 			default:
-				lacked.Through = append(lacked.Through, u.Unit.Name)
-				if lacked.Lack != DecisionDue {
-					lacked.Lack = u.Lack
+				missing.Through = append(missing.Through, u.Unit.Name)
+				if missing.Withheld != DecisionDue {
+					missing.Withheld = u.Withheld
 				}
 			}
 		}
@@ -93,7 +93,7 @@ func (a *assembler) tenantGate(point domain.EntryPoint) GateKey {
 		}
 	}
 	if len(held.Through) == 0 {
-		return lacked
+		return missing
 	}
 	return held
 }
@@ -105,8 +105,8 @@ func (a *assembler) fitted() Ring {
 	}
 	for i := range a.Gates {
 		gate := &a.Gates[i]
-		if gate.EntryPoint.LockID == 0 && gate.Lack != NoUnitsBehind {
-			gate.Lack = NoLock // it opens for nobody, whatever the units behind it say
+		if gate.EntryPoint.LockID == 0 && gate.Withheld != NoUnitsBehind {
+			gate.Withheld = NoLock // it opens for nobody, whatever the units behind it say
 		}
 		gate.fit(gate.EntryPoint.LockID)
 	}
@@ -115,8 +115,23 @@ func (a *assembler) fitted() Ring {
 
 func (k *Key) fit(lock domain.LockID) {
 	if k.Held() && lock == 0 {
-		k.Lack = NoLock
+		k.Withheld = NoLock
 	} else if k.Held() {
 		k.Lock.ID = lock
 	}
+}
+
+// OfflineFor is the longest that an app may use a key without asking again.
+const OfflineFor = 8 * time.Hour
+
+// expiry returns when a unit's answer runs out, for an app that signed in at issuedAt.
+// A kept key must not outlive the decision that gave it, which rent that is about to be charged may end.
+func expiry(unit *domain.Unit, issuedAt time.Time) time.Time {
+	soonest := issuedAt.Add(OfflineFor)
+	for _, next := range []time.Time{unit.Decision.NextChangeAt, unit.Outlook.ChangesAt} {
+		if !next.IsZero() && next.Before(soonest) {
+			soonest = next
+		}
+	}
+	return soonest
 }

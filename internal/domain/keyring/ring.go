@@ -32,25 +32,25 @@ type GateKey struct {
 
 // Key is the right to open one lock.
 type Key struct {
-	Lack      Lack
+	Withheld  Withheld
 	Lock      domain.Lock // zero unless the key is held; only its id, until the ring is given its locks
 	ExpiresAt time.Time   // when an app must ask again
 }
 
 // Held reports whether the person has this key.
-func (k Key) Held() bool { return k.Lack == Nothing }
+func (k Key) Held() bool { return k.Withheld == NotWithheld }
 
-// Lack says why a key is not held.
-type Lack string
+// Withheld says why a key is not held.
+type Withheld string
 
 // The reasons.
 const (
-	Nothing       Lack = ""
-	NotPermitted  Lack = "not_permitted"  // the unit's decision, or that of every unit behind the gate, says why
-	NotMovedIn    Lack = "not_moved_in"   // an override opens the unit, but it is not occupied
-	DecisionDue   Lack = "decision_due"   // the decision has run out, and the clock has yet to make the next
-	NoLock        Lack = "no_lock"        // no smart lock is paired with it
-	NoUnitsBehind Lack = "no_units_there" // the gate leads to none of the tenant's units
+	NotWithheld   Withheld = ""
+	NotPermitted  Withheld = "not_permitted"  // the unit's decision, or that of every unit behind the gate, says why
+	NotMovedIn    Withheld = "not_moved_in"   // an override opens the unit, but it is not occupied
+	DecisionDue   Withheld = "decision_due"   // the decision has run out, and the clock has yet to make the next
+	NoLock        Withheld = "no_lock"        // no smart lock is paired with it
+	NoUnitsBehind Withheld = "no_units_there" // the gate leads to none of the tenant's units
 )
 
 // FillLocks gives each key that is held the rest of its lock's record.

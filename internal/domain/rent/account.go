@@ -80,7 +80,7 @@ func (a *Account) reach(extra int64) civil.Date {
 	if a.Schedule.IsZero() {
 		return a.PaidThrough
 	}
-	r := reckon(a.Entries)
+	r := tally(a.Entries)
 	through, left := r.opened, r.paid+extra
 	if left == 0 && r.openedOwing {
 		return through // the date that was given stands until some money comes in
@@ -103,7 +103,7 @@ func (a *Account) ToReach(day civil.Date) (money.Amount, bool) {
 	if a.Schedule.IsZero() {
 		return money.Amount{}, false
 	}
-	r := reckon(a.Entries)
+	r := tally(a.Entries)
 	short := -r.paid
 	for _, d := range r.debts {
 		if short += d.cents; !d.through.Before(day) {

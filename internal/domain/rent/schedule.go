@@ -98,12 +98,12 @@ func (s Schedule) periodOf(day civil.Date) (n int) {
 	return n
 }
 
-// mostAhead bounds how many periods a credit is counted towards, so that dates stay on the calendar.
-const mostAhead = 1200
+// maxAhead bounds how many periods a credit is counted towards, so that dates stay on the calendar.
+const maxAhead = 1200
 
 // coveredBy returns how many whole periods a credit of so many cents pays for.
 func (s Schedule) coveredBy(credit int64) int {
-	return int(min(max(credit, 0)/s.Rent.Cents(), mostAhead))
+	return int(min(max(credit, 0)/s.Rent.Cents(), maxAhead))
 }
 
 func later(a, b civil.Date) civil.Date {

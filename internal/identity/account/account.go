@@ -28,15 +28,15 @@ func ActorOf(u domain.User, via domain.Via) permission.Actor {
 	return permission.Actor{Author: domain.Author{UserID: u.ID, Name: u.Name, Via: via}, Role: permission.Role(u.Role), Scope: u.Scope()}
 }
 
-// ForgetExpired deletes the sessions, links and counts of attempts that no longer have any effect.
-func (s *Service) ForgetExpired(ctx context.Context) error {
+// DeleteExpired deletes the sessions, links and counts of attempts that no longer have any effect.
+func (s *Service) DeleteExpired(ctx context.Context) error {
 	return s.write(ctx, (*store.Tx).DeleteExpiredCredentials)
 }
 
 // write is a transaction in which nobody else changes an account.
 func (s *Service) write(ctx context.Context, fn func(*store.Tx) error) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.HoldUsers(); err != nil {
+		if err := tx.LockUsers(); err != nil {
 			return err
 		}
 		return fn(tx)

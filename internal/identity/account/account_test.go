@@ -228,7 +228,7 @@ func TestForgetExpiredKeepsWhatIsLive(t *testing.T) {
 	f.session()
 	f.Clock.Advance(account.SessionLifetime)
 	live := f.session()
-	f.Must(f.Accounts.ForgetExpired(t.Context()))
+	f.Must(f.Accounts.DeleteExpired(t.Context()))
 	f.Clock.Set(began)
 	security, err := f.Accounts.Security(t.Context(), live)
 	f.Must(err)

@@ -38,7 +38,7 @@ func (a attempt) count(tx *store.Tx) error {
 
 func (a attempt) forgive(tx *store.Tx) error {
 	for subject := range a.limits() {
-		if err := tx.ForgiveAttempt(subject); err != nil {
+		if err := tx.UndoAttempt(subject); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ import (
 const (
 	// LastUsePrecision is how stale a token's last use may be, so that reads do not each cost a write.
 	LastUsePrecision = time.Minute
-	lastUsePatience  = time.Second
+	lastUseTimeout   = time.Second
 )
 
 // ErrUnknown refuses a token without saying whether it ever worked.
@@ -57,16 +57,16 @@ func (s *Service) Authenticate(ctx context.Context, plain string) (Bearer, error
 		return Bearer{}, ErrUnknown
 	}
 	if err == nil && b.Kind == Company && s.db.Now().Sub(b.Token.LastUsedAt) >= LastUsePrecision {
-		s.noteUse(ctx, b.Token)
+		s.touch(ctx, b.Token)
 	}
 	return b, err
 }
 
-// noteUse gives up if the database is busy or full. The next request will try again.
-func (s *Service) noteUse(ctx context.Context, t domain.APIToken) {
-	ctx, cancel := context.WithTimeout(ctx, lastUsePatience)
+// touch gives up if the database is busy or full. The next request will try again.
+func (s *Service) touch(ctx context.Context, t domain.APIToken) {
+	ctx, cancel := context.WithTimeout(ctx, lastUseTimeout)
 	defer cancel()
-	err := s.db.Write(ctx, func(tx *store.Tx) error { return tx.NoteAPITokenUse(t.ID) })
+	err := s.db.Write(ctx, func(tx *store.Tx) error { return tx.TouchAPIToken(t.ID) })
 	if err != nil && !errors.Is(err, ctx.Err()) {
 		s.log.Warn("a token's use was not recorded", "token", t.ULID, "error", err)
 	}

@@ -56,8 +56,8 @@ func (s *Service) ForStaff(ctx context.Context, credentials account.Credentials)
 	return issued, err
 }
 
-// ForgetExpired deletes the tenant and staff tokens that no longer work.
-func (s *Service) ForgetExpired(ctx context.Context) error {
+// DeleteExpired deletes the tenant and staff tokens that no longer work.
+func (s *Service) DeleteExpired(ctx context.Context) error {
 	return s.db.Write(ctx, (*store.Tx).DeleteExpiredAppTokens)
 }
 

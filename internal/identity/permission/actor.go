@@ -5,8 +5,11 @@ package permission
 import (
 	"slices"
 
+	"context"
+
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
+	"hasp/internal/store"
 )
 
 // Role is a person's job. The zero Role may do nothing.
@@ -74,4 +77,28 @@ func (a Actor) Require(p Permission) error {
 // CarriesKeys reports whether a person gets any keys. Support work away from the site, unless they are given a staff role.
 func CarriesKeys(user domain.User) bool {
 	return Role(user.Role) != Support || user.StaffRoleID != 0
+}
+
+// Reading is store.Reading for an actor who must have a permission.
+func Reading[T any](ctx context.Context, db *store.DB, actor Actor, p Permission, fn func(*store.Tx) (T, error)) (none T, err error) {
+	if err := actor.Require(p); err != nil {
+		return none, err
+	}
+	return store.Reading(ctx, db, fn)
+}
+
+// Writing is store.Writing for an actor who must have a permission.
+func Writing[T any](ctx context.Context, db *store.DB, actor Actor, p Permission, fn func(*store.Tx) (T, error)) (none T, err error) {
+	if err := actor.Require(p); err != nil {
+		return none, err
+	}
+	return store.Writing(ctx, db, fn)
+}
+
+// Write is Writing with nothing to return.
+func Write(ctx context.Context, db *store.DB, actor Actor, p Permission, fn func(*store.Tx) error) error {
+	if err := actor.Require(p); err != nil {
+		return err
+	}
+	return db.Write(ctx, fn)
 }

@@ -52,7 +52,7 @@ func Record(e Entry) unit.Action {
 			}
 		}
 		return apply.Change{Billing: &apply.Billing{Entry: entry}, Note: note}, nil
-	}).Saying(func(voice explain.Voice, _ domain.Snapshot) string { return ": " + voice.Money(e.Amount) })
+	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return ": " + format.Money(e.Amount) })
 }
 
 // Reverse takes back the entry with that number, as for a mistake or a bounced cheque. Doing so again does nothing.
@@ -71,7 +71,7 @@ func Reverse(number int, note string) unit.Action {
 			Note:    problems.Line("note", note),
 		}
 		return change, cmp.Or(problems.Err(), staying(u))
-	}).Saying(func(voice explain.Voice, u domain.Snapshot) string {
-		return ", leaving a balance of " + voice.Money(u.Balance)
+	}).WithDetail(func(format explain.Formatter, u domain.Snapshot) string {
+		return ", leaving a balance of " + format.Money(u.Balance)
 	})
 }

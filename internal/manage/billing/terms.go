@@ -35,7 +35,7 @@ func Start(terms rent.Terms, opening Opening) unit.Action {
 		}
 		change := apply.Change{Update: fact.Update{Balance: fact.Set(opening.Balance), PaidThrough: fact.Set(opening.PaidThrough)}}
 		return change, start(&change, terms, opening.Inclusive, u.MoveIn, civil.Of(tx.Now, at.Policy.Zone))
-	}).Saying(func(voice explain.Voice, _ domain.Snapshot) string { return " at " + voice.Rent(terms) })
+	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return " at " + format.Rent(terms) })
 }
 
 // WithRent adds a rent to a move-in, and the payment taken with it if that is not zero.
@@ -75,7 +75,7 @@ func Change(terms rent.Terms) unit.Action {
 			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", u.Name)
 		}
 		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms)}}, check(terms)
-	}).Saying(func(voice explain.Voice, _ domain.Snapshot) string { return " to " + voice.Rent(terms) })
+	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return " to " + format.Rent(terms) })
 }
 
 // Stop ends the charges. The balance and date stay as they are.

@@ -100,7 +100,7 @@ func (s *Service) fitLock(tx *store.Tx, site Site, point *EntryPoint, serial str
 		point.LockID, point.Serial = 0, ""
 		return nil
 	}
-	lock, err := s.smith.FindOrAdd(tx, site.Location, serial)
+	lock, err := s.locks.FindOrAdd(tx, site.Location, serial)
 	if err != nil {
 		return err
 	}

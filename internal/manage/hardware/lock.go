@@ -90,7 +90,7 @@ func (s *Service) SaveLock(ulid string, in LockDetails, seen string) Edit {
 			return effect, err
 		}
 		if in.Key != "" || in.NewKey {
-			lock.SealedKey = s.smith.Seal(in.Key)
+			lock.SealedKey = s.locks.Seal(in.Key)
 			if ulid != "" {
 				effect.summary = cmp.Or(effect.summary, "Changed lock "+lock.Serial) + ", with a new key"
 			}
@@ -112,7 +112,7 @@ func (s *Service) lockToSave(tx *store.Tx, site Site, ulid, serial string) (lock
 	case err != nil && !fault.Is(err, fault.NotFound):
 		return lock, err
 	case ulid == "" || serial == "":
-		return s.smith.FindOrAdd(tx, site.Location, serial)
+		return s.locks.FindOrAdd(tx, site.Location, serial)
 	}
 	return lock, nil
 }

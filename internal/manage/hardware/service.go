@@ -17,11 +17,11 @@ import (
 // Service reads and changes a location's hardware on behalf of an actor.
 type Service struct {
 	db    *store.DB
-	smith locksmith.Locksmith
+	locks locksmith.Locksmith
 }
 
 // New returns a service over db.
-func New(db *store.DB, smith locksmith.Locksmith) *Service { return &Service{db, smith} }
+func New(db *store.DB, locks locksmith.Locksmith) *Service { return &Service{db, locks} }
 
 // Site is a location's zones and the ways into them.
 type Site struct {
@@ -43,7 +43,7 @@ func (s *Service) Site(ctx context.Context, actor permission.Actor, location str
 }
 
 func loadSite(tx *store.Tx, actor permission.Actor, location string) (site Site, err error) {
-	if site.Location, err = tx.HeldLocation(actor.Scope, location); err != nil {
+	if site.Location, err = tx.LocationForUpdate(actor.Scope, location); err != nil {
 		return site, err
 	}
 	if site.Zones, err = tx.Zones(site.Location.ID); err != nil {
@@ -88,7 +88,7 @@ func edited(subject, seen string, before, after text.Description) (string, error
 // Preview returns what an edit would do to the location's units.
 func (s *Service) Preview(ctx context.Context, actor permission.Actor, location string, edit Edit) (*domain.Impact, error) {
 	var plan *apply.Plan
-	err := s.db.Rehearse(ctx, func(tx *store.Tx) (err error) {
+	err := s.db.DryRun(ctx, func(tx *store.Tx) (err error) {
 		plan, _, err = edit.plan(tx, actor, location)
 		return err
 	})
@@ -102,7 +102,7 @@ func (s *Service) Do(ctx context.Context, actor permission.Actor, location strin
 		if err != nil {
 			return nil, err
 		}
-		if err := plan.RequireWarned(warning); err != nil {
+		if err := plan.RequireConfirmed(warning); err != nil {
 			return nil, err
 		}
 		if err := plan.Commit(tx); err != nil || effect.last == nil {
@@ -126,7 +126,7 @@ func (edit Edit) plan(tx *store.Tx, actor permission.Actor, location string) (*a
 	}
 	plan, err := apply.Preview(tx, apply.Batch{
 		Location: site.Location.ID, Author: actor.Author, Changes: effect.changes, DecideAll: true,
-		Topic: domain.TopicHardware, Summary: effect.summary, Noteworthy: effect.summary != "",
+		Topic: domain.TopicHardware, Summary: effect.summary, AlwaysLog: effect.summary != "",
 	})
 	if err != nil {
 		return nil, effect, err

@@ -21,7 +21,7 @@ func addCompany(tx *store.Tx, typedName string) (company domain.Company, err err
 	if company.Name, err = companyName(typedName); err != nil {
 		return company, err
 	}
-	if err := tx.Exclude("companies"); err != nil {
+	if err := tx.AdvisoryLock("companies"); err != nil {
 		return company, err
 	}
 	same, err := companiesNamed(tx, company.Name)
@@ -48,7 +48,7 @@ func (s *Service) RenameCompany(ctx context.Context, actor permission.Actor, typ
 		return err
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.Exclude("companies"); err != nil {
+		if err := tx.AdvisoryLock("companies"); err != nil {
 			return err
 		}
 		company, err := tx.Company(actor.Scope.Company)

@@ -79,7 +79,7 @@ func DescribeLocation(l domain.Location) text.Description {
 // EditLocation changes a location's details, on which no decision depends. Seen is the token of its description, or blank.
 func (s *Service) EditLocation(ctx context.Context, actor permission.Actor, ulid string, in Details, seen string) error {
 	return permission.Write(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) error {
-		before, err := tx.HeldLocation(actor.Scope, ulid)
+		before, err := tx.LocationForUpdate(actor.Scope, ulid)
 		if err != nil {
 			return err
 		}
@@ -105,7 +105,7 @@ func (d Details) applyTo(tx *store.Tx, l *domain.Location, problems fault.Fields
 	l.Country, err = contact.ParseCountry(cmp.Or(d.Country, "US"))
 	problems.Check("country", err)
 
-	if err := tx.Exclude(fmt.Sprint("locations of ", l.CompanyID)); err != nil {
+	if err := tx.AdvisoryLock(fmt.Sprint("locations of ", l.CompanyID)); err != nil {
 		return err
 	}
 	company := domain.Scope{Company: l.CompanyID}

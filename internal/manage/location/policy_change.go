@@ -46,7 +46,7 @@ func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid
 		transact = s.db.Read
 	}
 	err = transact(ctx, func(tx *store.Tx) error {
-		location, err := tx.HeldLocation(actor.Scope, ulid)
+		location, err := tx.LocationForUpdate(actor.Scope, ulid)
 		if err != nil {
 			return err
 		}

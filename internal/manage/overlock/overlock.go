@@ -77,10 +77,10 @@ func (s *Service) SetOverlock(ctx context.Context, actor permission.Actor, ulid 
 		if err != nil {
 			return err
 		}
-		if news, err := tx.SetOverlock(&unit, on); err != nil || !news {
+		if changed, err := tx.SetOverlock(&unit, on); err != nil || !changed {
 			return err
 		}
-		if err := tx.Revise(unit.LocationID); err != nil {
+		if err := tx.BumpRevision(unit.LocationID); err != nil {
 			return err
 		}
 		summary := "Took the overlock off " + unit.Name

@@ -1,3 +1,4 @@
+// Package unit is what staff do to units, through the apply line.
 package unit
 
 import (
@@ -10,6 +11,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
+	"hasp/internal/identity/locksmith"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -19,12 +21,12 @@ type Action struct {
 	needs   permission.Permission
 	topic   domain.Topic
 	summary string // %s is the unit's name; blank lets the plan word it
-	detail  Detailer
+	detail  DetailFunc
 	change  func(tx *store.Tx, unit *domain.Unit, at domain.Location) (apply.Change, error)
 }
 
-// Detailer words the end of an action's summary, from the unit as the action leaves it.
-type Detailer func(voice explain.Voice, after domain.Snapshot) string
+// DetailFunc words the end of an action's summary, from the unit as the action leaves it.
+type DetailFunc func(format explain.Formatter, after domain.Snapshot) string
 
 // NewAction returns a manager's action on facts. In its summary, %s is the unit's name.
 func NewAction(summary string, change func(tx *store.Tx, unit *domain.Unit, at domain.Location) (apply.Change, error)) Action {
@@ -36,8 +38,8 @@ func (a Action) about(topic domain.Topic) Action {
 	return a
 }
 
-// Saying returns the action, with more added to its summary.
-func (a Action) Saying(detail Detailer) Action {
+// WithDetail returns the action, with more added to its summary.
+func (a Action) WithDetail(detail DetailFunc) Action {
 	a.detail = detail
 	return a
 }
@@ -98,7 +100,7 @@ func (s *Service) Do(ctx context.Context, actor permission.Actor, ulid string, a
 				return nil, err
 			}
 		}
-		if err := plan.RequireWarned(seen.Warning); err != nil {
+		if err := plan.RequireConfirmed(seen.Warning); err != nil {
 			return nil, err
 		}
 		return plan.Impact, plan.Commit(tx)
@@ -144,3 +146,12 @@ func (s Seen) Current(tx *store.Tx, unit *domain.Unit, at domain.Location) error
 	}
 	return fault.Stale(unit.Name, changes)
 }
+
+// Service changes units on behalf of an actor.
+type Service struct {
+	db    *store.DB
+	locks locksmith.Locksmith
+}
+
+// New returns a service over db.
+func New(db *store.DB, locks locksmith.Locksmith) *Service { return &Service{db, locks} }

@@ -54,7 +54,7 @@ func Rename(name string) Action {
 			return apply.Change{}, fault.Field("name", "Give the unit a name.")
 		}
 		return apply.Change{Name: fact.Set(name)}, nil
-	}).Saying(func(_ explain.Voice, u domain.Snapshot) string { return " to " + u.Name })
+	}).WithDetail(func(_ explain.Formatter, u domain.Snapshot) string { return " to " + u.Name })
 }
 
 // Archive puts a unit away. It keeps its lock and history.
@@ -88,7 +88,9 @@ func MoveIn(tenantULID string, details fact.Details, update fact.Update) Action 
 		}
 		update.Occupied = fact.Set(true)
 		return apply.Change{Update: update, Tenant: fact.Set(tenant)}, nil
-	}).Saying(func(_ explain.Voice, u domain.Snapshot) string { return ": " + domain.Tenant{Person: u.Tenant}.Label() })
+	}).WithDetail(func(_ explain.Formatter, u domain.Snapshot) string {
+		return ": " + domain.Tenant{Person: u.Tenant}.Label()
+	})
 }
 
 // SetZone moves a unit to the zone with that ULID or, given none, out of every zone.
@@ -96,7 +98,7 @@ func SetZone(zoneULID string) Action {
 	return NewAction("Changed the zone of %s", func(tx *store.Tx, _ *domain.Unit, at domain.Location) (apply.Change, error) {
 		zone, err := zoneAt(tx, at, zoneULID)
 		return apply.Change{Zone: fact.Set(zone)}, err
-	}).about(domain.TopicHardware).Saying(func(_ explain.Voice, u domain.Snapshot) string { return " to " + cmp.Or(u.ZoneName, "none") })
+	}).about(domain.TopicHardware).WithDetail(func(_ explain.Formatter, u domain.Snapshot) string { return " to " + cmp.Or(u.ZoneName, "none") })
 }
 
 func zoneAt(tx *store.Tx, at domain.Location, ulid string) (domain.ZoneID, error) {
@@ -115,7 +117,7 @@ func (s *Service) PairLock(serial string) Action {
 	return NewAction("Paired a lock with %s", func(tx *store.Tx, _ *domain.Unit, at domain.Location) (apply.Change, error) {
 		lock, err := s.locks.FindOrAdd(tx, at, serial)
 		return apply.Change{Lock: fact.Set(lock.ID)}, err
-	}).about(domain.TopicHardware).Saying(func(explain.Voice, domain.Snapshot) string { return ": " + text.Tidy(serial) })
+	}).about(domain.TopicHardware).WithDetail(func(explain.Formatter, domain.Snapshot) string { return ": " + text.Tidy(serial) })
 }
 
 // UnpairLock takes a unit's lock off it.

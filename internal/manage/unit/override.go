@@ -34,18 +34,18 @@ func SetOverride(override access.Override, note string) Action {
 			return apply.Change{}, err
 		}
 
-		// The same ruling sent twice, as by a double click, is one ruling.
+		// The same override sent twice, as by a double click, is one override.
 		if unit.Override.Kind == override.Kind && unit.Override.Until.Equal(override.Until) {
 			if current, err := tx.LatestOverride(unit.ID); err != nil || current.Note == note {
 				return apply.Change{}, err
 			}
 		}
 		return apply.Change{Override: fact.Set(override), Note: note}, nil
-	}).about(domain.TopicOverride).Saying(func(voice explain.Voice, u domain.Snapshot) string {
+	}).about(domain.TopicOverride).WithDetail(func(format explain.Formatter, u domain.Snapshot) string {
 		if u.Override.Until.IsZero() {
 			return ", with no end"
 		}
-		return ", until " + voice.Time(u.Override.Until)
+		return ", until " + format.Time(u.Override.Until)
 	})
 }
 

@@ -38,7 +38,7 @@ func (s *Service) Transfer(ctx context.Context, actor permission.Actor, ulid str
 	return permission.Writing(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) (*domain.Impact, error) {
 		plan, err := t.plan(tx, actor, ulid, seen)
 		if err == nil {
-			err = plan.RequireWarned(seen.Warning)
+			err = plan.RequireConfirmed(seen.Warning)
 		}
 		if err != nil {
 			return nil, err

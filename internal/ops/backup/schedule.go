@@ -8,8 +8,8 @@ import (
 // CheckEvery is how often a server should call Schedule.Run.
 const CheckEvery = time.Minute
 
-// longestRetry spares a disk that is too full from being filled again every minute.
-const longestRetry = time.Hour
+// maxRetry spares a disk that is too full from being filled again every minute.
+const maxRetry = time.Hour
 
 // Schedule adds to a series at intervals. It goes by the files, so restarts neither skip a backup nor add one.
 type Schedule struct {
@@ -27,7 +27,7 @@ func (s *Schedule) Run(ctx context.Context, now time.Time) (file string, err err
 		return "", err
 	}
 	if file, err = s.Add(ctx, s.Database, now); err != nil {
-		s.retryAt = now.Add(min(s.Every, longestRetry))
+		s.retryAt = now.Add(min(s.Every, maxRetry))
 	}
 	return file, err
 }

@@ -72,7 +72,7 @@ func Do[T any](ctx context.Context, db *store.DB, req Request, write Write[T], a
 }
 
 func once(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
-	if err := tx.Exclude("idempotency " + req.Owner + "\n" + req.Key); err != nil {
+	if err := tx.AdvisoryLock("idempotency " + req.Owner + "\n" + req.Key); err != nil {
 		return Reply{}, err
 	}
 	kept, err := tx.IdempotentReply(req.Owner, req.Key)
@@ -111,8 +111,8 @@ func writeAndKeep(tx *store.Tx, req Request, write func() (Reply, error)) (Reply
 	})
 }
 
-// ForgetExpired deletes the replies whose time is up, in short writes.
-func ForgetExpired(ctx context.Context, db *store.DB) error {
+// DeleteExpired deletes the replies whose time is up, in short writes.
+func DeleteExpired(ctx context.Context, db *store.DB) error {
 	for {
 		deleted, err := store.Writing(ctx, db, func(tx *store.Tx) (int64, error) { return tx.DeleteExpiredReplies(pruneBatch) })
 		if err != nil || deleted < pruneBatch {

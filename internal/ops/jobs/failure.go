@@ -10,14 +10,14 @@ import (
 	"hasp/internal/base/fault"
 )
 
-const longestWaitForDatabase = time.Minute
+const maxWaitForDatabase = time.Minute
 
 // attempt works a job, and reports its failure or panic.
 //
 // While the database cannot be written, the job is tried again in place. River could not record the
 // failure either, and would leave the job running for hours, with its location's sync stuck behind it.
 func (r *Runner) attempt(ctx context.Context, kind string, failed func(), work func() error) error {
-	for wait := time.Second; ; wait = min(2*wait, longestWaitForDatabase) {
+	for wait := time.Second; ; wait = min(2*wait, maxWaitForDatabase) {
 		err := counted(failed, work)
 		if !isFailure(err) {
 			return err

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/store"
@@ -34,7 +33,6 @@ type Runner struct {
 	client   *river.Client[*sql.Tx]
 	stopping context.Context
 	stopped  chan struct{}
-	worked   chan struct{} // a job that completes itself is done long before River says so
 }
 
 // FailureCounter returns the function to call at each failure of one kind of job.
@@ -43,7 +41,7 @@ type FailureCounter func(kind string) func()
 // New returns a runner with no handlers, and lets the database's transactions add jobs.
 func New(db *store.DB, log *slog.Logger, counter FailureCounter) (_ *Runner, err error) {
 	db.Enqueuer, err = enqueuerOf(db)
-	return &Runner{db: db, log: log, counter: counter, workers: river.NewWorkers(), stopped: make(chan struct{}), worked: make(chan struct{}, 1)}, err
+	return &Runner{db: db, log: log, counter: counter, workers: river.NewWorkers(), stopped: make(chan struct{})}, err
 }
 
 // Handle sets the function that works one kind of job. Call it before Start.
@@ -51,12 +49,6 @@ func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]
 	var args T
 	failed := r.counter(args.Kind())
 	river.AddWorker(r.workers, river.WorkFunc(func(ctx context.Context, job *river.Job[T]) error {
-		defer func() {
-			select {
-			case r.worked <- struct{}{}:
-			default:
-			}
-		}()
 		return r.attempt(ctx, job.Kind, failed, func() error { return work(context.WithValue(ctx, stoppingKey{}, r.stopping), job) })
 	}))
 }
@@ -110,25 +102,6 @@ func (r *Runner) reclaim(ctx context.Context) {
 		r.log.Error("abandoned jobs were not resumed", "error", err)
 	} else if n > 0 {
 		r.log.Info("resuming the jobs of a server that died", "jobs", n)
-	}
-}
-
-// Idle returns once no job is running or ready to run. It is for tests, which need then not sleep.
-func (r *Runner) Idle(ctx context.Context) error {
-	ended, unsubscribe := r.client.Subscribe(river.EventKindJobCompleted, river.EventKindJobFailed, river.EventKindJobCancelled, river.EventKindJobSnoozed)
-	defer unsubscribe()
-	for {
-		open, err := r.client.JobList(ctx, river.NewJobListParams().States(rivertype.JobStateAvailable, rivertype.JobStateRunning).
-			OrderBy(river.JobListOrderByScheduledAt, river.SortOrderAsc).First(1))
-		if err != nil || len(open.Jobs) == 0 || open.Jobs[0].ScheduledAt.After(time.Now().Add(time.Millisecond)) {
-			return err
-		}
-		select {
-		case <-ended:
-		case <-r.worked:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 	}
 }
 

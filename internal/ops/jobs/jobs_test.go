@@ -16,6 +16,7 @@ import (
 	"hasp/e2e/binary"
 	"hasp/internal/ops/jobs"
 	"hasp/internal/ops/jobs/jobargs"
+	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -36,13 +37,19 @@ func open(t *testing.T, address string) *store.DB {
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
 	must(t, jobs.Migrate(t.Context(), db))
+	newRunner(t, db) // so that jobs can be added before any is worked
 	return db
+}
+
+func newRunner(t *testing.T, db *store.DB) *jobs.Runner {
+	runner, err := jobs.New(db, slog.New(slog.DiscardHandler), func(string) func() { return func() {} })
+	must(t, err)
+	return runner
 }
 
 func start(t *testing.T, db *store.DB, work func(context.Context, *job) error) (runner *jobs.Runner, stop func()) {
 	ctx, stop := context.WithCancel(t.Context())
-	runner, err := jobs.New(db, slog.New(slog.DiscardHandler), func(string) func() { return func() {} })
-	must(t, err)
+	runner = newRunner(t, db)
 	jobs.Handle(runner, work)
 	must(t, runner.Start(ctx))
 	t.Cleanup(runner.Wait)
@@ -55,22 +62,22 @@ func enqueue(t *testing.T, db *store.DB, args jobargs.Read) {
 
 func TestAJobRunsOnceAndOnlyIfItsTransactionCommits(t *testing.T) {
 	t.Parallel()
-	db := storetest.Open(t, time.Now)
-	must(t, db.Rehearse(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(jobargs.Read{Location: 2, Queue: jobargs.Bulk}) }))
+	db := open(t, storetest.Prepare(t, t.TempDir()))
+	must(t, db.DryRun(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(jobargs.Read{Location: 2, Queue: jobargs.Bulk}) }))
 	enqueue(t, db, sweep)
 	enqueue(t, db, sweep)
 	ran := make(chan int64, 9)
-	runner, _ := start(t, db, func(_ context.Context, j *job) error {
+	start(t, db, func(_ context.Context, j *job) error {
 		ran <- j.Args.Location
 		return nil
 	})
-	must(t, runner.Idle(t.Context()))
+	must(t, jobstest.Idle(t.Context(), db))
 	if len(ran) != 1 || <-ran != 1 {
 		t.Fatal("want the committed job alone, and once")
 	}
 
 	enqueue(t, db, sweep)
-	must(t, runner.Idle(t.Context()))
+	must(t, jobstest.Idle(t.Context(), db))
 	if len(ran) != 1 {
 		t.Error("a finished job blocked the next")
 	}
@@ -78,7 +85,7 @@ func TestAJobRunsOnceAndOnlyIfItsTransactionCommits(t *testing.T) {
 
 func TestShutdownDrainsAndKeepsWhatWasPutBack(t *testing.T) {
 	t.Parallel()
-	db := storetest.Open(t, time.Now)
+	db := open(t, storetest.Prepare(t, t.TempDir()))
 	began, drained := make(chan struct{}), make(chan error, 1)
 	first, stop := start(t, db, func(ctx context.Context, j *job) error {
 		began <- struct{}{}
@@ -98,11 +105,11 @@ func TestShutdownDrainsAndKeepsWhatWasPutBack(t *testing.T) {
 	must(t, <-drained)
 
 	ran := make(chan int64, 9)
-	second, _ := start(t, db, func(_ context.Context, j *job) error {
+	start(t, db, func(_ context.Context, j *job) error {
 		ran <- j.Args.Location
 		return nil
 	})
-	must(t, second.Idle(t.Context()))
+	must(t, jobstest.Idle(t.Context(), db))
 	if len(ran) != 1 || <-ran != 2 {
 		t.Error("want only the job that was put back to run after the restart")
 	}

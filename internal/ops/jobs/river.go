@@ -19,7 +19,8 @@ import (
 // driver is River's way into either database.
 type driver = riverdriver.Driver[*sql.Tx]
 
-func driverOf(db *store.DB) driver {
+// Driver returns River's driver for a database.
+func Driver(db *store.DB) driver {
 	if db.Shared() {
 		return riverdatabasesql.New(db.Writer())
 	}
@@ -29,7 +30,7 @@ func driverOf(db *store.DB) driver {
 // listeningDriver is the driver of a server that works jobs. On PostgreSQL it hears of other servers' jobs at once.
 func listeningDriver(ctx context.Context, db *store.DB, server string) (_ driver, done func(), err error) {
 	if !db.Shared() {
-		return driverOf(db), func() {}, nil
+		return Driver(db), func() {}, nil
 	}
 	listener, err := db.Listener(ctx, server)
 	if err != nil {
@@ -40,7 +41,7 @@ func listeningDriver(ctx context.Context, db *store.DB, server string) (_ driver
 
 func enqueuerOf(db *store.DB) (store.Enqueuer, error) {
 	// River wakes workers at most once in each cooldown.
-	client, err := river.NewClient(driverOf(db), &river.Config{FetchCooldown: time.Millisecond})
+	client, err := river.NewClient(Driver(db), &river.Config{FetchCooldown: time.Millisecond})
 	return func(ctx context.Context, tx *sql.Tx, job store.Job) error {
 		_, err := client.InsertTx(ctx, tx, job, nil)
 		return err
@@ -54,7 +55,7 @@ func Complete[T river.JobArgs](ctx context.Context, tx *store.Tx, job *river.Job
 }
 
 func migratorOf(db *store.DB) (*rivermigrate.Migrator[*sql.Tx], error) {
-	return rivermigrate.New(driverOf(db), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
+	return rivermigrate.New(Driver(db), &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
 }
 
 // Behind reports whether the queue's tables, which have versions of their own, need migrating.
@@ -86,7 +87,7 @@ func Migrate(ctx context.Context, db *store.DB) error {
 		return migrate()
 	}
 	return db.Write(ctx, func(tx *store.Tx) error {
-		if err := tx.Exclude("job migrations"); err != nil {
+		if err := tx.AdvisoryLock("job migrations"); err != nil {
 			return err
 		}
 		return migrate()

@@ -1,5 +1,5 @@
 // Package lease lets the servers on one database tell each other about work in hand:
-// who has it, how far it has come, and how it ended. Notices are encrypted, and soon expire.
+// who has it, how far it has come, and how it ended. Leases are encrypted, and soon expire.
 package lease
 
 import (
@@ -11,22 +11,22 @@ import (
 	"hasp/internal/store"
 )
 
-// Poll is how often someone who waits on a notice should read it again.
+// Poll is how often someone who waits on a lease should read it again.
 const Poll = 25 * time.Millisecond
 
-// Board holds one kind of notice, each under a name.
+// Board holds one kind of lease, each under a name.
 type Board[T any] struct {
-	notices store.Notices
-	box     crypt.Box
-	prefix  string
+	leases store.Leases
+	box    crypt.Box
+	prefix string
 }
 
 // NewBoard returns the board for one subject.
 func NewBoard[T any](db *store.DB, key crypt.Key, subject string) Board[T] {
-	return Board[T]{db.Notices, key.Box(subject), subject + " "}
+	return Board[T]{db.Leases, key.Box(subject), subject + " "}
 }
 
-// Post sets a notice for a length of time.
+// Post sets a lease for a length of time.
 func (b Board[T]) Post(ctx context.Context, name string, value T, life time.Duration) error {
 	_, err := b.post(ctx, name, value, life, true)
 	return err
@@ -37,12 +37,12 @@ func (b Board[T]) post(ctx context.Context, name string, value T, life time.Dura
 	if err != nil {
 		return false, err
 	}
-	return b.notices.Post(ctx, b.prefix+name, b.box.Seal(plain), life, replace)
+	return b.leases.Post(ctx, b.prefix+name, b.box.Seal(plain), life, replace)
 }
 
-// Read returns a notice, or the zero T if there is none.
+// Read returns a lease, or the zero T if there is none.
 func (b Board[T]) Read(ctx context.Context, name string) (value T, err error) {
-	sealed, err := b.notices.Read(ctx, b.prefix+name)
+	sealed, err := b.leases.Read(ctx, b.prefix+name)
 	if sealed == nil {
 		return value, err
 	}
@@ -53,7 +53,7 @@ func (b Board[T]) Read(ctx context.Context, name string) (value T, err error) {
 	return value, err
 }
 
-// Remove takes a notice down.
+// Remove takes a lease down.
 func (b Board[T]) Remove(ctx context.Context, name string) error {
-	return b.notices.Remove(ctx, b.prefix+name)
+	return b.leases.Remove(ctx, b.prefix+name)
 }

@@ -9,7 +9,7 @@ import (
 // Length is how long a claim outlives a server that dies.
 const Length = 15 * time.Second
 
-// Claim is a notice that one server keeps up while it works. Its methods
+// Claim is a lease that one server keeps up while it works. Its methods
 // report no errors: the work matters more, and a claim left up soon expires.
 type Claim[T any] struct {
 	board Board[T]
@@ -21,7 +21,7 @@ type Claim[T any] struct {
 	renewal *time.Timer // nil once the claim has ended
 }
 
-// Claim posts a notice and keeps it up. It returns nil if there already is one of that name.
+// Claim posts a lease and keeps it up. It returns nil if there already is one of that name.
 func (b Board[T]) Claim(ctx context.Context, name string, value T) (*Claim[T], error) {
 	ctx = context.WithoutCancel(ctx)
 	if won, err := b.post(ctx, name, value, Length, false); !won {
@@ -45,7 +45,7 @@ func (b Board[T]) keep(ctx context.Context, name string, value T) *Claim[T] {
 	return c
 }
 
-// Update changes what the notice says.
+// Update changes what the lease says.
 func (c *Claim[T]) Update(value T) { c.renew(func() { c.value = value }) }
 
 func (c *Claim[T]) renew(change func()) {
@@ -58,14 +58,14 @@ func (c *Claim[T]) renew(change func()) {
 	}
 }
 
-// Leave ends the claim, and leaves a last notice in its place for a length of time.
+// Leave ends the claim, and leaves a last lease in its place for a length of time.
 func (c *Claim[T]) Leave(value T, life time.Duration) {
 	if c.end() {
 		_ = c.board.Post(c.ctx, c.name, value, life)
 	}
 }
 
-// Release ends the claim and takes its notice down, unless it has ended already.
+// Release ends the claim and takes its lease down, unless it has ended already.
 func (c *Claim[T]) Release() {
 	if c.end() {
 		_ = c.board.Remove(c.ctx, c.name)

@@ -52,7 +52,7 @@ func (i install) Collect(out chan<- prometheus.Metric) {
 		}
 	}
 
-	v, err := store.Reading(context.Background(), i.db, func(tx *store.Tx) (store.Vitals, error) { return tx.Vitals(decisionGrace) })
+	v, err := store.Reading(context.Background(), i.db, func(tx *store.Tx) (store.Health, error) { return tx.Health(decisionGrace) })
 	if err != nil {
 		out <- prometheus.NewInvalidMetric(decisionsOverdue, err)
 		return

@@ -89,7 +89,7 @@ func Topics(actor permission.Actor) []domain.Topic {
 	return slices.DeleteFunc(all, func(t domain.Topic) bool { return t == hiddenFrom(actor) })
 }
 
-// hiddenFrom keeps news of people's accounts to those who may see the team.
+// hiddenFrom keeps changes to people's accounts to those who may see the team.
 func hiddenFrom(actor permission.Actor) domain.Topic {
 	if actor.Can(permission.Administer) {
 		return ""

@@ -13,8 +13,8 @@ import (
 
 const oldOverrideAge = 7 * 24 * time.Hour
 
-// MostWithoutPhone bounds that kind of item, since a source that gives no phones would list everyone.
-const MostWithoutPhone = 100
+// MaxWithoutPhone bounds that kind of item, since a source that gives no phones would list everyone.
+const MaxWithoutPhone = 100
 
 type finder func(tx *store.Tx, at *domain.Location) ([]Item, error)
 
@@ -55,14 +55,14 @@ func findSync(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 }
 
 func findUnits(tx *store.Tx, at *domain.Location) (items []Item, err error) {
-	suspects, err := tx.UnitsThatLookWrong(at.ID)
+	suspects, err := tx.InconsistentUnits(at.ID)
 	for _, u := range suspects {
-		note := func(wrong bool, kind Kind, keptHere bool) {
+		note := func(wrong bool, kind Kind, fixedHere bool) {
 			if wrong {
-				items = append(items, Item{Kind: kind, Unit: u, KeptHere: keptHere})
+				items = append(items, Item{Kind: kind, Unit: u, FixedHere: fixedHere})
 			}
 		}
-		byHand := at.Sources.KeptByHand(u.Source.Type)
+		byHand := at.Sources.EditableFacts(u.Source.Type)
 		// Where the PMS gives no balance, a zero says nothing.
 		paidUp := !u.Balance.IsPositive() && (u.Source.Type != domain.Pull || at.PullFacts.Has(fact.Balance))
 		note(paidUp && u.Auction, PaidInAuction, byHand.Has(fact.Auction))
@@ -88,7 +88,7 @@ func findOverrides(tx *store.Tx, at *domain.Location) (items []Item, err error) 
 		if err != nil {
 			return nil, err
 		}
-		item := Item{Unit: unit, Since: o.CreatedAt, KeptHere: true}
+		item := Item{Unit: unit, Since: o.CreatedAt, FixedHere: true}
 		switch {
 		case unit.Archived():
 			continue
@@ -105,9 +105,9 @@ func findOverrides(tx *store.Tx, at *domain.Location) (items []Item, err error) 
 }
 
 func findWithoutPhone(tx *store.Tx, at *domain.Location) (items []Item, err error) {
-	tenants, err := tx.TenantsWithoutPhone(at.ID, MostWithoutPhone)
+	tenants, err := tx.TenantsWithoutPhone(at.ID, MaxWithoutPhone)
 	for _, t := range tenants {
-		items = append(items, Item{Kind: NoPhone, Tenant: t, KeptHere: t.Source == domain.Standalone})
+		items = append(items, Item{Kind: NoPhone, Tenant: t, FixedHere: t.Source == domain.Standalone})
 	}
 	return items, err
 }
@@ -128,7 +128,7 @@ func findDuplicates(tx *store.Tx, at *domain.Location) (items []Item, err error)
 			if duplicate.Source != domain.Standalone {
 				duplicate, kept = kept, duplicate // only a standalone record can be merged away
 			}
-			items = append(items, Item{Kind: Duplicate, Tenant: duplicate, Twin: kept, KeptHere: duplicate.Source == domain.Standalone})
+			items = append(items, Item{Kind: Duplicate, Tenant: duplicate, Twin: kept, FixedHere: duplicate.Source == domain.Standalone})
 		}
 	}
 	return items, err

@@ -39,7 +39,7 @@ type Item struct {
 	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate
 	Since    time.Time     // when the override was set
 
-	KeptHere     bool // the fix is made in Hasp, and not at the source
+	FixedHere    bool // the fix is made in Hasp, and not at the source
 	SnoozedUntil time.Time
 }
 

@@ -30,8 +30,8 @@ type Statement struct {
 	MoveOut domain.HistoryEntry
 }
 
-// UsualPayment returns what a tenant is likeliest to pay: what they owe, or else one period's rent.
-func (st Statement) UsualPayment() money.Amount {
+// DefaultPayment returns what a tenant is likeliest to pay: what they owe, or else one period's rent.
+func (st Statement) DefaultPayment() money.Amount {
 	if st.Account.Balance.IsPositive() {
 		return st.Account.Balance
 	}

@@ -12,8 +12,8 @@ import (
 	"hasp/internal/store"
 )
 
-// MostChanges bounds a timeline, which is printed and so has no pages.
-const MostChanges = 1000
+// MaxChanges bounds a timeline, which is printed and so has no pages.
+const MaxChanges = 1000
 
 // Timeline is everything that bore on a subject's access in a period.
 type Timeline struct {
@@ -54,9 +54,9 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 		if t.Opening, err = rebuild(tx, subject, policies, from.Add(-time.Microsecond)); err != nil {
 			return nil, err
 		}
-		entries, err := tx.HistoryBetween(subject.HistoryOwner, from, until, MostChanges+1)
-		if len(entries) > MostChanges {
-			t.CutAt, entries = entries[MostChanges].At, entries[:MostChanges]
+		entries, err := tx.HistoryBetween(subject.HistoryOwner, from, until, MaxChanges+1)
+		if len(entries) > MaxChanges {
+			t.CutAt, entries = entries[MaxChanges].At, entries[:MaxChanges]
 			until = t.CutAt
 		}
 		t.Events = policyEvents(policies, from, until)

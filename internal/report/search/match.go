@@ -11,16 +11,16 @@ import (
 	"hasp/internal/store"
 )
 
-// MostMatches bounds a search. Past it, the person is asked to type more.
-const MostMatches = 250
+// MaxMatches bounds a search. Past it, the person is asked to type more.
+const MaxMatches = 250
 
 const (
-	shortestPrefix = 2
-	mostWords      = 6
+	minPrefix = 2
+	maxWords  = 6
 
-	fewestPhoneDigits = 4
-	localPhoneDigits  = 7  // a number any longer may begin with a zero that is only dialled
-	mostPhoneDigits   = 10 // any before these are the country's code, or a prefix for dialling it
+	minPhoneDigits   = 4
+	localPhoneDigits = 7  // a number any longer may begin with a zero that is only dialled
+	maxPhoneDigits   = 10 // any before these are the country's code, or a prefix for dialling it
 )
 
 // matches is what a search has found so far, the likeliest first.
@@ -34,11 +34,11 @@ func (m *matches) add(hits []store.Hit, err error) {
 	if err != nil {
 		m.err = err
 	}
-	m.cut = m.cut || len(hits) > MostMatches
+	m.cut = m.cut || len(hits) > MaxMatches
 	for _, hit := range hits {
 		switch {
 		case slices.Contains(m.hits, hit):
-		case len(m.hits) == MostMatches:
+		case len(m.hits) == MaxMatches:
 			m.cut = true
 		default:
 			m.hits = append(m.hits, hit)
@@ -48,7 +48,7 @@ func (m *matches) add(hits []store.Hit, err error) {
 
 // match tries what was typed as each thing that it could be.
 func match(s store.Searcher, typed string) (m matches) {
-	const limit = MostMatches + 1
+	const limit = MaxMatches + 1
 	term, words := text.Term(typed), text.Words(typed)
 	if term == "" {
 		return m
@@ -57,10 +57,10 @@ func match(s store.Searcher, typed string) (m matches) {
 	if ending := phoneEnding(typed); ending != "" {
 		m.add(s.Beginning(text.PhoneTerm(ending), limit))
 	}
-	if utf8.RuneCountInString(term) >= shortestPrefix {
+	if utf8.RuneCountInString(term) >= minPrefix {
 		m.add(s.Beginning(term, limit))
 	}
-	if len(words) > 1 && len(words) <= mostWords && !m.cut && !strings.ContainsAny(typed, "@0123456789") {
+	if len(words) > 1 && len(words) <= maxWords && !m.cut && !strings.ContainsAny(typed, "@0123456789") {
 		hits, cut, err := s.Named(words)
 		m.add(hits, err)
 		m.cut = m.cut || cut
@@ -80,12 +80,12 @@ func phoneEnding(typed string) string {
 		}
 	}
 	number, extension, _ := strings.Cut(strings.Replace(text.Fold(typed), "ext", "x", 1), "x")
-	if len(number) < fewestPhoneDigits || strings.ContainsFunc(number+extension, unicode.IsLetter) {
+	if len(number) < minPhoneDigits || strings.ContainsFunc(number+extension, unicode.IsLetter) {
 		return ""
 	}
 	if len(number) <= localPhoneDigits {
 		return number
 	}
-	number = number[max(len(number)-mostPhoneDigits, 0):]
+	number = number[max(len(number)-maxPhoneDigits, 0):]
 	return strings.TrimPrefix(number, "0")
 }

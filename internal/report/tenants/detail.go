@@ -25,7 +25,7 @@ type Detail struct {
 	Location domain.Location
 	Now      time.Time
 	Records  []domain.TenantID // their own, and those merged into it
-	Holdings []domain.Answer   // one for each of their units, the unmatched ones last
+	Answers  []domain.Answer   // one for each of their units, the unmatched ones last
 	Keys     keyring.Ring
 	Alike    []domain.Tenant // other records here that may be the same person
 	Zones    []domain.Zone   // those that their units are in
@@ -53,11 +53,11 @@ func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid strin
 		if d.Alike, err = tx.TenantsLike(d.Tenant); err != nil {
 			return nil, err
 		}
-		return d, d.loadHoldings(tx)
+		return d, d.loadAnswers(tx)
 	})
 }
 
-func (d *Detail) loadHoldings(tx *store.Tx) error {
+func (d *Detail) loadAnswers(tx *store.Tx) error {
 	var households []domain.Household
 	linked := make([]domain.Unit, len(d.Keys.Units))
 	for i := range d.Keys.Units {
@@ -71,14 +71,14 @@ func (d *Detail) loadHoldings(tx *store.Tx) error {
 	for i := range unmatched {
 		households = append(households, domain.Household{Location: d.Location, Units: unmatched[i : i+1]})
 	}
-	d.Holdings = make([]domain.Answer, len(households))
+	d.Answers = make([]domain.Answer, len(households))
 	for i, h := range households {
-		if d.Holdings[i], err = h.Answer(tx.Account, tx.Now); err != nil {
+		if d.Answers[i], err = h.Answer(tx.Account, tx.Now); err != nil {
 			return err
 		}
 	}
 	d.Zones = slices.DeleteFunc(d.Zones, func(z domain.Zone) bool {
-		return !slices.ContainsFunc(d.Holdings, func(a domain.Answer) bool { return a.Unit.ZoneID == z.ID })
+		return !slices.ContainsFunc(d.Answers, func(a domain.Answer) bool { return a.Unit.ZoneID == z.ID })
 	})
 	return nil
 }

@@ -1,3 +1,4 @@
+// Package units lists units, and says why one is as it is.
 package units
 
 import (
@@ -16,24 +17,24 @@ import (
 // Detail is everything about one unit, apart from its history.
 type Detail struct {
 	domain.ListedUnit
-	Household   domain.Household
-	Answer      domain.Answer
-	Now         time.Time
-	KeptByHand  fact.Kinds      // the facts that staff may edit
-	Ruling      domain.Override // the override in force, if there is one
-	Without     access.Outcome  // what it would be without that override
-	Trace       access.Trace
-	Forecast    forecast.Forecast
-	Zones       []domain.Zone // all of the location's
-	EntryPoints []domain.EntryPoint
+	Household      domain.Household
+	Answer         domain.Answer
+	Now            time.Time
+	EditableFacts  fact.Kinds      // the facts that staff may edit
+	OverrideRecord domain.Override // the override in force, if there is one
+	Without        access.Outcome  // what it would be without that override
+	Trace          access.Trace
+	Forecast       forecast.Forecast
+	Zones          []domain.Zone // all of the location's
+	EntryPoints    []domain.EntryPoint
 }
 
 // Overridden reports whether an override is in force.
 func (d *Detail) Overridden() bool { return d.Override.InForce(d.Now) }
 
-// Keeper returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
-func (d *Detail) Keeper(o access.Outcome) domain.SourceType {
-	return d.Household.Keeper(&d.Unit, o)
+// Owner returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
+func (d *Detail) Owner(o access.Outcome) domain.SourceType {
+	return d.Household.Owner(&d.Unit, o)
 }
 
 // Detail returns the unit with that ULID.
@@ -57,11 +58,11 @@ func loadDetail(tx *store.Tx, scope domain.Scope, ulid string) (d *Detail, err e
 	if d.Answer, err = d.Household.Answer(tx.Account, tx.Now); err != nil {
 		return nil, err
 	}
-	d.KeptByHand = d.Household.Location.Sources.KeptByHand(d.Source.Type)
+	d.EditableFacts = d.Household.Location.Sources.EditableFacts(d.Source.Type)
 	d.Trace, d.Forecast = d.Household.Trace(tx.Now), d.Household.Forecast(tx.Now)
 	if d.Overridden() {
 		d.Without = d.Household.WithoutOverride(tx.Now)
-		if d.Ruling, err = tx.LatestOverride(d.ID); err != nil {
+		if d.OverrideRecord, err = tx.LatestOverride(d.ID); err != nil {
 			return nil, err
 		}
 	}
@@ -84,3 +85,9 @@ func (s *Service) History(ctx context.Context, d *Detail, page domain.Page) ([]d
 func (s *Service) Tenants(ctx context.Context, d *Detail) ([]domain.Tenant, error) {
 	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsByName(d.LocationID) })
 }
+
+// Service reads units on behalf of an actor.
+type Service struct{ db *store.DB }
+
+// New returns a service over db.
+func New(db *store.DB) *Service { return &Service{db} }

@@ -19,7 +19,7 @@ type Bounds struct {
 	Hits    int // and a page then follows only this many of the names that it matches
 }
 
-var usualBounds = Bounds{Scanned: 20_000, Hits: 1_000}
+var defaultBounds = Bounds{Scanned: 20_000, Hits: 1_000}
 
 // Query asks for a page of units. Its location and zone fill in the filter's ids.
 type Query struct {
@@ -41,7 +41,7 @@ type List struct {
 }
 
 // Cut reports whether the typed filter matches more than the list holds.
-func (l List) Cut() bool { return l.Filter.MostHits > 0 }
+func (l List) Cut() bool { return l.Filter.MaxHits > 0 }
 
 // Total returns how many units there are on all of the list's pages.
 func (l List) Total() int { return l.Counts.Matching(l.Filter) }
@@ -53,7 +53,7 @@ func (s *Service) List(ctx context.Context, actor permission.Actor, q Query) (Li
 			return list, err
 		}
 		if list.Filter.ByPrefix {
-			if list.Filter.MostHits, err = q.cutAt(tx.Searcher(actor.Scope)); err != nil {
+			if list.Filter.MaxHits, err = q.cutAt(tx.Searcher(actor.Scope)); err != nil {
 				return list, err
 			}
 		}
@@ -67,7 +67,7 @@ func (s *Service) List(ctx context.Context, actor permission.Actor, q Query) (Li
 
 // cutAt returns the bound on hits if the typed filter passes it, and otherwise zero.
 func (q Query) cutAt(s store.Searcher) (int, error) {
-	most := cmp.Or(q.Bounds, usualBounds).Hits
+	most := cmp.Or(q.Bounds, defaultBounds).Hits
 	for _, prefix := range q.Filter.Prefixes() {
 		if n, err := s.CountBeginning(prefix, most+1); err != nil || n > most {
 			return most, err
@@ -96,7 +96,7 @@ func (q Query) resolve(tx *store.Tx, scope domain.Scope) (list List, err error) 
 		if text.Term(q.Filter.Search) != "" {
 			var all domain.Counts
 			all, err = tx.CountUnits(scope, domain.UnitFilter{})
-			list.Filter.ByPrefix = all.Total() > cmp.Or(q.Bounds, usualBounds).Scanned
+			list.Filter.ByPrefix = all.Total() > cmp.Or(q.Bounds, defaultBounds).Scanned
 		}
 		return list, err
 	}
@@ -108,13 +108,13 @@ func (q Query) resolve(tx *store.Tx, scope domain.Scope) (list List, err error) 
 	return list, err
 }
 
-const mostVacanciesOffered = 200
+const maxVacanciesOffered = 200
 
 // Vacancies returns the first of a location's empty standalone units, to choose among for a transfer.
 func (s *Service) Vacancies(ctx context.Context, actor permission.Actor, location domain.LocationID) ([]domain.ListedUnit, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) (empty []domain.ListedUnit, err error) {
 		filter := domain.UnitFilter{Location: location, Source: domain.Standalone, State: fact.Set(access.StateVacant)}
-		vacant, err := tx.ListUnits(actor.Scope, filter, domain.ByName, domain.Page{Size: mostVacanciesOffered})
+		vacant, err := tx.ListUnits(actor.Scope, filter, domain.ByName, domain.Page{Size: maxVacanciesOffered})
 		for _, u := range vacant {
 			if !u.Occupied {
 				empty = append(empty, u)

@@ -17,7 +17,7 @@ import (
 )
 
 // A phone's clock can be wrong by a timezone, but no more than that is believed.
-const mostAhead = 24 * time.Hour
+const maxAhead = 24 * time.Hour
 
 var errNeverTheirs = fault.New(fault.Forbidden, "This lock or entry point has never been yours.").WithCode("hardware_not_yours")
 
@@ -56,7 +56,7 @@ func record(tx *store.Tx, by apitoken.Bearer, r Report) (domain.AccessLog, error
 		return log, err
 	}
 	// It writes a unit and refers to a tenant, whose rows the apply line takes in the other order.
-	if err := tx.HoldLocation(d.location); err != nil {
+	if err := tx.LockLocation(d.location); err != nil {
 		return log, err
 	}
 	at, err := tx.LocationByID(d.location)
@@ -68,7 +68,7 @@ func record(tx *store.Tx, by apitoken.Bearer, r Report) (domain.AccessLog, error
 	if log.HappenedAt = tx.Now; !r.HappenedAt.IsZero() {
 		log.HappenedAt = r.HappenedAt.Instant(at.Policy.Zone)
 	}
-	if log.HappenedAt.Sub(tx.Now) > mostAhead {
+	if log.HappenedAt.Sub(tx.Now) > maxAhead {
 		return log, fault.Field("happened_at", "This time is in the future.")
 	}
 	if err := attribute(tx, by, d, &log); err != nil {
@@ -125,11 +125,11 @@ func attribute(tx *store.Tx, by apitoken.Bearer, d door, log *domain.AccessLog) 
 		return errNeverTheirs
 	}
 	tenant := by.Records[here]
-	holdings, err := tx.Holdings(tenant.ID)
+	past, err := tx.PastHardware(tenant.ID)
 	if err != nil {
 		return err
 	}
-	for _, held := range holdings {
+	for _, held := range past {
 		if held.LockID != 0 && held.LockID == d.lock.ID {
 			log.UnitID = held.UnitID // the lock may since have moved to someone else's
 		} else if !slices.Contains(d.zones, held.ZoneID) {
@@ -151,7 +151,7 @@ func noteOnUnit(tx *store.Tx, log *domain.AccessLog) error {
 		return err
 	}
 	if log.HappenedAt.After(tx.Now) { // a fast clock must not hide the openings that follow
-		return tx.NoteOpening(unit.ID, tx.Now)
+		return tx.SetLastOpened(unit.ID, tx.Now)
 	}
-	return tx.NoteOpening(unit.ID, log.HappenedAt)
+	return tx.SetLastOpened(unit.ID, log.HappenedAt)
 }

@@ -64,7 +64,7 @@ func (p *session) bulk(items []Item) ([]Outcome, error) {
 		}
 		shares[at.ID] = s
 	}
-	for _, at := range slices.Sorted(maps.Keys(shares)) { // the order in which locations must be held
+	for _, at := range slices.Sorted(maps.Keys(shares)) { // the order in which locations must be locked
 		pushed, err := p.push(at, "", shares[at].changes, shares[at].unread)
 		if err != nil {
 			return nil, err
@@ -96,7 +96,7 @@ func (p *session) knownUnits(items []Item) (map[string][]store.KnownUnit, error)
 		if held || len(ids) == 0 {
 			break
 		}
-		if err := p.holdIDs(); err != nil {
+		if err := p.lockIDs(); err != nil {
 			return nil, err
 		}
 	}

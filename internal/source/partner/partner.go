@@ -37,9 +37,9 @@ type Outcome struct {
 	Refusal  *fault.Error
 }
 
-// holdIDs keeps the company's other writes from giving out an id. Take it before any location.
-func (p *session) holdIDs() error {
-	return p.tx.Exclude("partner ids " + strconv.FormatInt(int64(p.bearer.Reach.Company), 10))
+// lockIDs keeps the company's other writes from giving out an id. Take it before any location.
+func (p *session) lockIDs() error {
+	return p.tx.AdvisoryLock("partner ids " + strconv.FormatInt(int64(p.bearer.Reach.Company), 10))
 }
 
 func (p *session) batchAt(location domain.LocationID) apply.Batch {

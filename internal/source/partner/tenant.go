@@ -45,7 +45,7 @@ func (p *session) correct(tenantULID string, c Correction) error {
 	if err := p.bearer.Require(apitoken.WriteTenants); err != nil {
 		return err
 	}
-	tenant, records, err := p.holdTenant(tenantULID)
+	tenant, records, err := p.lockTenant(tenantULID)
 	if err != nil {
 		return err
 	}
@@ -75,9 +75,9 @@ func (p *session) correct(tenantULID string, c Correction) error {
 	return nil
 }
 
-// holdTenant returns a tenant and all of their records, in order of location, once nobody else can change them.
-func (p *session) holdTenant(ulid string) (tenant domain.Tenant, records []domain.Tenant, err error) {
-	if err := p.holdIDs(); err != nil {
+// lockTenant returns a tenant and all of their records, in order of location, once nobody else can change them.
+func (p *session) lockTenant(ulid string) (tenant domain.Tenant, records []domain.Tenant, err error) {
+	if err := p.lockIDs(); err != nil {
 		return tenant, nil, err
 	}
 	if tenant, err = p.tx.Tenant(p.bearer.Reach, ulid); err != nil {
@@ -90,7 +90,7 @@ func (p *session) holdTenant(ulid string) (tenant domain.Tenant, records []domai
 		}
 	}
 	for _, record := range records {
-		if err := p.tx.HoldLocation(record.LocationID); err != nil {
+		if err := p.tx.LockLocation(record.LocationID); err != nil {
 			return tenant, nil, err
 		}
 	}

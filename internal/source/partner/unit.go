@@ -85,7 +85,7 @@ func (p *session) claimID(id string, unit domain.Unit) error {
 	if id == "" || id == unit.ExternalID || unit.Source.Type == domain.Pull { // the apply line refuses the last
 		return nil
 	}
-	if err := p.holdIDs(); err != nil {
+	if err := p.lockIDs(); err != nil {
 		return err
 	}
 	known, err := p.tx.UnitsKnownAs(p.bearer.Reach.Company, []string{id})

@@ -37,7 +37,7 @@ const (
 	RereadAll    EventKind = "reread_all"    // sweep
 )
 
-// Event is one piece of news. Unlike the body that it came in, it holds nothing private.
+// Event is one thing that a PMS announced. Unlike the body that it came in, it holds nothing private.
 type Event struct {
 	Kind EventKind `json:"kind"`
 	ID   string    `json:"id,omitempty"` // the same on a repeat; empty when the vendor has none

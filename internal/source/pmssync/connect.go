@@ -20,12 +20,12 @@ import (
 )
 
 // Someone is waiting on a page for the test of their credentials.
-const longestCheck = 20 * time.Second
+const maxCheck = 20 * time.Second
 
 // Connect tests credentials and stores them. For a new connection it then queues the first sweep, which
 // changes nothing until it is approved. For the location's present PMS it replaces the settings and resumes syncing.
 func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (domain.SyncRun, error) {
-	tried, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.propose(tx, actor, locationULID, connectorKey, typed) })
+	tried, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.buildLink(tx, actor, locationULID, connectorKey, typed) })
 	if err == nil {
 		err = s.check(ctx, tried)
 	}
@@ -33,9 +33,9 @@ func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationU
 		return domain.SyncRun{}, err
 	}
 	return store.Writing(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) {
-		l, err := s.propose(tx, actor, locationULID, connectorKey, tried.settings)
+		l, err := s.buildLink(tx, actor, locationULID, connectorKey, tried.settings)
 		if err == nil {
-			err = s.keep(tx, actor, l)
+			err = s.saveSettings(tx, actor, l)
 		}
 		if err != nil || l.stopped() != nil {
 			return domain.SyncRun{}, err
@@ -44,8 +44,8 @@ func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationU
 	})
 }
 
-// propose returns the connection that these settings would make.
-func (s *Service) propose(tx *store.Tx, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (*link, error) {
+// buildLink returns the connection that these settings would make.
+func (s *Service) buildLink(tx *store.Tx, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (*link, error) {
 	location, err := locate(tx, actor, permission.Administer, locationULID)
 	if err != nil {
 		return nil, err
@@ -88,7 +88,7 @@ func withSavedSecrets(l *link, typed pms.Settings) pms.Settings {
 }
 
 func (s *Service) check(ctx context.Context, l *link) error {
-	timed, cancel := context.WithTimeout(ctx, longestCheck)
+	timed, cancel := context.WithTimeout(ctx, maxCheck)
 	defer cancel()
 	var last pms.Call
 	session, err := s.open(l, func(call pms.Call) { last = call })
@@ -105,8 +105,8 @@ func (s *Service) check(ctx context.Context, l *link) error {
 	return err
 }
 
-// keep stores tested settings. Whatever was read with the old ones no longer counts.
-func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error) {
+// saveSettings stores tested settings. Whatever was read with the old ones no longer counts.
+func (s *Service) saveSettings(tx *store.Tx, actor permission.Actor, l *link) (err error) {
 	if l.SealedSettings, err = s.seal(l.settings); err != nil {
 		return err
 	}
@@ -117,10 +117,10 @@ func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error
 		l.SealedSecret, l.Failures, l.Error = s.box.Seal([]byte(crypt.NewToken())), 0, ""
 		return tx.InsertConnection(&l.Connection)
 	}
-	if err := redeclare(tx, actor, l); err != nil {
+	if err := declareReadFacts(tx, actor, l); err != nil {
 		return err
 	}
-	if err := tx.EndHold(l.ID, domain.RunReplaced); err != nil {
+	if err := tx.EndHeldSync(l.ID, domain.RunReplaced); err != nil {
 		return err
 	}
 	if err := tx.FailOpenSyncRuns(l.LocationID, "The connection's settings were changed first."); err != nil {
@@ -132,13 +132,13 @@ func (s *Service) keep(tx *store.Tx, actor permission.Actor, l *link) (err error
 	return s.resume(tx, l)
 }
 
-// redeclare tells the apply line which facts new settings can read. As in an adoption, a
+// declareReadFacts tells the apply line which facts new settings can read. As in an adoption, a
 // paid-through date that they cannot read is cleared: it would freeze while the balance moved.
-func redeclare(tx *store.Tx, actor permission.Actor, l *link) error {
+func declareReadFacts(tx *store.Tx, actor permission.Actor, l *link) error {
 	batch := apply.Batch{
 		Location: l.LocationID, Author: actor.Author, Source: domain.Source{Type: domain.Pull, Identifier: l.Connector},
 		Connect: true, Reads: l.connector.Reads(l.settings).Sweep,
-		Topic: domain.TopicSource, Summary: "Changed the settings for " + l.connector.Name, Noteworthy: true,
+		Topic: domain.TopicSource, Summary: "Changed the settings for " + l.connector.Name, AlwaysLog: true,
 	}
 	if lost := l.location.PullFacts &^ batch.Reads; lost.Has(fact.PaidThrough) {
 		units, err := tx.PulledUnits(l.LocationID, "")
@@ -167,7 +167,7 @@ func (s *Service) Pause(ctx context.Context, actor permission.Actor, locationULI
 		if err := s.save(tx, l); err != nil {
 			return err
 		}
-		return audit(tx, actor, l, "Paused syncing with %s")
+		return recordActivity(tx, actor, l, "Paused syncing with %s")
 	})
 }
 
@@ -184,7 +184,7 @@ func (s *Service) Resume(ctx context.Context, actor permission.Actor, locationUL
 		if _, err := request(tx, l, domain.SyncRun{Mechanism: domain.MechanismSweep, Trigger: actor.Author.Name}); err != nil {
 			return err
 		}
-		return audit(tx, actor, l, "Resumed syncing with %s")
+		return recordActivity(tx, actor, l, "Resumed syncing with %s")
 	})
 }
 

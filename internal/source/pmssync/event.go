@@ -76,18 +76,18 @@ func (s *Service) reread(ctx context.Context, l *link, run domain.SyncRun, event
 	if l.State != domain.ConnectionActive {
 		return errOvertaken, nil
 	}
-	leave, err := s.urgent.enter(ctx, l)
+	release, err := s.urgent.acquire(ctx, l)
 	if err != nil {
 		return nil, err
 	}
-	defer leave()
+	defer release()
 	run.StartedAt, run.Subject = s.db.Now(), aboutUnit+event.UnitID
 	if event.Kind == pms.RereadTenant {
 		run.Subject = aboutTenant + event.TenantID
 	}
 	r := &reading{link: l, run: run}
 	s.fetch(ctx, r)
-	err = s.conclude(ctx, r)
+	err = s.finish(ctx, r)
 	return r.err, err
 }
 
@@ -109,6 +109,6 @@ func applyEvent(tx *store.Tx, l *link, run domain.SyncRun, event pms.Event, at t
 	case result.Dropped != 0:
 		run.Notes = []string{"Newer news had already settled this, or it was about an earlier tenant."}
 	}
-	tally(&run, plan)
+	setCounts(&run, plan)
 	return nil, tx.InsertSyncRun(&run)
 }

@@ -40,7 +40,7 @@ func (s *Service) HealthOf(tx *store.Tx, location domain.Location) (Health, erro
 	}
 	h.Connection, h.Connector, h.Reads = l.Connection, l.connector, l.connector.Reads(l.settings)
 	h.Schedule = s.ScheduleOf(l.connector)
-	held, err := tx.HoldOf(l.ID)
+	held, err := tx.HeldSync(l.ID)
 	if err != nil {
 		return h, err
 	}

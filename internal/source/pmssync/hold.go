@@ -16,10 +16,10 @@ const (
 	holdPastShare   = 5
 )
 
-// screen returns the plan that may be committed for a fetch, and whether some of its changes wait.
+// planOrHold returns the plan that may be committed for a fetch, and whether some of its changes wait.
 // A suspect fetch becomes the connection's hold, if it has none. While there is one,
 // no smaller read may make the changes that wait: tenants' own refreshes would soon make them all.
-func screen(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, batch apply.Batch) (*apply.Plan, bool, error) {
+func planOrHold(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, batch apply.Batch) (*apply.Plan, bool, error) {
 	plan, err := apply.Preview(tx, batch)
 	if err != nil {
 		return nil, false, err
@@ -31,7 +31,7 @@ func screen(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, b
 			return nil, false, err
 		}
 	}
-	held, err := tx.HoldOf(l.ID)
+	held, err := tx.HeldSync(l.ID)
 	if err != nil || !suspect && held.RunID == 0 {
 		return plan, false, err
 	}
@@ -43,7 +43,7 @@ func screen(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, b
 	for _, id := range held.Waiting {
 		disputed[id] = true
 	}
-	plan, waiting, err := restrain(tx, batch, func(u *domain.UnitChange) bool {
+	plan, waiting, err := planWithout(tx, batch, func(u *domain.UnitChange) bool {
 		appears := u.Created || u.Before.Archived()
 		return (suspect || disputed[u.After.ExternalID]) && (needsReview(u) || u.Adopted || appears && newcomersWait)
 	})
@@ -59,7 +59,7 @@ func screen(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, b
 	for _, u := range archived {
 		waiting = append(waiting, u.Before.ExternalID)
 	}
-	return plan, true, hold(tx, l, run, snapshot, waiting)
+	return plan, true, holdForReview(tx, l, run, snapshot, waiting)
 }
 
 func cutsOffTooMany(tx *store.Tx, plan *apply.Plan) (bool, error) {
@@ -71,9 +71,9 @@ func cutsOffTooMany(tx *store.Tx, plan *apply.Plan) (bool, error) {
 	return losing*holdPastShare > tenants, err
 }
 
-// restrain plans a batch without archiving and without the changes that must wait, whose ids it returns.
+// planWithout plans a batch without archiving and without the changes that must wait, whose ids it returns.
 // Leaving one out frees its unit for another to adopt, so it plans again until nothing more is left out.
-func restrain(tx *store.Tx, batch apply.Batch, waits func(*domain.UnitChange) bool) (plan *apply.Plan, waiting []string, err error) {
+func planWithout(tx *store.Tx, batch apply.Batch, waits func(*domain.UnitChange) bool) (plan *apply.Plan, waiting []string, err error) {
 	for {
 		if plan, err = apply.Preview(tx, batch); err != nil {
 			return nil, nil, err
@@ -93,11 +93,11 @@ func restrain(tx *store.Tx, batch apply.Batch, waits func(*domain.UnitChange) bo
 	}
 }
 
-func hold(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, waiting []string) error {
+func holdForReview(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot, waiting []string) error {
 	run.Status = domain.RunHeld
 	data, err := json.Marshal(snapshot)
 	if err != nil {
 		return err
 	}
-	return tx.InsertHold(&store.Hold{ConnectionID: l.ID, RunID: run.ID, ObservedAt: run.StartedAt, Waiting: waiting}, data)
+	return tx.InsertHeldSync(&store.HeldSync{ConnectionID: l.ID, RunID: run.ID, ObservedAt: run.StartedAt, Waiting: waiting}, data)
 }

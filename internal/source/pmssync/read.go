@@ -15,7 +15,7 @@ import (
 	"hasp/internal/store"
 )
 
-const longestRead = 30 * time.Minute
+const maxRead = 30 * time.Minute
 
 // reading is a run under way.
 type reading struct {
@@ -32,9 +32,9 @@ func (s *Service) workReads(ctx context.Context, job *river.Job[jobargs.Read]) e
 		if err := s.ReadNext(ctx, location, mechanism, subject); err != nil {
 			return err
 		}
-		// The job ends under the same hold that requests take, so a late request either is seen here or adds a new job.
+		// The job ends under the same lock that requests take, so a late request either is seen here or adds a new job.
 		more, err := store.Writing(ctx, s.db, func(tx *store.Tx) (bool, error) {
-			if err := tx.HoldLocation(location); err != nil {
+			if err := tx.LockLocation(location); err != nil {
 				return false, err
 			}
 			if open, err := tx.OpenSyncRuns(location, mechanism, subject); err != nil || len(open) > 0 {
@@ -55,17 +55,17 @@ func (s *Service) ReadNext(ctx context.Context, location domain.LocationID, mech
 	if err != nil {
 		return unlessMissing(err)
 	}
-	gate := s.routine
+	limiter := s.routine
 	if mechanism == domain.MechanismRefresh {
-		gate = s.urgent
+		limiter = s.urgent
 	} else if l.Failures > 0 {
-		gate = s.failing
+		limiter = s.failing
 	}
-	leave, err := gate.enter(ctx, l)
+	release, err := limiter.acquire(ctx, l)
 	if err != nil {
 		return err
 	}
-	defer leave()
+	defer release()
 
 	r, err := store.Writing(ctx, s.db, func(tx *store.Tx) (*reading, error) {
 		l, err := s.linkAt(tx, location)
@@ -84,16 +84,16 @@ func (s *Service) ReadNext(ctx context.Context, location domain.LocationID, mech
 		return unlessMissing(err)
 	}
 	s.fetch(ctx, r)
-	return s.conclude(ctx, r)
+	return s.finish(ctx, r)
 }
 
 // fetch calls the PMS, outside any transaction.
 func (s *Service) fetch(ctx context.Context, r *reading) {
-	timed, cancel := context.WithTimeout(ctx, longestRead)
+	timed, cancel := context.WithTimeout(ctx, maxRead)
 	defer cancel()
 	r.snapshot, r.err = s.ask(timed, r)
 	if errors.Is(r.err, context.DeadlineExceeded) {
-		r.err = pms.Errorf(pms.Unavailable, "The PMS had not finished after %.0f minutes.", longestRead.Minutes())
+		r.err = pms.Errorf(pms.Unavailable, "The PMS had not finished after %.0f minutes.", maxRead.Minutes())
 	}
 }
 

@@ -60,7 +60,7 @@ func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID stri
 	}
 
 	batch := l.batchOf(&run, r.snapshot)
-	batch.Author, batch.Topic, batch.Noteworthy = actor.Author, domain.TopicSource, true
+	batch.Author, batch.Topic, batch.AlwaysLog = actor.Author, domain.TopicSource, true
 	batch.Summary = "Approved a held sync from " + l.connector.Name
 	if r.First {
 		batch.Connect, batch.Reads, batch.Summary = true, r.Reads.Sweep, "Connected "+l.connector.Name
@@ -84,7 +84,7 @@ func (s *Service) heldAt(tx *store.Tx, actor permission.Actor, locationULID stri
 	if err != nil {
 		return nil, domain.SyncRun{}, err
 	}
-	held, err := tx.HoldOf(l.ID)
+	held, err := tx.HeldSync(l.ID)
 	if err == nil && held.RunID == 0 {
 		err = fault.New(fault.NotFound, "No sync is waiting for a decision here. Someone has decided it, or a later one replaced it.")
 	}
@@ -153,12 +153,12 @@ func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationU
 			return err
 		}
 		l, run := r.link, &r.Run
-		if err := tx.EndHold(l.ID, domain.RunSucceeded); err != nil {
+		if err := tx.EndHeldSync(l.ID, domain.RunSucceeded); err != nil {
 			return err
 		}
 		partial := run.RunCounts
 		run.Status, run.Notes = domain.RunSucceeded, slices.Concat(r.snapshot.Warnings, []string{"Approved by " + actor.Author.Name + "."})
-		tally(run, r.Plan)
+		setCounts(run, r.Plan)
 		run.Created, run.Changed = run.Created+partial.Created, run.Changed+partial.Changed
 		if err := tx.UpdateSyncRun(run); err != nil {
 			return err
@@ -182,9 +182,9 @@ func (s *Service) Dismiss(ctx context.Context, actor permission.Actor, locationU
 		if run.ULID != runULID {
 			return fault.New(fault.Conflict, "A later sync has replaced the one that you were shown. Check this one first.")
 		}
-		if err := tx.EndHold(l.ID, domain.RunDismissed); err != nil {
+		if err := tx.EndHeldSync(l.ID, domain.RunDismissed); err != nil {
 			return err
 		}
-		return audit(tx, actor, l, "Dismissed a held sync from %s")
+		return recordActivity(tx, actor, l, "Dismissed a held sync from %s")
 	})
 }

@@ -31,8 +31,8 @@ func movesPaidThroughBack(u *domain.UnitChange) bool {
 	return !after.IsZero() && (before.IsZero() || after.Before(before))
 }
 
-// ordinary returns the unit as it would be if only rent had fallen due or been paid.
-func ordinary(u *domain.UnitChange) access.Unit {
+// withRoutineChanges returns the unit as it would be if only rent had fallen due or been paid.
+func withRoutineChanges(u *domain.UnitChange) access.Unit {
 	if !needsReview(u) {
 		return u.After.EngineInput()
 	}
@@ -75,7 +75,7 @@ func cutOff(p *apply.Plan, now time.Time) map[domain.TenantID][]*domain.UnitChan
 func shutAt(moments []*access.Moment, units []*domain.UnitChange) (shut []*domain.UnitChange) {
 	without, with := make([]access.Unit, len(units)), make([]access.Unit, len(units))
 	for i, u := range units {
-		if without[i] = ordinary(u); !leavesTenant(u) {
+		if without[i] = withRoutineChanges(u); !leavesTenant(u) {
 			with[i] = u.After.EngineInput()
 		}
 	}

@@ -24,7 +24,7 @@ const (
 
 const (
 	nightlyWindow = 45 * time.Minute // leaves the last sweep a quarter of an hour before midnight
-	mostDue       = 500
+	maxDue        = 500
 	scheduled     = "Schedule"
 )
 
@@ -120,7 +120,7 @@ func (s *Service) save(tx *store.Tx, l *link) error {
 
 // Schedule queues the sweeps and polls that have fallen due. Any number of servers may call it at once.
 func (s *Service) Schedule(ctx context.Context) error {
-	due, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.LocationID, error) { return tx.DueConnections(mostDue) })
+	due, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.LocationID, error) { return tx.DueConnections(maxDue) })
 	for _, location := range due {
 		err = errors.Join(err, unlessMissing(s.db.Write(ctx, func(tx *store.Tx) error { return s.queueDue(tx, location) })))
 	}

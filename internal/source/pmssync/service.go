@@ -36,7 +36,7 @@ type Service struct {
 	config Config
 	client *pms.Client
 
-	urgent, routine, failing *gate
+	urgent, routine, failing *limiter
 }
 
 // New returns the service, and has the runner work its jobs.
@@ -44,7 +44,7 @@ func New(db *store.DB, key crypt.Key, runner *jobs.Runner, log *slog.Logger, con
 	config.Client.Now = db.Now
 	s := &Service{
 		db: db, box: key.Box("pms connection"), log: log, config: config, client: pms.NewClient(config.Client),
-		urgent: newGate(mostReads), routine: newGate(mostReads), failing: newGate(mostFailingReads),
+		urgent: newLimiter(maxReads), routine: newLimiter(maxReads), failing: newLimiter(maxFailingReads),
 	}
 	jobs.Handle(runner, s.workReads)
 	jobs.Handle(runner, s.workWebhook)
@@ -74,9 +74,9 @@ type link struct {
 	settings  pms.Settings
 }
 
-// linkAt opens a location's connection. In a write it holds the location first.
+// linkAt opens a location's connection. In a write it locks the location first.
 func (s *Service) linkAt(tx *store.Tx, location domain.LocationID) (*link, error) {
-	if err := tx.HoldLocation(location); err != nil {
+	if err := tx.LockLocation(location); err != nil {
 		return nil, err
 	}
 	var l link
@@ -97,12 +97,12 @@ func (s *Service) linkAt(tx *store.Tx, location domain.LocationID) (*link, error
 	return &l, json.Unmarshal(plain, &l.settings)
 }
 
-// locate finds a location for someone who needs a permission. In a write it holds it.
+// locate finds a location for someone who needs a permission. In a write it locks it.
 func locate(tx *store.Tx, actor permission.Actor, need permission.Permission, ulid string) (domain.Location, error) {
 	if err := actor.Require(need); err != nil {
 		return domain.Location{}, err
 	}
-	return tx.HeldLocation(actor.Scope, ulid)
+	return tx.LocationForUpdate(actor.Scope, ulid)
 }
 
 // linkFor is linkAt for someone who needs a permission. A connection that is still being set up is an admin's.
@@ -127,8 +127,8 @@ func (s *Service) open(l *link, record func(pms.Call)) (*pms.Session, error) {
 	return s.client.Open(l.connector, pms.Connection{Settings: l.settings, Zone: l.location.Policy.Zone, Country: l.location.Country, Record: record})
 }
 
-// audit records something that a person did to a location's source, when it changes no unit.
-func audit(tx *store.Tx, actor permission.Actor, l *link, format string) error {
+// recordActivity records something that a person did to a location's source, when it changes no unit.
+func recordActivity(tx *store.Tx, actor permission.Actor, l *link, format string) error {
 	return tx.InsertActivity(&domain.Activity{
 		CompanyID: l.CompanyID, LocationID: l.LocationID, Author: actor.Author,
 		Topic: domain.TopicSource, Summary: fmt.Sprintf(format, l.connector.Name),

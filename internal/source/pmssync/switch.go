@@ -21,12 +21,12 @@ func (s *Service) Disconnect(ctx context.Context, actor permission.Actor, locati
 		batch := apply.Batch{Location: location.ID, Author: actor.Author, Disconnect: source, Topic: domain.TopicSource}
 		switch source {
 		case domain.Pull:
-			batch.Summary, batch.Noteworthy = "Disconnected "+s.NameOf(location.PullSource), location.PullSource != ""
+			batch.Summary, batch.AlwaysLog = "Disconnected "+s.NameOf(location.PullSource), location.PullSource != ""
 			if err := remove(tx, location.ID); err != nil {
 				return err
 			}
 		case domain.Push:
-			batch.Summary, batch.Noteworthy = "Disconnected the partner", !location.PushRefused
+			batch.Summary, batch.AlwaysLog = "Disconnected the partner", !location.PushRefused
 		default:
 			return fault.Field("from", "Choose the source to disconnect.")
 		}
@@ -68,7 +68,7 @@ func remove(tx *store.Tx, location domain.LocationID) error {
 	if err != nil {
 		return unlessMissing(err)
 	}
-	if err := tx.EndHold(connection.ID, domain.RunDismissed); err != nil {
+	if err := tx.EndHeldSync(connection.ID, domain.RunDismissed); err != nil {
 		return err
 	}
 	if err := tx.FailOpenSyncRuns(location, "The PMS was disconnected first."); err != nil {
@@ -86,7 +86,7 @@ func (s *Service) AllowPush(ctx context.Context, actor permission.Actor, locatio
 		}
 		_, err = apply.Run(tx, apply.Batch{
 			Location: location.ID, Author: actor.Author, Source: domain.Source{Type: domain.Push}, Connect: true,
-			Topic: domain.TopicSource, Summary: "Let partners push again", Noteworthy: location.PushRefused,
+			Topic: domain.TopicSource, Summary: "Let partners push again", AlwaysLog: location.PushRefused,
 		})
 		return err
 	})

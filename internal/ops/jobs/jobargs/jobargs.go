@@ -46,6 +46,8 @@ func (Webhook) InsertOpts() river.InsertOpts { return river.InsertOpts{Queue: Ur
 // Import imports an upload that somebody has confirmed.
 type Import struct {
 	Upload         string `json:"upload"`
+	Company        int64  `json:"company"`
+	UserName       string `json:"user_name"`
 	User           int64  `json:"user"`
 	ReplaceTenants bool   `json:"replace_tenants"`
 	Digest         string `json:"digest"`

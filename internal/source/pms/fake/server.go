@@ -1,8 +1,6 @@
 package fake
 
 import (
-	"bytes"
-	"encoding/json"
 	"io"
 	"maps"
 	"net/http"
@@ -24,9 +22,6 @@ const (
 // ErrorText is what the fakes' errors say. Like some real ones, it quotes what it should not.
 const ErrorText = "failed for " + Password + " " + APIKey + " at record " + SSN + " " + GateCode
 
-// Secrets returns every value to search a database or a log for.
-func Secrets() []string { return []string{Password, APIKey, Token, SSN, Licence, GateCode} }
-
 // Server is a fake PMS.
 type Server interface {
 	http.Handler
@@ -35,33 +30,6 @@ type Server interface {
 	// UnitID and TenantID return the ids that the connector reports for a unit and its tenant.
 	UnitID(Unit) string
 	TenantID(Unit) string
-}
-
-// Notifier is a fake PMS that sends webhooks.
-type Notifier interface {
-	Server
-	// Webhook returns the vendor's request to address, which holds any URL secret.
-	// secret is Hasp's secret for the connection, for vendors that send it in a header.
-	Webhook(address, secret string, event Event) (*http.Request, error)
-}
-
-// EventKind is what happened at the facility.
-type EventKind uint8
-
-// The events that a Notifier can tell of.
-const (
-	OverlockApplied EventKind = iota
-	OverlockRemoved
-	MovedIn
-	MovedOut
-)
-
-// Event is one happening. Telling of it does not change the facility.
-type Event struct {
-	Kind EventKind
-	ID   string
-	At   time.Time
-	Unit Unit
 }
 
 // FaultKind is a way for a call to go wrong.
@@ -100,7 +68,7 @@ func (f *Facility) Heal() {
 }
 
 // OnReply sets a hook, or nil for none, that runs when a reply has been made but not yet
-// sent. It may block, and may change the facility: the reply is then old news.
+// sent. It may block, and may change the facility: the reply is then stale.
 func (f *Facility) OnReply(hook func(*http.Request)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -112,29 +80,6 @@ type Reply struct {
 	Status int
 	Header http.Header
 	Body   []byte
-}
-
-// Object is a JSON object.
-type Object = map[string]any
-
-// JSON returns a reply holding value.
-func JSON(status int, value any) Reply {
-	body, err := json.Marshal(value)
-	if err != nil {
-		return Reply{Status: http.StatusInternalServerError, Body: []byte(err.Error())}
-	}
-	return Reply{status, http.Header{"Content-Type": {"application/json"}}, body}
-}
-
-// Post returns a webhook request holding value, and its body.
-func Post(address string, value any) (*http.Request, []byte, error) {
-	reply := JSON(http.StatusOK, value)
-	r, err := http.NewRequest(http.MethodPost, address, bytes.NewReader(reply.Body))
-	if err != nil {
-		return nil, nil, err
-	}
-	maps.Copy(r.Header, reply.Header)
-	return r, reply.Body, nil
 }
 
 // Protocol is one vendor's way of presenting a facility.
@@ -218,20 +163,4 @@ func Each[T, R any](items []T, present func(T) R) []R {
 		presented[i] = present(item)
 	}
 	return presented
-}
-
-// Number reads a query parameter, or gives fallback when it is not a positive number.
-func Number(r *http.Request, name string, fallback int) int {
-	if n, err := strconv.Atoi(r.URL.Query().Get(name)); err == nil && n > 0 {
-		return n
-	}
-	return fallback
-}
-
-// OrNull returns value when condition holds, and JSON's null otherwise.
-func OrNull(condition bool, value any) any {
-	if condition {
-		return value
-	}
-	return nil
 }

@@ -13,6 +13,7 @@ import (
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 // Contract runs the tests that every connector must pass.
@@ -114,7 +115,7 @@ func settingsAreValidated(t *testing.T, r *Rig) {
 	_, err = r.connector.Validate(nil, true)
 	Same(t, "blank settings are invalid", fault.Is(err, fault.Invalid), true)
 	for _, f := range r.connector.Fields {
-		if slices.Contains(fake.Secrets(), r.Settings[f.Key]) && !f.Secret {
+		if slices.Contains(fakewire.Secrets(), r.Settings[f.Key]) && !f.Secret {
 			t.Errorf("%s holds a credential but is not secret", f.Key)
 		}
 		r.Settings[f.Key] = " " + r.Settings[f.Key] + "\n" // as pasted
@@ -167,7 +168,7 @@ func tenantMissing(t *testing.T, r *Rig) {
 
 func badCredentials(t *testing.T, r *Rig) {
 	for key, right := range r.Settings {
-		if !slices.Contains(fake.Secrets(), right) || key == "webhook_secret" {
+		if !slices.Contains(fakewire.Secrets(), right) || key == "webhook_secret" {
 			continue
 		}
 		r.Settings[key], r.Calls = "not-the-secret", nil

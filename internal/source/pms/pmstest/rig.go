@@ -21,6 +21,7 @@ import (
 	"hasp/internal/base/money"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 // Now is the rig's time. It is still 9 March at the facility, in Los Angeles.
@@ -277,7 +278,7 @@ func Says(t testing.TB, value any, fragments ...string) {
 // NoSecrets checks that a value holds none of the fakes' secrets.
 func NoSecrets(t testing.TB, value any) {
 	t.Helper()
-	Says(t, value, fake.Each(fake.Secrets(), func(secret string) string { return "!" + secret })...)
+	Says(t, value, fake.Each(fakewire.Secrets(), func(secret string) string { return "!" + secret })...)
 }
 
 func survivesJSON[T any](t testing.TB, value T) {

@@ -13,6 +13,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
+	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/cubby"
 	"hasp/internal/source/pms/cubby/cubbyfake"
@@ -87,7 +88,7 @@ func NewSite(i *apptest.Install, company domain.Company, name string, units int,
 // Settle waits until no job is left to run, and then lets a second pass.
 func (s *Site) Settle() {
 	s.T.Helper()
-	s.Must(s.Jobs.Idle(s.T.Context()))
+	s.Must(jobstest.Idle(s.T.Context(), s.DB))
 	s.Clock.Advance(time.Second)
 }
 

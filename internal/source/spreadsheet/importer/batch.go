@@ -19,7 +19,7 @@ import (
 type builder struct {
 	*Preview
 	tx     *store.Tx
-	smith  locksmith.Locksmith
+	locks  locksmith.Locksmith
 	mayAdd bool // zones and locks
 
 	units   map[domain.UnitID]*domain.Unit
@@ -41,13 +41,13 @@ func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *
 		return p, nil
 	}
 	// The builder is not kept, so that its copy of the location is freed before the apply line reads its own.
-	batch, err := (&builder{Preview: p, tx: tx, smith: s.locks, mayAdd: mayAdd}).build()
+	batch, err := (&builder{Preview: p, tx: tx, locks: s.locks, mayAdd: mayAdd}).build()
 	if err != nil || len(p.Problems) > 0 {
 		return p, err
 	}
 	batch.Location, batch.Author = p.Location.ID, actor.Author
 	batch.Author.Via = domain.ViaSpreadsheet
-	batch.Summary, batch.Noteworthy = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), tidyFileName(req.FileName)), true
+	batch.Summary, batch.AlwaysLog = fmt.Sprintf("Imported %s from %s", text.Count(len(roll.Rows), "unit"), tidyFileName(req.FileName)), true
 	if p.plan, err = apply.Preview(tx, batch); err != nil {
 		return nil, err
 	}
@@ -79,7 +79,7 @@ func (b *builder) build() (none apply.Batch, err error) {
 }
 
 func (b *builder) load() (err error) {
-	if err := b.tx.HoldLocation(b.Location.ID); err != nil {
+	if err := b.tx.LockLocation(b.Location.ID); err != nil {
 		return err
 	}
 	if b.Location, err = b.tx.LocationByID(b.Location.ID); err != nil {
@@ -122,7 +122,7 @@ func (b *builder) matchUnits() {
 			l.change.Name, l.change.Listed = fact.Set(l.Unit), fact.Set(true)
 		case l.owned():
 			l.change.Unit = l.unit.ID
-			b.keepOwnersFacts(l)
+			b.dropOwnedFacts(l)
 		default:
 			l.change.Unit, l.change.Listed = l.unit.ID, fact.Set(true)
 			if !l.unit.Occupied && !l.Facts.Occupied.Or(true) {
@@ -147,9 +147,9 @@ func likelier(a, b *domain.Unit) bool {
 // owned reports whether a PMS or a partner has the say over the unit's facts.
 func (l *line) owned() bool { return l.unit != nil && l.unit.Source.Type != domain.Standalone }
 
-// keepOwnersFacts drops the facts that the unit's source owns, and reports that it did.
-func (b *builder) keepOwnersFacts(l *line) {
-	kept := b.Location.Sources.KeptByHand(l.unit.Source.Type)
+// dropOwnedFacts drops the facts that the unit's source owns, and reports that it did.
+func (b *builder) dropOwnedFacts(l *line) {
+	kept := b.Location.Sources.EditableFacts(l.unit.Source.Type)
 	sitting := b.sitting(l)
 	if l.unit.Archived() || l.Facts.Occupied.Or(l.unit.Occupied) != l.unit.Occupied || sitting != nil && !l.Tenant.IsZero() && likeness(l.Tenant, sitting) == stranger {
 		kept = 0 // the row is about another tenancy

@@ -78,7 +78,7 @@ func (b *builder) matchLocks() error {
 		case !known && !b.mayAdd:
 			return errNewHardware
 		case !known:
-			if lock, err = b.smith.FindOrAdd(b.tx, b.Location, l.LockSerial); err != nil {
+			if lock, err = b.locks.FindOrAdd(b.tx, b.Location, l.LockSerial); err != nil {
 				return err
 			}
 			b.serials[lock.ID] = lock.Serial

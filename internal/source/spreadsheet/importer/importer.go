@@ -71,8 +71,8 @@ func (s *Service) RememberedMapping(ctx context.Context, at domain.Location) (re
 	return decode[rentroll.Mapping](stored)
 }
 
-// Understand reads a file without comparing it to the location's units.
-func Understand(actor permission.Actor, req Request) (*rentroll.Roll, error) {
+// ReadRoll reads a file without comparing it to the location's units.
+func ReadRoll(actor permission.Actor, req Request) (*rentroll.Roll, error) {
 	if err := actor.Require(permission.Manage); err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func Understand(actor permission.Actor, req Request) (*rentroll.Roll, error) {
 
 // Preview returns what importing would do, or the problems that stop it. It changes nothing.
 func (s *Service) Preview(ctx context.Context, actor permission.Actor, req Request) (*Preview, error) {
-	roll, err := Understand(actor, req)
+	roll, err := ReadRoll(actor, req)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ func (s *Service) Preview(ctx context.Context, actor permission.Actor, req Reque
 	}
 	// Only a file that brings new zones or locks has to wait for the write connection.
 	if err = s.db.Read(ctx, plan(false)); errors.Is(err, errNewHardware) {
-		err = s.db.Rehearse(ctx, plan(true))
+		err = s.db.DryRun(ctx, plan(true))
 	}
 	return preview, err
 }
@@ -118,7 +118,7 @@ func (s *Service) commit(
 	reach func(Stage), finish func(*store.Tx, *Preview) error,
 ) (preview *Preview, err error) {
 	started := s.db.Now()
-	roll, err := Understand(actor, req)
+	roll, err := ReadRoll(actor, req)
 	if err != nil {
 		return nil, err
 	}

@@ -146,6 +146,7 @@ func TestOnlyAManagerOfTheLocationMayImport(t *testing.T) {
 func TestAnUploadIsImportedOnceAndItsMappingRemembered(t *testing.T) {
 	s := newSite(t)
 	ctx := t.Context()
+	s.Must(s.Start(ctx))
 	open := func(ulid string) importer.Upload {
 		upload, err := s.Imports.Open(ctx, s.actor, ulid)
 		s.Must(err)

@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -9,7 +10,6 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
-	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/ops/lease"
@@ -39,7 +39,10 @@ func (s *Service) Start(ctx context.Context, actor permission.Actor, upload Uplo
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		claim.Leave(Reading, lease.Length) // before the job can start, and finish
-		return tx.Enqueue(jobargs.Import{Upload: upload.ULID, User: int64(actor.Author.UserID), ReplaceTenants: confirmed.ReplaceTenants, Digest: confirmed.Digest})
+		return tx.Enqueue(jobargs.Import{
+			Upload: upload.ULID, Company: int64(upload.Location.CompanyID), User: int64(actor.Author.UserID), UserName: actor.Author.Name,
+			ReplaceTenants: confirmed.ReplaceTenants, Digest: confirmed.Digest,
+		})
 	})
 }
 
@@ -59,14 +62,11 @@ func (s *Service) work(ctx context.Context, job *river.Job[jobargs.Import]) erro
 
 // run is one transaction, so a second attempt finds either nothing done or all of it.
 func (s *Service) run(ctx context.Context, job jobargs.Import, reach func(Stage)) error {
-	user, err := store.Reading(ctx, s.db, func(tx *store.Tx) (domain.User, error) { return tx.UserByID(domain.UserID(job.User)) })
-	if err != nil {
-		return err
-	}
-	actor := account.ActorOf(user, domain.ViaDashboard)
+	actor := permission.CommandLine(domain.CompanyID(job.Company)) // their rights were checked when they confirmed
+	actor.Author = domain.Author{UserID: domain.UserID(job.User), Name: job.UserName}
 	upload, err := s.Open(ctx, actor, job.Upload)
 	if err != nil || upload.Result != nil {
-		return err
+		return cmp.Or[error](err, fault.Missing("upload"))
 	}
 	_, err = s.commit(ctx, actor, upload.Request, Confirmation{job.ReplaceTenants, job.Digest}, reach, func(tx *store.Tx, p *Preview) error {
 		// The file is gone if another request has imported or discarded it.
@@ -78,10 +78,10 @@ func (s *Service) run(ctx context.Context, job jobargs.Import, reach func(Stage)
 	return err
 }
 
-// Await waits for an upload's import until patience ends, and returns the stage that it is then at.
+// Await waits for an upload's import until the timeout, and returns the stage that it is then at.
 // Once it is Idle, the error is why it failed; that is reported only once.
-func (s *Service) Await(patience context.Context, actor permission.Actor, ulid string) (Stage, error) {
-	ctx := context.WithoutCancel(patience)
+func (s *Service) Await(timeout context.Context, actor permission.Actor, ulid string) (Stage, error) {
+	ctx := context.WithoutCancel(timeout)
 	_, err := store.Reading(ctx, s.db, func(tx *store.Tx) (store.Upload, error) {
 		return tx.Upload(actor.Scope, ulid, tx.Now.Add(-uploadLife))
 	})
@@ -98,7 +98,7 @@ func (s *Service) Await(patience context.Context, actor permission.Actor, ulid s
 		}
 		select {
 		case <-time.After(lease.Poll):
-		case <-patience.Done():
+		case <-timeout.Done():
 			return stage, nil
 		}
 	}

@@ -35,7 +35,7 @@ func (s *Service) Upload(ctx context.Context, actor permission.Actor, at domain.
 	if req.Mapping, err = s.startingMapping(ctx, at); err != nil {
 		return "", err
 	}
-	if _, err := Understand(actor, req); err != nil {
+	if _, err := ReadRoll(actor, req); err != nil {
 		return "", err
 	}
 	upload := store.Upload{CompanyID: at.CompanyID, LocationID: at.ID, FileName: req.FileName, Mapping: encode(req.Mapping)}
@@ -60,8 +60,8 @@ func (s *Service) startingMapping(ctx context.Context, at domain.Location) (rent
 	return decode[rentroll.Mapping](pending)
 }
 
-// ForgetExpired drops the uploads that are past their time.
-func (s *Service) ForgetExpired(ctx context.Context) error {
+// DeleteExpired drops the uploads that are past their time.
+func (s *Service) DeleteExpired(ctx context.Context) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.PruneUploads(tx.Now.Add(-uploadLife)) })
 }
 

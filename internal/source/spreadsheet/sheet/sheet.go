@@ -10,6 +10,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/xuri/excelize/v2"
+
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
 )
@@ -173,9 +175,6 @@ func textCell(s string) Cell {
 
 // ColumnName returns a column's letters: 0 is A and 26 is AA.
 func ColumnName(column int) string {
-	letter := string(rune('A' + column%26))
-	if column < 26 {
-		return letter
-	}
-	return ColumnName(column/26-1) + letter
+	name, _ := excelize.ColumnNumberToName(column + 1) // MaxColumns is well within its range
+	return name
 }

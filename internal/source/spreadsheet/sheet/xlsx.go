@@ -3,6 +3,8 @@ package sheet
 import (
 	"bytes"
 	"cmp"
+	"errors"
+	"io"
 	"regexp"
 	"slices"
 	"strconv"
@@ -38,10 +40,7 @@ func parseWorkbook(data []byte) (file File, err error) {
 	}
 	defer w.Close()
 	names := w.GetSheetList()
-	switch {
-	case len(names) == 0:
-		return file, wrongFormat("not an .xlsx workbook (it may be .ods, .numbers, .xlsb or a zip of other files)")
-	case len(names) > maxSheets:
+	if len(names) > maxSheets {
 		return file, fault.New(fault.TooLarge, "This workbook has more than the limit of %d sheets.", maxSheets)
 	}
 	for _, name := range names {
@@ -58,6 +57,9 @@ func openWorkbook(data []byte) (*workbook, error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: MaxUnpackedBytes, UnzipXMLSizeLimit: MaxUnpackedBytes})
 	if err != nil && strings.Contains(err.Error(), "unzip size") { // it has no error to compare with
 		err = fault.New(fault.TooLarge, "This workbook unpacks to more than the limit of %d MB. Save the sheet of units alone, or as CSV.", MaxUnpackedBytes>>20)
+	}
+	if errors.Is(err, io.EOF) || err == nil && len(book.GetSheetList()) == 0 {
+		err = wrongFormat("not an .xlsx workbook (it may be .ods, .numbers, .xlsb or a zip of other files)")
 	}
 	if err != nil {
 		return nil, err

@@ -122,7 +122,7 @@ func TestWorkbookLimits(t *testing.T) {
 	wantRefusal(t, file.Tables[0].Err, fault.TooLarge, "1 MB")
 	file = mustParse(t, workbookOf(t, `<sheetData><row><c r="XFD1"><v>1</v></c></row></sheetData>`, nil))
 	wantRefusal(t, file.Tables[0].Err, fault.TooLarge, "500 columns")
-	_, err = sheet.Parse(workbookOf(t, "", map[string]string{"_rels/.rels": relationships(""), "xl/workbook.xml": "<document/>"}))
+	_, err = sheet.Parse(workbookOf(t, "", map[string]string{"_rels/.rels": relationships(""), "xl/workbook.xml": ""}))
 	wantRefusal(t, err, fault.Invalid, "not an .xlsx workbook")
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 const facilityID = "fac_Demo1"
@@ -38,12 +39,12 @@ func (*Server) UnitID(u fake.Unit) string { return unitID(u) }
 // TenantID implements fake.Server.
 func (*Server) TenantID(u fake.Unit) string { return customerID(u) }
 
-// Webhook implements fake.Notifier. Cubby's events all look alike, and carry no secret.
-func (s *Server) Webhook(address, _ string, event fake.Event) (*http.Request, error) {
+// Webhook implements fakewire.Notifier. Cubby's events all look alike, and carry no secret.
+func (s *Server) Webhook(address, _ string, event fakewire.Event) (*http.Request, error) {
 	u := event.Unit
-	r, _, err := fake.Post(address, fake.Object{
+	r, _, err := fakewire.Post(address, fakewire.Object{
 		"topicId": "hasp", "lease": lease(u), "unit": unit(u), "customer": customer(u, s.facility.Tenant(u.TenantID)),
-		"facility": fake.Object{"facilityId": facilityID},
+		"facility": fakewire.Object{"facilityId": facilityID},
 	})
 	return r, err
 }
@@ -70,40 +71,40 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 	leased := func(also func(fake.Unit) bool) []fake.Unit {
 		return state.Where(func(u fake.Unit) bool { return u.Rented() && s.covers(u) && also(u) })
 	}
-	var data fake.Object
+	var data fakewire.Object
 	switch r.URL.Path {
 	case "/v1/facilities/search":
-		data = fake.Object{"facilities": []fake.Object{{"facilityId": facilityID}}}
+		data = fakewire.Object{"facilities": []fakewire.Object{{"facilityId": facilityID}}}
 	case "/v1/units/search":
-		data = fake.Object{"units": fake.Each(state.Where(s.covers), unit)}
+		data = fakewire.Object{"units": fake.Each(state.Where(s.covers), unit)}
 	case "/v1/leases/search":
 		data = expand(leased(fake.Unit.Rented), s.Expansions, state)
 	case "/v1/ledgers/search":
-		data = fake.Object{"ledgers": fake.Each(leased(fake.Unit.Rented), ledger)}
+		data = fakewire.Object{"ledgers": fake.Each(leased(fake.Unit.Rented), ledger)}
 	case "/v1/auctions/search":
-		data = fake.Object{"auctions": fake.Each(leased(func(u fake.Unit) bool { return u.Auction }), auction)}
+		data = fakewire.Object{"auctions": fake.Each(leased(func(u fake.Unit) bool { return u.Auction }), auction)}
 	case "/v1/delinquency-exemptions/search":
-		data = fake.Object{"delinquencyExemptions": fake.Each(leased(func(u fake.Unit) bool { return state.Tenants[u.TenantID].Exempt }), exemption)}
+		data = fakewire.Object{"delinquencyExemptions": fake.Each(leased(func(u fake.Unit) bool { return state.Tenants[u.TenantID].Exempt }), exemption)}
 	default:
 		return fail(http.StatusNotFound, state)
 	}
-	return fake.JSON(http.StatusOK, fake.Object{"status": http.StatusOK, "data": data})
+	return fakewire.JSON(http.StatusOK, fakewire.Object{"status": http.StatusOK, "data": data})
 }
 
-func expand(units []fake.Unit, expansions []string, state *fake.State) fake.Object {
+func expand(units []fake.Unit, expansions []string, state *fake.State) fakewire.Object {
 	asked := func(name string) []fake.Unit {
 		if slices.Contains(expansions, name) {
 			return units
 		}
 		return nil
 	}
-	customers := []fake.Object{}
+	customers := []fakewire.Object{}
 	for _, u := range asked("customer") {
 		if tenant, ok := state.Listed(u.TenantID); ok {
 			customers = append(customers, customer(u, tenant))
 		}
 	}
-	return fake.Object{
+	return fakewire.Object{
 		"leases": fake.Each(units, lease), "customers": customers,
 		"ledgers": fake.Each(asked("ledger"), ledger), "units": fake.Each(asked("unit"), unit),
 	}
@@ -114,44 +115,44 @@ func fail(status int, _ *fake.State) fake.Reply {
 	if status == http.StatusOK {
 		code = http.StatusInternalServerError
 	}
-	return fake.JSON(status, fake.Object{"code": code, "errors": []string{fake.ErrorText}})
+	return fakewire.JSON(status, fakewire.Object{"code": code, "errors": []string{fake.ErrorText}})
 }
 
-func unit(u fake.Unit) fake.Object {
-	reason := fake.OrNull(u.Rented(), "ACTIVE_LEASE")
+func unit(u fake.Unit) fakewire.Object {
+	reason := fakewire.OrNull(u.Rented(), "ACTIVE_LEASE")
 	if u.Unrentable {
 		reason = "REPAIRS_REQUIRED"
 	}
-	return fake.Object{
-		"unitId": unitID(u), "name": u.Name, "facilityId": facilityID, "leaseId": fake.OrNull(u.Rented(), leaseID(u)),
+	return fakewire.Object{
+		"unitId": unitID(u), "name": u.Name, "facilityId": facilityID, "leaseId": fakewire.OrNull(u.Rented(), leaseID(u)),
 		"overlocked": u.Overlocked, "width": 10, "depth": json.Number("15.0"),
-		"rentability": fake.Object{"rentable": reason == nil, "unrentableReason": reason},
+		"rentability": fakewire.Object{"rentable": reason == nil, "unrentableReason": reason},
 	}
 }
 
-func lease(u fake.Unit) fake.Object {
-	return fake.Object{
+func lease(u fake.Unit) fakewire.Object {
+	return fakewire.Object{
 		"leaseId": leaseID(u), "customerId": customerID(u), "unitId": unitID(u), "facilityId": facilityID,
-		"moveInDate": fake.OrNull(!u.MoveIn.IsZero(), u.MoveIn), "moveOutDate": nil,
-		"paidThroughDate": fake.OrNull(!u.PaidThrough.IsZero(), u.PaidThrough), "overlockNeeded": u.Overlocked, "accessCode": fake.GateCode,
+		"moveInDate": fakewire.OrNull(!u.MoveIn.IsZero(), u.MoveIn), "moveOutDate": nil,
+		"paidThroughDate": fakewire.OrNull(!u.PaidThrough.IsZero(), u.PaidThrough), "overlockNeeded": u.Overlocked, "accessCode": fake.GateCode,
 	}
 }
 
-func customer(u fake.Unit, t fake.Tenant) fake.Object {
-	return fake.Object{
+func customer(u fake.Unit, t fake.Tenant) fakewire.Object {
+	return fakewire.Object{
 		"customerId": customerID(u), "name": t.First + " " + t.Last, "firstName": t.First, "lastName": t.Last,
-		"contact": fake.Object{"email": t.Email, "phone": t.Phone}, "idNumber": fake.Licence, "taxId": fake.SSN,
+		"contact": fakewire.Object{"email": t.Email, "phone": t.Phone}, "idNumber": fake.Licence, "taxId": fake.SSN,
 	}
 }
 
-func ledger(u fake.Unit) fake.Object {
-	return fake.Object{"leaseId": leaseID(u), "balances": fake.Object{"totalDue": u.Balance.Cents(), "prepaid": 0}}
+func ledger(u fake.Unit) fakewire.Object {
+	return fakewire.Object{"leaseId": leaseID(u), "balances": fakewire.Object{"totalDue": u.Balance.Cents(), "prepaid": 0}}
 }
 
-func auction(u fake.Unit) fake.Object {
-	return fake.Object{"auctionedLeases": []fake.Object{{"leaseId": leaseID(u), "unitId": unitID(u), "status": "LISTED"}}}
+func auction(u fake.Unit) fakewire.Object {
+	return fakewire.Object{"auctionedLeases": []fakewire.Object{{"leaseId": leaseID(u), "unitId": unitID(u), "status": "LISTED"}}}
 }
 
-func exemption(u fake.Unit) fake.Object {
-	return fake.Object{"leaseId": leaseID(u), "pauseOverlock": true, "endDate": nil}
+func exemption(u fake.Unit) fakewire.Object {
+	return fakewire.Object{"leaseId": leaseID(u), "pauseOverlock": true, "endDate": nil}
 }

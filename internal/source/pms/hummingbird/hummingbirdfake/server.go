@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 const (
@@ -46,9 +47,9 @@ func (*Server) UnitID(u fake.Unit) string { return unitID(u) }
 // TenantID implements fake.Server.
 func (*Server) TenantID(u fake.Unit) string { return contactID(u) }
 
-// Webhook implements fake.Notifier. No real body is known, so it sends an empty object.
-func (*Server) Webhook(address, _ string, _ fake.Event) (*http.Request, error) {
-	r, _, err := fake.Post(address, fake.Object{})
+// Webhook implements fakewire.Notifier. No real body is known, so it sends an empty object.
+func (*Server) Webhook(address, _ string, _ fakewire.Event) (*http.Request, error) {
+	r, _, err := fakewire.Post(address, fakewire.Object{})
 	return r, err
 }
 
@@ -57,9 +58,9 @@ func answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
 		return fail(http.StatusUnauthorized, state)
 	}
 	path, ours := strings.CutPrefix(r.URL.Path, "/api/v3/applications/"+appID+"/v2/companies/"+companyID)
-	list := func(key string, items []fake.Object) fake.Reply {
-		rows := fake.Page(items, fake.Number(r, "offset", 0), min(fake.Number(r, "limit", maxPage), maxPage))
-		return wrap(fake.Object{"status": http.StatusOK, "data": fake.Object{key: rows, "paging": fake.Object{"total": len(items)}}})
+	list := func(key string, items []fakewire.Object) fake.Reply {
+		rows := fake.Page(items, fakewire.Number(r, "offset", 0), min(fakewire.Number(r, "limit", maxPage), maxPage))
+		return wrap(fakewire.Object{"status": http.StatusOK, "data": fakewire.Object{key: rows, "paging": fakewire.Object{"total": len(items)}}})
 	}
 	switch {
 	case !ours:
@@ -67,23 +68,23 @@ func answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
 	case path == "/properties/"+propertyID+"/units":
 		return list("units", fake.Each(state.Units, unit))
 	case path == "/tenants":
-		elsewhere := fake.Object{"lease_id": "LeasOther1", "Contact": fake.Object{"first": "Of", "last": "Another-Property"}}
-		return list("tenant", append(fake.Each(state.Where(fake.Unit.Rented), func(u fake.Unit) fake.Object { return tenant(u, state) }), elsewhere))
+		elsewhere := fakewire.Object{"lease_id": "LeasOther1", "Contact": fakewire.Object{"first": "Of", "last": "Another-Property"}}
+		return list("tenant", append(fake.Each(state.Where(fake.Unit.Rented), func(u fake.Unit) fakewire.Object { return tenant(u, state) }), elsewhere))
 	}
 	for _, u := range state.Units {
 		if u.Rented() && path == "/leases/"+leaseID(u) {
-			return wrap(fake.Object{"status": http.StatusOK, "data": fake.Object{"lease": lease(u)}})
+			return wrap(fakewire.Object{"status": http.StatusOK, "data": fakewire.Object{"lease": lease(u)}})
 		}
 	}
 	return innerError(http.StatusNotFound)
 }
 
-func wrap(item fake.Object) fake.Reply {
-	return fake.JSON(http.StatusOK, fake.Object{"message": "success", "applicationData": fake.Object{appID: []fake.Object{item}}})
+func wrap(item fakewire.Object) fake.Reply {
+	return fakewire.JSON(http.StatusOK, fakewire.Object{"message": "success", "applicationData": fakewire.Object{appID: []fakewire.Object{item}}})
 }
 
 func innerError(status int) fake.Reply {
-	return wrap(fake.Object{"status": status, "msg": fake.ErrorText})
+	return wrap(fakewire.Object{"status": status, "msg": fake.ErrorText})
 }
 
 func fail(status int, _ *fake.State) fake.Reply {
@@ -91,15 +92,15 @@ func fail(status int, _ *fake.State) fake.Reply {
 	case http.StatusOK:
 		return innerError(http.StatusInternalServerError)
 	case http.StatusUnauthorized:
-		return fake.JSON(http.StatusBadRequest, fake.Object{"message": fake.ErrorText, "data": fake.Object{"errors": fake.Object{"code": "APIKeyInvalid"}}})
+		return fakewire.JSON(http.StatusBadRequest, fakewire.Object{"message": fake.ErrorText, "data": fakewire.Object{"errors": fakewire.Object{"code": "APIKeyInvalid"}}})
 	}
-	return fake.JSON(status, fake.Object{"message": fake.ErrorText})
+	return fakewire.JSON(status, fakewire.Object{"message": fake.ErrorText})
 }
 
-func unit(u fake.Unit) fake.Object {
-	row := fake.Object{"id": unitID(u), "property_id": propertyID, "number": u.Name, "state": "Available", "Lease": nil}
+func unit(u fake.Unit) fakewire.Object {
+	row := fakewire.Object{"id": unitID(u), "property_id": propertyID, "number": u.Name, "state": "Available", "Lease": nil}
 	if u.Rented() {
-		row["state"], row["Lease"] = "Leased", fake.Object{"id": leaseID(u), "start_date": u.MoveIn}
+		row["state"], row["Lease"] = "Leased", fakewire.Object{"id": leaseID(u), "start_date": u.MoveIn}
 	}
 	if u.Unrentable {
 		row["state"] = "Offline"
@@ -109,24 +110,24 @@ func unit(u fake.Unit) fake.Object {
 	return row
 }
 
-func tenant(u fake.Unit, state *fake.State) fake.Object {
-	contact := fake.Object{"id": contactID(u)}
+func tenant(u fake.Unit, state *fake.State) fakewire.Object {
+	contact := fakewire.Object{"id": contactID(u)}
 	if t, ok := state.Listed(u.TenantID); ok {
 		contact["first"], contact["last"], contact["email"] = t.First, t.Last, t.Email
-		contact["Phones"], contact["ssn"], contact["driver_license"] = []fake.Object{{"phone": t.Phone}}, fake.SSN, fake.Licence
+		contact["Phones"], contact["ssn"], contact["driver_license"] = []fakewire.Object{{"phone": t.Phone}}, fake.SSN, fake.Licence
 	}
-	return fake.Object{"lease_id": leaseID(u), "Contact": contact, "pin": fake.GateCode, "Lease": fake.Object{"id": leaseID(u), "unit_id": unitID(u)}}
+	return fakewire.Object{"lease_id": leaseID(u), "Contact": contact, "pin": fake.GateCode, "Lease": fakewire.Object{"id": leaseID(u), "unit_id": unitID(u)}}
 }
 
-func lease(u fake.Unit) fake.Object {
+func lease(u fake.Unit) fakewire.Object {
 	standing := "Current"
 	if u.Auction {
 		standing = "Auction"
 	} else if u.Balance.IsPositive() {
 		standing = "Delinquent"
 	}
-	return fake.Object{
+	return fakewire.Object{
 		"unit_id": unitID(u), "balance": u.Balance, "open_balance": u.Balance, "rent_paid_through": u.PaidThrough,
-		"Standing": fake.Object{"name": standing}, "code": fake.GateCode,
+		"Standing": fakewire.Object{"name": standing}, "code": fake.GateCode,
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 const (
@@ -38,23 +39,23 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 	var login struct{ UserName, Password string }
 	switch {
 	case r.URL.Path == "/api/Auth" && json.Unmarshal(body, &login) == nil && login.UserName == user && login.Password == fake.Password:
-		return fake.JSON(http.StatusOK, fake.Object{"token": fake.Token})
+		return fakewire.JSON(http.StatusOK, fakewire.Object{"token": fake.Token})
 	case r.Header.Get("Authorization") != "Bearer "+fake.Token:
 		return fail(http.StatusUnauthorized, state)
 	case r.URL.Path == "/api/OnlineReservation/GetLocationList":
-		return fake.JSON(http.StatusOK, fake.Object{"Locations": []fake.Object{{"Id": facilityID, "Code": "012"}, {"Id": 100418, "Code": "12"}}})
-	case r.URL.Path == "/api/OnlineRental/GetUnitsList" && fake.Number(r, "facilityId", 0) == facilityID:
-		return fake.JSON(http.StatusOK, fake.Object{"UnitDetailLists": fake.Each(state.Units, func(u fake.Unit) fake.Object { return unit(u, state) })})
+		return fakewire.JSON(http.StatusOK, fakewire.Object{"Locations": []fakewire.Object{{"Id": facilityID, "Code": "012"}, {"Id": 100418, "Code": "12"}}})
+	case r.URL.Path == "/api/OnlineRental/GetUnitsList" && fakewire.Number(r, "facilityId", 0) == facilityID:
+		return fakewire.JSON(http.StatusOK, fakewire.Object{"UnitDetailLists": fake.Each(state.Units, func(u fake.Unit) fakewire.Object { return unit(u, state) })})
 	}
 	return fail(http.StatusNotFound, state)
 }
 
-func unit(u fake.Unit, state *fake.State) fake.Object {
-	row := fake.Object{"UnitId": u.ID, "UnitNumber": u.Name + " ", "UnitStatus": "Vacant", "LeaseNumber": nil, "TenantName": nil}
+func unit(u fake.Unit, state *fake.State) fakewire.Object {
+	row := fakewire.Object{"UnitId": u.ID, "UnitNumber": u.Name + " ", "UnitStatus": "Vacant", "LeaseNumber": nil, "TenantName": nil}
 	switch {
 	case u.Rented():
 		row["UnitStatus"], row["LeaseNumber"], row["LeaseStatus"], row["Balance"] = "Rented", u.LedgerID, nil, u.Balance
-		row["GateStatus"], row["GateAccessCode"] = fake.OrNull(u.Overlocked, "Delinquent"), fake.GateCode
+		row["GateStatus"], row["GateAccessCode"] = fakewire.OrNull(u.Overlocked, "Delinquent"), fake.GateCode
 	case u.Unrentable:
 		row["UnitStatus"] = "Unavailable"
 	}
@@ -67,5 +68,5 @@ func unit(u fake.Unit, state *fake.State) fake.Object {
 }
 
 func fail(status int, _ *fake.State) fake.Reply {
-	return fake.JSON(status, fake.Object{"Message": fake.ErrorText})
+	return fakewire.JSON(status, fakewire.Object{"Message": fake.ErrorText})
 }

@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 func id(prefix string, n int) string { return fmt.Sprintf("%s_%d", prefix, n) }
 
-func stub(prefix string, n int) fake.Object { return fake.Object{"id": id(prefix, n)} }
+func stub(prefix string, n int) fakewire.Object { return fakewire.Object{"id": id(prefix, n)} }
 
 // records returns a collection and the key of one of its records, which is empty when there is no such collection.
-func records(plural string, query url.Values, state *fake.State) (string, []fake.Object) {
+func records(plural string, query url.Values, state *fake.State) (string, []fakewire.Object) {
 	passes := func(filter, value string) bool { return !query.Has(filter) || query.Get(filter) == value }
 	units := func(rentedOnly bool) []fake.Unit {
 		return state.Where(func(u fake.Unit) bool {
@@ -25,7 +26,7 @@ func records(plural string, query url.Values, state *fake.State) (string, []fake
 	case "units":
 		return "unit", fake.Each(units(false), unit)
 	case "unit_allocations":
-		return "unit_allocation", fake.Each(units(true), func(u fake.Unit) fake.Object { return allocation(u, query.Get("expand"), state) })
+		return "unit_allocation", fake.Each(units(true), func(u fake.Unit) fakewire.Object { return allocation(u, query.Get("expand"), state) })
 	case "tenancies":
 		return "tenancy", fake.Each(units(true), tenancy)
 	case "contacts":
@@ -34,7 +35,7 @@ func records(plural string, query url.Values, state *fake.State) (string, []fake
 	return "", nil
 }
 
-func unit(u fake.Unit) fake.Object {
+func unit(u fake.Unit) fakewire.Object {
 	status := "available"
 	switch {
 	case u.Auction:
@@ -46,16 +47,18 @@ func unit(u fake.Unit) fake.Object {
 	case u.Unrentable:
 		status = "unavailable"
 	}
-	return fake.Object{
-		"id": id("unit", u.ID), "reference_id": u.Name, "status": status, "site": fake.Object{"id": siteID},
-		"unit_allocation": fake.OrNull(u.Rented(), stub("alloc", u.LedgerID)),
+	return fakewire.Object{
+		"id": id("unit", u.ID), "reference_id": u.Name, "status": status, "site": fakewire.Object{"id": siteID},
+		"unit_allocation": fakewire.OrNull(u.Rented(), stub("alloc", u.LedgerID)),
 	}
 }
 
 // movedIn is an instant that falls on the move-in date in every zone from UTC-11 to UTC+12.
-func movedIn(u fake.Unit) any { return fake.OrNull(!u.MoveIn.IsZero(), u.MoveIn.String()+"T11:30:00Z") }
+func movedIn(u fake.Unit) any {
+	return fakewire.OrNull(!u.MoveIn.IsZero(), u.MoveIn.String()+"T11:30:00Z")
+}
 
-func allocation(u fake.Unit, expand string, state *fake.State) fake.Object {
+func allocation(u fake.Unit, expand string, state *fake.State) fakewire.Object {
 	lease := stub("ten", u.LedgerID)
 	if strings.Contains(expand, "tenancy") {
 		lease = tenancy(u)
@@ -63,16 +66,16 @@ func allocation(u fake.Unit, expand string, state *fake.State) fake.Object {
 	if t, ok := state.Listed(u.TenantID); ok && strings.Contains(expand, "tenancy.contact") {
 		lease["contact"] = contact(t)
 	}
-	return fake.Object{"id": id("alloc", u.LedgerID), "unit": stub("unit", u.ID), "tenancy": lease, "granted_access_at": movedIn(u)}
+	return fakewire.Object{"id": id("alloc", u.LedgerID), "unit": stub("unit", u.ID), "tenancy": lease, "granted_access_at": movedIn(u)}
 }
 
-func tenancy(u fake.Unit) fake.Object {
-	return fake.Object{"id": id("ten", u.LedgerID), "contact": stub("con", u.TenantID), "starts_at": movedIn(u), "ends_at": nil}
+func tenancy(u fake.Unit) fakewire.Object {
+	return fakewire.Object{"id": id("ten", u.LedgerID), "contact": stub("con", u.TenantID), "starts_at": movedIn(u), "ends_at": nil}
 }
 
-func contact(t fake.Tenant) fake.Object {
-	return fake.Object{
-		"id": id("con", t.ID), "full_name": t.First + " " + t.Last, "email": t.Email, "phone_number": fake.OrNull(t.Phone != "", t.Phone),
-		"metadata": fake.Object{"ssn": fake.SSN, "licence": fake.Licence, "gate_code": fake.GateCode},
+func contact(t fake.Tenant) fakewire.Object {
+	return fakewire.Object{
+		"id": id("con", t.ID), "full_name": t.First + " " + t.Last, "email": t.Email, "phone_number": fakewire.OrNull(t.Phone != "", t.Phone),
+		"metadata": fakewire.Object{"ssn": fake.SSN, "licence": fake.Licence, "gate_code": fake.GateCode},
 	}
 }

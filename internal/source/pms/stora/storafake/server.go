@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 const (
@@ -44,11 +45,11 @@ func (*Server) UnitID(u fake.Unit) string { return id("unit", u.ID) }
 // TenantID implements fake.Server.
 func (*Server) TenantID(u fake.Unit) string { return id("con", u.TenantID) }
 
-// Webhook implements fake.Notifier. It is signed, at the facility's time, with the secret in Settings.
-func (s *Server) Webhook(address, _ string, event fake.Event) (*http.Request, error) {
-	r, body, err := fake.Post(address, fake.Object{"event": fake.Object{
+// Webhook implements fakewire.Notifier. It is signed, at the facility's time, with the secret in Settings.
+func (s *Server) Webhook(address, _ string, event fakewire.Event) (*http.Request, error) {
+	r, body, err := fakewire.Post(address, fakewire.Object{"event": fakewire.Object{
 		"id": event.ID, "type": "unit.updated", "api_version": "2025-09",
-		"created_at": event.At.UTC().Format(time.RFC3339), "data": fake.Object{"unit": unit(event.Unit)},
+		"created_at": event.At.UTC().Format(time.RFC3339), "data": fakewire.Object{"unit": unit(event.Unit)},
 	}})
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 	var grant map[string]string
 	if r.URL.Path == "/oauth2/token" && json.Unmarshal(body, &grant) == nil && grant["grant_type"] == "client_credentials" &&
 		grant["client_id"] == clientID && grant["client_secret"] == fake.APIKey && grant["scope"] != "" {
-		return fake.JSON(http.StatusOK, fake.Object{"access_token": fake.Token, "token_type": "Bearer", "expires_in": 7200})
+		return fakewire.JSON(http.StatusOK, fakewire.Object{"access_token": fake.Token, "token_type": "Bearer", "expires_in": 7200})
 	}
 	if r.Header.Get("Authorization") != "Bearer "+fake.Token {
 		return fail(http.StatusUnauthorized, state)
@@ -73,24 +74,24 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 	plural, wanted, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/2025-09/"), "/")
 	singular, items := records(plural, r.URL.Query(), state)
 	if singular != "" && wanted == "" {
-		page, limit := fake.Number(r, "page", 1), min(fake.Number(r, "limit", 50), 100)
-		return fake.JSON(http.StatusOK, fake.Object{
+		page, limit := fakewire.Number(r, "page", 1), min(fakewire.Number(r, "limit", 50), 100)
+		return fakewire.JSON(http.StatusOK, fakewire.Object{
 			plural: fake.Page(items, (page-1)*limit, limit),
-			"meta": fake.Object{"pagination": fake.Object{
-				"page": page, "pages": (len(items) + limit - 1) / limit, "next": fake.OrNull(page*limit < len(items), page+1),
+			"meta": fakewire.Object{"pagination": fakewire.Object{
+				"page": page, "pages": (len(items) + limit - 1) / limit, "next": fakewire.OrNull(page*limit < len(items), page+1),
 			}},
 		})
 	}
 	for _, item := range items {
 		if item["id"] == wanted {
-			return fake.JSON(http.StatusOK, fake.Object{singular: item})
+			return fakewire.JSON(http.StatusOK, fakewire.Object{singular: item})
 		}
 	}
 	return fail(http.StatusNotFound, state)
 }
 
 func fail(status int, state *fake.State) fake.Reply {
-	reply := fake.JSON(status, fake.Object{"error": fake.Object{"type": "invalid_request_error", "message": fake.ErrorText}})
+	reply := fakewire.JSON(status, fakewire.Object{"error": fakewire.Object{"type": "invalid_request_error", "message": fake.ErrorText}})
 	if status == http.StatusTooManyRequests {
 		reply.Header.Set("RateLimit-Reset", strconv.FormatInt(state.Now.Add(fake.ThrottleWait).Unix(), 10))
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 const facilityID = "aaaaaaaa-0000-4000-8000-000000000001"
@@ -42,18 +43,18 @@ func (*Server) UnitID(u fake.Unit) string { return uuid(u.ID) }
 // TenantID implements fake.Server.
 func (*Server) TenantID(u fake.Unit) string { return uuid(u.TenantID) }
 
-var eventNames = map[fake.EventKind]string{
-	fake.OverlockApplied: "unit.overlock-applied", fake.OverlockRemoved: "unit.overlock-removed",
-	fake.MovedIn: "ledger.moved-in", fake.MovedOut: "ledger.moved-out",
+var eventNames = map[fakewire.EventKind]string{
+	fakewire.OverlockApplied: "unit.overlock-applied", fakewire.OverlockRemoved: "unit.overlock-removed",
+	fakewire.MovedIn: "ledger.moved-in", fakewire.MovedOut: "ledger.moved-out",
 }
 
-// Webhook implements fake.Notifier.
-func (*Server) Webhook(address, secret string, event fake.Event) (*http.Request, error) {
-	body := fake.Object{"facility_id": facilityID, "unit_id": uuid(event.Unit.ID)}
-	if event.Kind == fake.MovedIn || event.Kind == fake.MovedOut {
+// Webhook implements fakewire.Notifier.
+func (*Server) Webhook(address, secret string, event fakewire.Event) (*http.Request, error) {
+	body := fakewire.Object{"facility_id": facilityID, "unit_id": uuid(event.Unit.ID)}
+	if event.Kind == fakewire.MovedIn || event.Kind == fakewire.MovedOut {
 		body["tenant_id"], body["ledger_id"] = uuid(event.Unit.TenantID), uuid(event.Unit.LedgerID)
 	}
-	r, _, err := fake.Post(address, fake.Object{
+	r, _, err := fakewire.Post(address, fakewire.Object{
 		"id": event.ID, "type": "com.storedge." + eventNames[event.Kind] + ".v1",
 		"time": event.At.UTC().Format(time.RFC3339Nano), "attempt_number": 1, "body": body,
 	})
@@ -93,11 +94,11 @@ func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply
 	}
 	present := presenter{state}
 	var key string
-	var items []fake.Object
+	var items []fakewire.Object
 	kind, id, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/v1/"+facilityID+"/"), "/")
 	switch kind {
 	case "info":
-		return success("facility", fake.Object{"id": facilityID}, nil)
+		return success("facility", fakewire.Object{"id": facilityID}, nil)
 	case "units":
 		key, items = "unit", fake.Each(state.Units, present.unit)
 	case "ledgers":
@@ -106,9 +107,9 @@ func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply
 		key, items = "tenant", fake.Each(state.Roster(), present.tenant)
 	}
 	if key != "" && (id == "" || id == "current") {
-		page, size := fake.Number(r, "page", 1), min(fake.Number(r, "per_page", 100), 100)
-		return success(kind, fake.Page(items, (page-1)*size, size), fake.Object{
-			"current_page": page, "total_entries": len(items), "next_page": fake.OrNull(page*size < len(items), page+1),
+		page, size := fakewire.Number(r, "page", 1), min(fakewire.Number(r, "per_page", 100), 100)
+		return success(kind, fake.Page(items, (page-1)*size, size), fakewire.Object{
+			"current_page": page, "total_entries": len(items), "next_page": fakewire.OrNull(page*size < len(items), page+1),
 		})
 	}
 	for _, item := range items {
@@ -119,14 +120,14 @@ func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply
 	return fail(http.StatusNotFound, state)
 }
 
-func success(key string, value any, pagination fake.Object) fake.Reply {
-	return fake.JSON(http.StatusOK, fake.Object{key: value, "meta": fake.Object{"status_code": http.StatusOK, "pagination": pagination}})
+func success(key string, value any, pagination fakewire.Object) fake.Reply {
+	return fakewire.JSON(http.StatusOK, fakewire.Object{key: value, "meta": fakewire.Object{"status_code": http.StatusOK, "pagination": pagination}})
 }
 
 func fail(status int, _ *fake.State) fake.Reply {
-	meta := fake.Object{"status_code": status, "error_code": 2, "message": fake.ErrorText}
+	meta := fakewire.Object{"status_code": status, "error_code": 2, "message": fake.ErrorText}
 	if status == http.StatusOK {
 		meta["status_code"] = http.StatusInternalServerError
 	}
-	return fake.JSON(status, fake.Object{"meta": meta})
+	return fakewire.JSON(status, fakewire.Object{"meta": meta})
 }

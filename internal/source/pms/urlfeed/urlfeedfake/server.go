@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 )
 
 // Format is the form of a feed.
@@ -61,12 +62,12 @@ func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply
 	if !signedIn || r.URL.Query().Get("key") != fake.APIKey {
 		return fail(http.StatusUnauthorized, state)
 	}
-	records := fake.Each(state.Units, func(u fake.Unit) fake.Object { return record(u, state) })
+	records := fake.Each(state.Units, func(u fake.Unit) fakewire.Object { return record(u, state) })
 	if s.format == JSON {
-		return fake.JSON(http.StatusOK, fake.Object{"data": fake.Object{"units": records}})
+		return fakewire.JSON(http.StatusOK, fakewire.Object{"data": fakewire.Object{"units": records}})
 	}
 	headings := slices.Sorted(maps.Keys(record(fake.Unit{}, state)))
-	lines := fake.Each(records, func(record fake.Object) []string {
+	lines := fake.Each(records, func(record fakewire.Object) []string {
 		return fake.Each(headings, func(name string) string {
 			if record[name] == nil {
 				return ""
@@ -81,7 +82,7 @@ func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply
 	return fake.Reply{Status: http.StatusOK, Header: http.Header{"Content-Type": {"text/csv"}}, Body: body.Bytes()}
 }
 
-func record(u fake.Unit, state *fake.State) fake.Object {
+func record(u fake.Unit, state *fake.State) fakewire.Object {
 	status := "Vacant"
 	switch {
 	case u.Rented() && u.Overlocked:
@@ -95,9 +96,9 @@ func record(u fake.Unit, state *fake.State) fake.Object {
 	if !listed {
 		t = fake.Tenant{}
 	}
-	return fake.Object{
+	return fakewire.Object{
 		"unit_id": u.ID, "unit_name": u.Name, "status": status,
-		"tenant_id": fake.OrNull(u.Rented(), u.TenantID), "ledger_id": fake.OrNull(u.Rented(), u.LedgerID),
+		"tenant_id": fakewire.OrNull(u.Rented(), u.TenantID), "ledger_id": fakewire.OrNull(u.Rented(), u.LedgerID),
 		"first_name": t.First, "last_name": t.Last, "phone": t.Phone, "email": t.Email,
 		"move_in": u.MoveIn, "paid_through": u.PaidThrough, "balance": u.Balance, "exempt": t.Exempt, "auction": u.Auction,
 		"ssn": fake.SSN, "drivers_licence": fake.Licence, "access_code": fake.GateCode,
@@ -105,5 +106,5 @@ func record(u fake.Unit, state *fake.State) fake.Object {
 }
 
 func fail(status int, _ *fake.State) fake.Reply {
-	return fake.JSON(status, fake.Object{"error": fake.ErrorText})
+	return fakewire.JSON(status, fakewire.Object{"error": fake.ErrorText})
 }

@@ -22,11 +22,11 @@ type Plan struct {
 type unitDraft struct {
 	domain.UnitChange
 
-	observed      store.Observations
-	observedAnew  bool
-	note          string
-	newOverride   bool
-	overrideEnded domain.RevokeReason
+	observed        store.Observations
+	observedChanged bool
+	note            string
+	newOverride     bool
+	overrideEnded   domain.RevokeReason
 }
 
 // change returns nil for no unit.

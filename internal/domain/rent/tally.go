@@ -2,8 +2,8 @@ package rent
 
 import "hasp/internal/base/civil"
 
-// reckoning is a ledger reduced to what was charged, oldest first, and what was paid in all.
-type reckoning struct {
+// tallied is a ledger reduced to what was charged, oldest first, and what was paid in all.
+type tallied struct {
 	opened      civil.Date
 	openedOwing bool
 	debts       []debt
@@ -16,10 +16,10 @@ type debt struct {
 	through civil.Date
 }
 
-// reckon reads entries that begin with an opening.
-func reckon(entries []Entry) reckoning {
+// tally reads entries that begin with an opening.
+func tally(entries []Entry) tallied {
 	opening := entries[0]
-	r := reckoning{opened: opening.Through, openedOwing: opening.Amount.IsPositive(), debts: openingDebts(opening)}
+	r := tallied{opened: opening.Through, openedOwing: opening.Amount.IsPositive(), debts: openingDebts(opening)}
 	r.paid = max(-opening.Amount.Cents(), 0)
 
 	reversed := map[int]bool{}

@@ -12,26 +12,26 @@ import (
 // How many reads one server has in hand at once. The total bounds memory. The smaller
 // shares leave room for everyone else when one account or one vendor is slow.
 const (
-	mostReads               = 96
-	mostReadsOfHost         = 32
-	mostReadsOfAccount      = 16
-	mostReadsOfTightAccount = 2 // its vendor limits calls, so more would only wait
-	mostFailingReads        = 16
+	maxReads               = 96
+	maxReadsOfHost         = 32
+	maxReadsOfAccount      = 16
+	maxReadsOfTightAccount = 2 // its vendor limits calls, so more would only wait
+	maxFailingReads        = 16
 )
 
-// gate admits reads, first come first served.
-type gate struct {
+// limiter admits reads, first come first served.
+type limiter struct {
 	all chan struct{}
 
 	mu     sync.Mutex
 	shares map[string]chan struct{}
 }
 
-func newGate(size int) *gate {
-	return &gate{all: make(chan struct{}, size), shares: map[string]chan struct{}{}}
+func newLimiter(size int) *limiter {
+	return &limiter{all: make(chan struct{}, size), shares: map[string]chan struct{}{}}
 }
 
-func (g *gate) share(key string, size int) chan struct{} {
+func (g *limiter) share(key string, size int) chan struct{} {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.shares[key] == nil {
@@ -40,23 +40,23 @@ func (g *gate) share(key string, size int) chan struct{} {
 	return g.shares[key]
 }
 
-// enter waits for room in the narrowest share first, so that a waiter keeps nobody else out.
-func (g *gate) enter(ctx context.Context, l *link) (leave func(), err error) {
+// acquire waits for room in the narrowest share first, so that a waiter keeps nobody else out.
+func (g *limiter) acquire(ctx context.Context, l *link) (release func(), err error) {
 	host := l.settings[pms.BaseURL]
 	if address, err := url.Parse(host); err == nil {
 		host = address.Host
 	}
-	ofAccount := mostReadsOfAccount
+	ofAccount := maxReadsOfAccount
 	if l.connector.Limit != (pms.Limit{}) {
-		ofAccount = mostReadsOfTightAccount
+		ofAccount = maxReadsOfTightAccount
 	}
 	var taken []chan struct{}
-	leave = func() {
+	release = func() {
 		for _, share := range taken {
 			<-share
 		}
 	}
-	for _, share := range []chan struct{}{g.share(l.connector.Account(l.settings)+" "+host, ofAccount), g.share(host, mostReadsOfHost), g.all} {
+	for _, share := range []chan struct{}{g.share(l.connector.Account(l.settings)+" "+host, ofAccount), g.share(host, maxReadsOfHost), g.all} {
 		select {
 		case share <- struct{}{}:
 			taken = append(taken, share)
@@ -66,8 +66,8 @@ func (g *gate) enter(ctx context.Context, l *link) (leave func(), err error) {
 		case <-ctx.Done():
 			err = ctx.Err()
 		}
-		leave()
+		release()
 		return nil, err
 	}
-	return leave, nil
+	return release, nil
 }

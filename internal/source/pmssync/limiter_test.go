@@ -13,16 +13,16 @@ func TestAStuckAccountOrVendorLeavesRoomForOthers(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
-		g, admitted := newGate(mostReads), make(chan func(), 1000)
+		g, admitted := newLimiter(maxReads), make(chan func(), 1000)
 		// arrive sends more reads than the whole gate holds, none of which ends, and returns how many got in.
 		arrive := func(host string, accounts int, limit pms.Limit) int {
 			connector := &pms.Connector{Fields: []pms.Field{{Key: "account"}}, AccountFields: []string{"account"}, Limit: limit}
 			before := len(admitted)
-			for n := range 2 * mostReads {
+			for n := range 2 * maxReads {
 				go func() {
 					l := &link{connector: connector, settings: pms.Settings{pms.BaseURL: "https://" + host, "account": strconv.Itoa(n % accounts)}}
-					if leave, err := g.enter(ctx, l); err == nil {
-						admitted <- leave
+					if release, err := g.acquire(ctx, l); err == nil {
+						admitted <- release
 					}
 				}()
 			}
@@ -45,8 +45,8 @@ func TestAStuckAccountOrVendorLeavesRoomForOthers(t *testing.T) {
 		}
 
 		(<-admitted)()
-		if synctest.Wait(); len(admitted) != mostReads {
-			t.Errorf("%d reads are in hand after one left, want %d", len(admitted), mostReads)
+		if synctest.Wait(); len(admitted) != maxReads {
+			t.Errorf("%d reads are in hand after one left, want %d", len(admitted), maxReads)
 		}
 	})
 }

@@ -6,27 +6,27 @@ import (
 	"hasp/internal/domain"
 )
 
-// Hold is a fetch that waits for a manager. A connection has at most one.
-type Hold struct {
+// HeldSync is a fetch that waits for a manager. A connection has at most one.
+type HeldSync struct {
 	ConnectionID domain.ConnectionID
 	RunID        domain.SyncRunID
 	ObservedAt   time.Time
 	Waiting      []string // the PMS's ids of the units whose changes wait
 }
 
-var heldSyncTable = tableOf("pms_holds", func(h *Hold) row {
+var heldSyncTable = tableOf("pms_holds", func(h *HeldSync) row {
 	return row{
 		{"connection_id", &h.ConnectionID}, {"run_id", &h.RunID}, {"observed_at", &h.ObservedAt}, {"waiting", asJSON(&h.Waiting)},
 	}
 })
 
-// InsertHold keeps a fetch, with what it read.
-func (tx *Tx) InsertHold(h *Hold, snapshot []byte) error {
+// InsertHeldSync keeps a fetch, with what it read.
+func (tx *Tx) InsertHeldSync(h *HeldSync, snapshot []byte) error {
 	return heldSyncTable.insert(tx, h, field{"snapshot", snapshot})
 }
 
-// HoldOf returns a connection's hold, which is zero if it has none.
-func (tx *Tx) HoldOf(connection domain.ConnectionID) (hold Hold, err error) {
+// HeldSync returns a connection's held sync, which is zero if it has none.
+func (tx *Tx) HeldSync(connection domain.ConnectionID) (hold HeldSync, err error) {
 	err = tx.each(heldSyncTable.fields(&hold), func() error { return nil },
 		heldSyncTable.selectAs("h")+` WHERE h.connection_id = $1`, connection)
 	return hold, err
@@ -34,11 +34,11 @@ func (tx *Tx) HoldOf(connection domain.ConnectionID) (hold Hold, err error) {
 
 // HeldSnapshot returns what a connection's held fetch read.
 func (tx *Tx) HeldSnapshot(connection domain.ConnectionID) ([]byte, error) {
-	return one(tx, "held sync", itself[[]byte], `SELECT snapshot FROM pms_holds WHERE connection_id = $1`, connection)
+	return one(tx, "held sync", single[[]byte], `SELECT snapshot FROM pms_holds WHERE connection_id = $1`, connection)
 }
 
-// EndHold drops a connection's hold, if it has one, and gives the held run its last status.
-func (tx *Tx) EndHold(connection domain.ConnectionID, status domain.RunStatus) error {
+// EndHeldSync drops a connection's held sync, if it has one, and gives the held run its last status.
+func (tx *Tx) EndHeldSync(connection domain.ConnectionID, status domain.RunStatus) error {
 	err := tx.exec(`UPDATE pms_sync_runs SET status = $1 WHERE id = (SELECT run_id FROM pms_holds WHERE connection_id = $2)`, status, connection)
 	if err != nil {
 		return err

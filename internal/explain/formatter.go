@@ -14,23 +14,23 @@ const (
 	TimeLayout = DateLayout + ", 3:04 pm MST"
 )
 
-// Voice writes values as one facility's people read them.
-type Voice struct {
+// Formatter writes values as one facility's people read them.
+type Formatter struct {
 	currency money.Currency
 	country  string
 	zone     *time.Location
 }
 
-// At returns the voice of a facility.
-func At(place domain.Place) Voice {
-	return Voice{money.CurrencyOf(place.Country), place.Country, place.Zone}
+// At returns the formatter of a facility.
+func At(place domain.Place) Formatter {
+	return Formatter{money.CurrencyOf(place.Country), place.Country, place.Zone}
 }
 
 // Money writes an amount in the facility's currency.
-func (v Voice) Money(a money.Amount) string { return v.currency.Format(a) }
+func (f Formatter) Money(a money.Amount) string { return f.currency.Format(a) }
 
 // Date writes a date so that no country misreads it.
-func (v Voice) Date(d civil.Date) string { return d.Format(DateLayout) }
+func (f Formatter) Date(d civil.Date) string { return d.Format(DateLayout) }
 
 // Time writes an instant on the facility's clock, and says which zone that is.
-func (v Voice) Time(t time.Time) string { return t.In(v.zone).Format(TimeLayout) }
+func (f Formatter) Time(t time.Time) string { return t.In(f.zone).Format(TimeLayout) }

@@ -16,22 +16,22 @@ import (
 	"hasp/internal/store"
 )
 
-const mostRefusalNotes = 10
+const maxRefusalNotes = 10
 
 // errOvertaken ends a read whose connection was paused, changed or removed while it was fetching.
 var errOvertaken = fault.New(fault.Conflict, "The connection was changed while the PMS was being read.")
 
-// conclude applies what a run read and records the result, in one transaction.
-func (s *Service) conclude(ctx context.Context, r *reading) error {
+// finish applies what a run read and records the result, in one transaction.
+func (s *Service) finish(ctx context.Context, r *reading) error {
 	write := s.db.Write
 	if r.run.Mechanism == domain.MechanismSweep && r.err == nil {
 		write = s.db.WriteBulk
 	}
-	settle := func(tx *store.Tx) error { return s.settle(tx, *r) }
-	err := write(ctx, settle)
+	save := func(tx *store.Tx) error { return s.saveResult(tx, *r) }
+	err := write(ctx, save)
 	if err != nil && r.err == nil && !errors.Is(err, errOvertaken) {
 		r.err = err
-		err = s.db.Write(ctx, settle)
+		err = s.db.Write(ctx, save)
 	}
 	if errors.Is(err, errOvertaken) {
 		r.err, err = err, nil
@@ -39,8 +39,8 @@ func (s *Service) conclude(ctx context.Context, r *reading) error {
 	return err
 }
 
-// settle takes a copy of the reading, so that a transaction that fails leaves no mark on it.
-func (s *Service) settle(tx *store.Tx, r reading) error {
+// saveResult takes a copy of the reading, so that a transaction that fails leaves no mark on it.
+func (s *Service) saveResult(tx *store.Tx, r reading) error {
 	l, err := s.current(tx, &r)
 	if err != nil {
 		return err
@@ -50,7 +50,7 @@ func (s *Service) settle(tx *store.Tx, r reading) error {
 	if r.err != nil {
 		run.Status, run.Error = domain.RunFailed, s.explain(l, r.err)
 		s.noteFailure(tx.Now, l, run, r.err)
-	} else if err := s.take(tx, l, run, r.snapshot); err != nil {
+	} else if err := s.applySnapshot(tx, l, run, r.snapshot); err != nil {
 		return err
 	}
 
@@ -120,10 +120,10 @@ func (s *Service) noteFailure(now time.Time, l *link, run *domain.SyncRun, err e
 	s.log.Warn("a PMS could not be read", "location", l.location.ULID, "pms", l.Connector, "error", run.Error)
 }
 
-// take applies a snapshot, or as much of it as a hold allows.
-func (s *Service) take(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot) error {
+// applySnapshot applies a snapshot, or as much of it as a hold allows.
+func (s *Service) applySnapshot(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapshot) error {
 	if run.Mechanism == domain.MechanismSweep {
-		if err := tx.EndHold(l.ID, domain.RunReplaced); err != nil {
+		if err := tx.EndHeldSync(l.ID, domain.RunReplaced); err != nil {
 			return err
 		}
 		if l.Failures > 0 {
@@ -133,18 +133,18 @@ func (s *Service) take(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.
 	}
 	if l.State == domain.ConnectionDraft {
 		run.Total = len(snapshot.Units)
-		return hold(tx, l, run, snapshot, nil)
+		return holdForReview(tx, l, run, snapshot, nil)
 	}
 
 	batch := l.batchOf(run, snapshot)
-	plan, waiting, err := screen(tx, l, run, snapshot, batch)
+	plan, waiting, err := planOrHold(tx, l, run, snapshot, batch)
 	if err == nil {
 		err = plan.Commit(tx)
 	}
 	if err != nil {
 		return err
 	}
-	tally(run, plan)
+	setCounts(run, plan)
 	run.Total = len(snapshot.Units)
 	if !waiting { // or the next poll would skip what is waiting
 		s.advance(l, run, snapshot)
@@ -160,11 +160,11 @@ func (s *Service) advance(l *link, run *domain.SyncRun, snapshot pms.Snapshot) {
 	}
 }
 
-func tally(run *domain.SyncRun, plan *apply.Plan) {
+func setCounts(run *domain.SyncRun, plan *apply.Plan) {
 	run.RunCounts = plan.Counts()
 	noted := 0
 	for _, result := range plan.Results {
-		if result.Refusal != nil && noted < mostRefusalNotes {
+		if result.Refusal != nil && noted < maxRefusalNotes {
 			run.Notes = append(run.Notes, "Skipped: "+result.Refusal.Message)
 			noted++
 		}

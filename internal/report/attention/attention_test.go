@@ -1,0 +1,41 @@
+package attention_test
+
+import (
+	"slices"
+	"testing"
+
+	"hasp/internal/app/apptest"
+	"hasp/internal/apply"
+	"hasp/internal/base/money"
+	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
+	"hasp/internal/report/attention"
+)
+
+func TestItemsComeByUrgencyAndGoWithTheirCauseOrASnooze(t *testing.T) {
+	i := apptest.Open(t)
+	company := i.Company("Maple Storage")
+	at, admin := i.Location(company, "Maple Road"), permission.CommandLine(company.ID)
+	expect := func(want ...attention.Kind) []attention.Item {
+		t.Helper()
+		list, err := i.Attention.At(t.Context(), admin, at)
+		i.Must(err)
+		if !slices.EqualFunc(list.Open, want, func(item attention.Item, kind attention.Kind) bool { return item.Kind == kind }) {
+			t.Fatalf("got %+v, want %v", list.Open, want)
+		}
+		return list.Open
+	}
+	i.Let(at, "A1", "Ada", "+12025550141", fact.Update{})
+	expect()
+
+	i.Let(at, "A2", "Bo", "", fact.Update{Balance: fact.Set(money.MustParse("84"))})
+	sold := i.Let(at, "A3", "Cy", "+12025550143", fact.Update{Auction: fact.Set(true)})
+	items := expect(attention.PaidInAuction, attention.NoPaidThrough, attention.NoPhone)
+
+	i.Must(i.Attention.Snooze(t.Context(), admin, at.ULID, items[2].Key(), attention.SnoozeLength))
+	i.Apply(at, apply.Batch{Changes: []apply.Change{{Unit: sold.ID, Update: fact.Update{Auction: fact.Set(false)}}}})
+	expect(attention.NoPaidThrough)
+
+	i.Clock.Advance(attention.SnoozeLength)
+	expect(attention.NoPaidThrough, attention.NoPhone)
+}
