@@ -134,6 +134,8 @@ linters:
 
 formatters:
   enable: [gofmt, goimports]
+  exclusions:
+    paths: [_templ\.go$]
   settings:
     goimports:
       local-prefixes: [hasp]

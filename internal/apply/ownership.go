@@ -32,7 +32,7 @@ func (p *planner) checkOwner(u *unitDraft, c *Change) *fault.Error {
 	if c.Listed.Or(!unit.Archived()) == unit.Archived() {
 		written |= fact.KindsOf(fact.Listed)
 	}
-	if written&^p.Location.Sources.EditableFacts(unit.Source.Type) != 0 {
+	if written&^p.Location.EditableFacts(unit.Source.Type) != 0 {
 		return ownedElsewhere("Unit "+unit.Name, unit.Source.Type)
 	}
 	return nil

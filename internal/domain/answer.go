@@ -97,7 +97,7 @@ var decidingFacts = map[access.Outcome]fact.Kind{
 
 // Owner returns who keeps the fact that decides an outcome. That is staff where the unit's PMS cannot give it.
 func (h Household) Owner(unit *Unit, o access.Outcome) SourceType {
-	if kind, ok := decidingFacts[o]; ok && h.Location.Sources.EditableFacts(unit.Source.Type).Has(kind) {
+	if kind, ok := decidingFacts[o]; ok && h.Location.EditableFacts(unit.Source.Type).Has(kind) {
 		return Standalone
 	}
 	return unit.Source.Type

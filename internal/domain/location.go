@@ -80,8 +80,8 @@ type Placed[T any] struct {
 	Location Location
 }
 
-// The records that the API gives with their location.
-type (
-	PlacedUnit   = Placed[ListedUnit]
-	PlacedTenant = Placed[Tenant]
-)
+// PlacedUnit is a unit with its location.
+type PlacedUnit = Placed[ListedUnit]
+
+// PlacedTenant is a tenant with their location.
+type PlacedTenant = Placed[Tenant]

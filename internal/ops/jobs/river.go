@@ -16,11 +16,8 @@ import (
 	"hasp/internal/store"
 )
 
-// driver is River's way into either database.
-type driver = riverdriver.Driver[*sql.Tx]
-
 // Driver returns River's driver for a database.
-func Driver(db *store.DB) driver {
+func Driver(db *store.DB) riverdriver.Driver[*sql.Tx] {
 	if db.Shared() {
 		return riverdatabasesql.New(db.Writer())
 	}
@@ -28,7 +25,7 @@ func Driver(db *store.DB) driver {
 }
 
 // listeningDriver is the driver of a server that works jobs. On PostgreSQL it hears of other servers' jobs at once.
-func listeningDriver(ctx context.Context, db *store.DB, server string) (_ driver, done func(), err error) {
+func listeningDriver(ctx context.Context, db *store.DB, server string) (_ riverdriver.Driver[*sql.Tx], done func(), err error) {
 	if !db.Shared() {
 		return Driver(db), func() {}, nil
 	}
@@ -50,7 +47,7 @@ func enqueuerOf(db *store.DB) (store.Enqueuer, error) {
 
 // Complete ends the job in hand with a transaction, so that a unique one can be added again at once.
 func Complete[T river.JobArgs](ctx context.Context, tx *store.Tx, job *river.Job[T]) error {
-	_, err := river.JobCompleteTx[driver](context.WithoutCancel(ctx), tx.SQL(), job)
+	_, err := river.JobCompleteTx[riverdriver.Driver[*sql.Tx]](context.WithoutCancel(ctx), tx.SQL(), job)
 	return err
 }
 

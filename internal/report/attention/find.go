@@ -62,7 +62,7 @@ func findUnits(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 				items = append(items, Item{Kind: kind, Unit: u, FixedHere: fixedHere})
 			}
 		}
-		byHand := at.Sources.EditableFacts(u.Source.Type)
+		byHand := at.EditableFacts(u.Source.Type)
 		// Where the PMS gives no balance, a zero says nothing.
 		paidUp := !u.Balance.IsPositive() && (u.Source.Type != domain.Pull || at.PullFacts.Has(fact.Balance))
 		note(paidUp && u.Auction, PaidInAuction, byHand.Has(fact.Auction))

@@ -58,7 +58,7 @@ func loadDetail(tx *store.Tx, scope domain.Scope, ulid string) (d *Detail, err e
 	if d.Answer, err = d.Household.Answer(tx.Account, tx.Now); err != nil {
 		return nil, err
 	}
-	d.EditableFacts = d.Household.Location.Sources.EditableFacts(d.Source.Type)
+	d.EditableFacts = d.Household.Location.EditableFacts(d.Source.Type)
 	d.Trace, d.Forecast = d.Household.Trace(tx.Now), d.Household.Forecast(tx.Now)
 	if d.Overridden() {
 		d.Without = d.Household.WithoutOverride(tx.Now)

@@ -149,7 +149,7 @@ func (l *line) owned() bool { return l.unit != nil && l.unit.Source.Type != doma
 
 // dropOwnedFacts drops the facts that the unit's source owns, and reports that it did.
 func (b *builder) dropOwnedFacts(l *line) {
-	kept := b.Location.Sources.EditableFacts(l.unit.Source.Type)
+	kept := b.Location.EditableFacts(l.unit.Source.Type)
 	sitting := b.sitting(l)
 	if l.unit.Archived() || l.Facts.Occupied.Or(l.unit.Occupied) != l.unit.Occupied || sitting != nil && !l.Tenant.IsZero() && likeness(l.Tenant, sitting) == stranger {
 		kept = 0 // the row is about another tenancy

@@ -92,7 +92,7 @@ func (w *workbook) readSheet(table *Table) error {
 	}
 	var cells []Cell
 	for i := 0; i < len(values) && err == nil; i++ {
-		row := append(values[i].values, "") // a value that cannot be found is streamed as none
+		row := slices.Concat(values[i].values, []string{""}) // a value that cannot be found is streamed as none
 		cells = slices.Grow(cells[:0], len(row))[:len(row)]
 		for column := 0; column < len(row) && err == nil; column++ {
 			cells[column], err = w.cell(table.Name, ColumnName(column)+strconv.Itoa(values[i].number), row[column])
