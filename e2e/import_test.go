@@ -14,6 +14,7 @@ import (
 	"hasp/e2e/harness"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
+	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/sheet"
 	"hasp/internal/store"
 )
@@ -204,9 +205,12 @@ func TestALongImportShowsProgress(t *testing.T) {
 }
 
 func TestImportInABrowser(t *testing.T) {
-	o := openOffice(t)
-	b := o.Browser()
-	o.load(mayRoll, 4)
+	o := idleOffice(t)
+	b, operator := o.Browser(), permission.CommandLine(o.company.ID)
+	at, err := o.site.Locations.FindLocation(t.Context(), operator.Scope, "")
+	o.site.Must(err)
+	_, err = o.site.Imports.Import(t.Context(), operator, importer.Request{Location: at, Content: []byte(mayRoll)}, importer.Confirmation{})
+	o.site.Must(err)
 	path := filepath.Join(t.TempDir(), "June rent roll.csv")
 	o.site.Must(os.WriteFile(path, []byte(juneRoll), 0o600))
 
@@ -216,8 +220,7 @@ func TestImportInABrowser(t *testing.T) {
 	b.Set("column_5", "balance_due").Set("column_6", "balance_due").Set("column_8", "status").Press("Preview the import")
 	b.See("Status words").Inspect("import-columns").Set("status:On hold", "lockout").Press("Preview the import")
 	b.See("will lose access").Click(`.tabs a[href*="changed"]`).See("$115.00").Inspect("import-preview")
-	release := o.holdWrites()
-	b.Click("[name=replace_tenants]").Press("Import 6 units").See("Step 2 of 3")
-	release()
+	b.Click("[name=replace_tenants]").Press("Import 6 units").See("Step 1 of 3")
+	o.site.StartWorkers()
 	b.See("Imported 6 units").Inspect("import-done")
 }
