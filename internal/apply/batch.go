@@ -30,6 +30,9 @@ type Batch struct {
 
 	// Roster says that Changes is all that a PMS has. Its other units are archived.
 	Roster bool
+	// Asked says that a manager saw a preview. A tenant of whom the rule is unsure, and for whom
+	// there is no SamePerson, is then someone else. Without it they are kept in doubt.
+	Asked bool
 	// DecideAll decides the whole location again, as after a change to its gates.
 	DecideAll bool
 
@@ -61,6 +64,9 @@ type Change struct {
 
 	fact.Update
 	Tenant fact.Value[Tenant] // cleared on an occupied unit, it loses the link (step 4b)
+	// SamePerson is a manager's word on whether a source's Tenant is the sitting tenant, and overrules
+	// the rule. From staff, with no Tenant, it settles the unit's Doubt.
+	SamePerson fact.Value[bool]
 	// OnlyFor drops the tenancy's facts unless the unit still has this tenancy.
 	OnlyFor Tenancy
 

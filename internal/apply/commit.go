@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"slices"
+
 	"hasp/internal/domain"
 	"hasp/internal/store"
 )
@@ -51,7 +53,7 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 		}
 	}
 	created := map[domain.TenantID]domain.Tenant{}
-	for _, t := range p.tenants {
+	for _, t := range slices.Concat(p.tenants, p.reconfirmed) {
 		draftID, write := t.ID, tx.UpdateTenant
 		if draftID < 0 {
 			write = tx.InsertTenant
@@ -65,6 +67,9 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 		if u.After.TenantID < 0 {
 			u.TenantAfter = created[u.After.TenantID]
 			u.After.TenantID = u.TenantAfter.ID
+		}
+		if u.After.Doubt.Former < 0 {
+			u.After.Doubt.Former = created[u.After.Doubt.Former].ID
 		}
 		if u.After.LapsedTenantID < 0 {
 			u.After.LapsedTenantID = created[u.After.LapsedTenantID].ID

@@ -51,6 +51,8 @@ func (p *planner) collect() {
 	for _, t := range p.allTenants {
 		if t.changed() {
 			p.tenants = append(p.tenants, t)
+		} else if t.Tenant != t.before {
+			p.reconfirmed = append(p.reconfirmed, t)
 		}
 		if t.changed() && t.before.ID != 0 {
 			p.Tenants = append(p.Tenants, t.Tenant)
@@ -104,7 +106,7 @@ func (p *planner) writeInListOrder() {
 
 // rewritesRow is also true when only the next change moved, which is not history.
 func (u *unitDraft) rewritesRow() bool {
-	return u.Changed || !u.After.Decision.Equal(u.Before.Decision) || !u.After.Outlook.Equal(u.Before.Outlook)
+	return u.Changed || u.After.Doubt != u.Before.Doubt || !u.After.Decision.Equal(u.Before.Decision) || !u.After.Outlook.Equal(u.Before.Outlook)
 }
 
 // Outdated returns the units whose stored decision, outlook or hardware flag is not what the plan found.

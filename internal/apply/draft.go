@@ -16,6 +16,7 @@ type Plan struct {
 	changed        []*unitDraft // those of Units
 	writes         []*unitDraft // changed, and those with only a new time to store
 	tenants        []*tenantDraft
+	reconfirmed    []*tenantDraft // with only a new time to store
 }
 
 // unitDraft is a unit as the batch has left it so far.

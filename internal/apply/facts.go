@@ -40,7 +40,7 @@ func (n *update) applyIdentity(c *Change) {
 }
 
 func (n *update) applyFacts(c *Change) {
-	n.applyOccupancy(c)
+	n.applyTenant(c)
 	unit := &n.unit.After
 	if !n.byStaff() {
 		take(n, fact.Ledger, c.LedgerID, &unit.LedgerID)
@@ -53,6 +53,7 @@ func (n *update) applyFacts(c *Change) {
 	take(n, fact.Auction, c.Auction, &unit.Auction)
 	take(n, fact.Unrentable, c.Unrentable, &unit.Unrentable)
 	take(n, fact.Status, c.Status, &unit.Status)
+	n.narrowDoubt(c)
 	n.dropped &= c.Mentions() | domain.AlwaysSwept
 }
 

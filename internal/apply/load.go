@@ -23,6 +23,7 @@ type rows struct {
 	units        []domain.Unit
 	observations []store.Observations
 	tenants      []domain.Tenant
+	sharers      []domain.Tenant // others with one of their phones or emails, whose units are not read
 	locks        []domain.Lock
 	ledgers      map[domain.UnitID][]rent.Entry
 }
@@ -109,6 +110,7 @@ func (l *lookup) loadMentioned(b *Batch) error {
 			l.addTenants(l.tx.TenantsWithExternalID(here, id))
 		}
 	}
+	l.loadSharers(b)
 	return l.err
 }
 
@@ -152,6 +154,7 @@ func (l *lookup) addUnits(units []domain.Unit, err error) {
 		}
 		l.tenant(u.TenantID)
 		l.tenant(u.LapsedTenantID)
+		l.tenant(u.Doubt.Former)
 	}
 }
 

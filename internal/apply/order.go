@@ -34,6 +34,9 @@ type update struct {
 	unit      *unitDraft
 	dropped   fact.Kinds
 	scheduled bool // its day has come, so it happens now, whenever the batch was observed
+
+	namesHolder bool         // the change is about the sitting tenant
+	displaced   *tenantDraft // or else, who that was
 }
 
 // accept reports whether a mentioned fact should be believed, and if so notes its time.

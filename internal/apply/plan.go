@@ -7,6 +7,7 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/person"
 )
 
 // planner works a batch through drafts of the rows. It touches no database and no clock.
@@ -24,6 +25,8 @@ type planner struct {
 	tenantByID   map[domain.TenantID]*tenantDraft
 	tenantByKey  map[externalKey]*tenantDraft
 	tenantGroups map[string]*tenantDraft
+	sharers      []domain.Tenant
+	census       *person.Census // taken when first needed
 	locks        map[domain.LockID]domain.Lock
 }
 
@@ -74,6 +77,7 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 		tenantByID:   make(map[domain.TenantID]*tenantDraft, len(current.tenants)),
 		tenantByKey:  make(map[externalKey]*tenantDraft, len(current.tenants)),
 		tenantGroups: map[string]*tenantDraft{},
+		sharers:      current.sharers,
 		locks:        make(map[domain.LockID]domain.Lock, len(current.locks)),
 	}
 	// A source whose clock runs fast must not outrank the updates that follow it.

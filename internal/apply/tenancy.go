@@ -1,7 +1,6 @@
 package apply
 
 import (
-	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 )
@@ -25,7 +24,7 @@ func (n *update) applyOccupancy(c *Change) {
 	occupied := c.Occupied.Or(unit.Occupied)
 	held := n.holder(unit) != nil || unit.PMSTenantID != ""
 	vacated := !c.Occupied.Or(true) || !occupied && namesTenant && tenant.isNobody()
-	newcomer := !vacated && !tenant.isNobody() && !n.isHolder(unit, tenant)
+	newcomer := !vacated && !tenant.isNobody() && !n.namesHolder
 	ends := vacated && (unit.Occupied || held) || newcomer
 	begins := occupied && !unit.Occupied
 
@@ -68,6 +67,7 @@ func (n *update) endTenancy() {
 	}
 	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = 0, 0, ""
 	unit.Billing, n.unit.Ledger, n.unit.Entered = domain.Billing{}, nil, nil
+	unit.Doubt = domain.Doubt{}
 	reset(n, fact.Ledger, &unit.LedgerID)
 	reset(n, fact.MoveIn, &unit.MoveIn)
 	reset(n, fact.Balance, &unit.Balance)
@@ -95,64 +95,4 @@ func (p *planner) holder(unit *domain.Unit) *tenantDraft {
 		return p.tenantByID[unit.TenantID]
 	}
 	return p.tenantByID[unit.LapsedTenantID]
-}
-
-// isHolder reports whether a change names the person whose tenancy it already is.
-func (p *planner) isHolder(unit *domain.Unit, named Tenant) bool {
-	holder, record := p.holder(unit), p.onFile(named)
-	id := named.ExternalID
-	if record != nil && record.Source == p.batch.Source.Type {
-		id = record.ExternalID
-	}
-	switch {
-	case holder != nil && holder == record:
-		return true
-	case unit.PMSTenantID != "" && unit.PMSTenantID != id:
-		return false
-	case holder == nil:
-		return unit.Occupied // we are learning who has been there all along
-	case p.byStaff() || named.ExternalID == "":
-		return false
-	case holder.before.Source == p.batch.Source.Type && unit.LapsedTenantID != 0:
-		return false // this source knew them by another id
-	}
-
-	// A new source has its own id for the sitting tenant.
-	var described domain.Person
-	if record != nil {
-		described = record.Person
-	}
-	return !isSomeoneElse(holder.Person, withDetails(described, named.Details))
-}
-
-// isSomeoneElse reports whether the names differ and no shared phone says otherwise.
-func isSomeoneElse(a, b domain.Person) bool {
-	namesDiffer := a.FullName() != "" && b.FullName() != "" && !text.SameName(a.FullName(), b.FullName())
-	return namesDiffer && (a.Phone == "" || a.Phone != b.Phone)
-}
-
-// link ties a unit to its tenant's record, or keeps note of whose it is while it has none.
-func (p *planner) link(unit *domain.Unit, named Tenant) {
-	holder := p.holder(unit)
-	if named.isNobody() || named.Unlisted {
-		unit.TenantID, unit.PMSTenantID = 0, named.ExternalID
-		if holder != nil {
-			unit.LapsedTenantID = holder.ID
-		}
-		return
-	}
-
-	record := p.onFile(named)
-	switch {
-	case record != nil:
-	case holder != nil && holder.Source == domain.Standalone && !p.byStaff():
-		record = holder // the same person, so the record stays and takes the new id
-		p.setTenantKey(record, p.batch.Source.Type, named.ExternalID)
-	default:
-		record = p.createTenant(named, holder)
-	}
-	if p.mayEdit(record) {
-		p.correct(record, named.Details)
-	}
-	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = record.ID, 0, record.idFor(unit)
 }

@@ -6,6 +6,7 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/person"
 )
 
 // tenantDraft is a tenant's record as the batch has left it so far.
@@ -14,7 +15,12 @@ type tenantDraft struct {
 	before domain.Tenant // zero for a new record
 }
 
-func (t *tenantDraft) changed() bool { return t.Tenant != t.before }
+// changed is false for a record whose details were only heard again.
+func (t *tenantDraft) changed() bool {
+	now := t.Tenant
+	now.ObservedAt = t.before.ObservedAt
+	return now != t.before
+}
 
 // idFor returns what a unit's own source calls this tenant, if anything.
 func (t *tenantDraft) idFor(unit *domain.Unit) string {
@@ -70,11 +76,19 @@ func (p *planner) mayEdit(t *tenantDraft) bool {
 	return t.Source == domain.Standalone || t.Source == p.batch.Source.Type
 }
 
-// correct writes a tenant's details, unless a newer update changed them.
+// correct writes a tenant's details, unless a newer update changed or confirmed them.
 func (p *planner) correct(t *tenantDraft, details fact.Details) {
-	stale := !p.batch.ObservedAt.IsZero() && p.observedAt.Before(t.ObservedAt)
-	if person := withDetails(t.Person, details); person != t.Person && !stale {
-		t.Person, t.ObservedAt = person, p.observedAt
+	if !p.batch.ObservedAt.IsZero() && p.observedAt.Before(t.ObservedAt) {
+		return
+	}
+	corrected := withDetails(t.Person, details)
+	if corrected != t.Person {
+		corrected = person.WithoutStandIns(corrected)
+	}
+	// Only a PMS's news comes out of order, and a sweep's time is kept once for the location.
+	confirms := p.batch.Source.Type == domain.Pull && !p.batch.Roster && (details.Phone.Mentioned() || details.Email.Mentioned())
+	if corrected != t.Person || confirms {
+		t.Person, t.ObservedAt = corrected, p.observedAt
 	}
 }
 
@@ -120,6 +134,11 @@ func (p *planner) merge(duplicate, kept *tenantDraft) error {
 	if kept == duplicate {
 		return fault.New(fault.Invalid, "Choose two different records to merge.")
 	}
+	p.fold(duplicate, kept)
+	return nil
+}
+
+func (p *planner) fold(duplicate, kept *tenantDraft) {
 	if p.mayEdit(kept) {
 		kept.Phone, kept.Email = cmp.Or(kept.Phone, duplicate.Phone), cmp.Or(kept.Email, duplicate.Email)
 	}
@@ -130,7 +149,7 @@ func (p *planner) merge(duplicate, kept *tenantDraft) error {
 	}
 	duplicate.MergedInto = kept.ID
 	p.moveUnits(duplicate, kept)
-	return nil
+	p.moveDoubts(duplicate, kept)
 }
 
 func (p *planner) moveUnits(from, to *tenantDraft) {

@@ -17,6 +17,10 @@ type UnitChange struct {
 	Adopted  bool // a source took it over
 	Turnover bool // a tenancy ended or began
 
+	// What the rule made of the tenant who was named, whatever a manager then answered.
+	Unsure  bool // they may or may not be the sitting tenant
+	Renamed bool // they are, under another name
+
 	Entered []LedgerEntry // its new ledger entries
 	Ledger  []rent.Entry  // from the latest opening on; whole only if the change was about money
 }

@@ -22,6 +22,7 @@ type Unit struct {
 	UnitState
 	Decision       access.Decision
 	Outlook        Outlook
+	Doubt          Doubt
 	EvaluatedAt    time.Time
 	Version        int64 // the number of its latest history entry
 	LastAccessedAt time.Time

@@ -56,8 +56,9 @@ func (f AccessLogFilter) conditions(scope domain.Scope) *conditions {
 	}
 	ifSet(c, "a.unit_id = ?", f.Unit)
 	if f.Tenant != 0 {
-		c.add(`a.tenant_id IN (SELECT m.id FROM tenants t JOIN tenants m ON m.location_id = t.location_id
-			WHERE t.id = ? AND (m.id = t.id OR m.merged_into = t.id))`, f.Tenant)
+		c.add(`a.tenant_id IN (WITH RECURSIVE records (id) AS (
+			SELECT id FROM tenants WHERE id = ?
+			UNION SELECT t.id FROM tenants t JOIN records r ON t.merged_into = r.id) SELECT id FROM records)`, f.Tenant)
 	}
 	if f.Before != 0 {
 		c.add("(a.happened_at, a.id) < ((SELECT happened_at FROM access_logs WHERE id = ?), ?)", f.Before, f.Before)

@@ -62,6 +62,13 @@ func (tx *Tx) TenantsWithExternalID(scope domain.Scope, externalID string) ([]do
 	return list(tx, tenantTable.fields, selectTenants+c.where(), c.args...)
 }
 
+// TenantsReachedAt returns a location's tenants who have either a phone or an email. A blank one matches nobody.
+func (tx *Tx) TenantsReachedAt(location domain.LocationID, phone, email string) ([]domain.Tenant, error) {
+	return list(tx, tenantTable.fields, selectTenants+` WHERE t.merged_into IS NULL AND t.id IN (
+		SELECT id FROM tenants WHERE location_id = $1 AND phone = $2 AND phone > ''
+		UNION SELECT id FROM tenants WHERE location_id = $1 AND email = $3 AND email > '')`, location, phone, email)
+}
+
 // TenantsAt returns every tenant record of a location, merged ones included.
 func (tx *Tx) TenantsAt(location domain.LocationID) ([]domain.Tenant, error) {
 	return list(tx, tenantTable.fields, selectTenants+` WHERE t.location_id = $1`, location)
