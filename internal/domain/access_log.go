@@ -26,4 +26,6 @@ type AccessLog struct {
 	Place    Place
 	UnitULID string
 	UnitName string
+
+	TenantExternalID string // derived: what their source calls the tenant now
 }

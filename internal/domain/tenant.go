@@ -31,6 +31,7 @@ type Tenant struct {
 	MergedInto ID[Tenant] // set on a duplicate, which then holds no units
 	ObservedAt time.Time  // when the update that last changed the details was observed
 	CreatedAt  time.Time
+	UpdatedAt  time.Time // zero until the record is changed
 }
 
 // HasCompanyWideID reports whether the same id at another location means the same person. Only a partner's does.

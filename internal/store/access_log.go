@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"hasp/internal/domain"
@@ -19,6 +20,7 @@ var accessLogTable = tableOf("access_logs", func(a *domain.AccessLog) row {
 func accessLogFields(a *domain.AccessLog) []any {
 	return slices.Concat(accessLogTable.fields(a), []any{
 		&a.Place.ULID, &a.Place.Name, &a.Place.Country, timezone{&a.Place.Zone}, optional(&a.UnitULID), optional(&a.UnitName),
+		optional(&a.TenantExternalID),
 	})
 }
 
@@ -39,6 +41,7 @@ type AccessLogFilter struct {
 	Unit        domain.UnitID
 	Tenant      domain.TenantID // with the records that were merged into it
 	Keys        []string
+	Performer   string             // any part of the name
 	From, Until time.Time          // Until is not included
 	Before      domain.AccessLogID // only those that are listed after this one
 }
@@ -66,6 +69,10 @@ func (f AccessLogFilter) conditions(scope domain.Scope) *conditions {
 	if f.Keys != nil {
 		oneOf(c, "a.log_key", f.Keys)
 	}
+	if f.Performer != "" {
+		literal := strings.NewReplacer("!", "!!", "%", "!%", "_", "!_").Replace(f.Performer)
+		c.add("LOWER(a.performer_name) LIKE LOWER(?) ESCAPE '!'", "%"+literal+"%")
+	}
 	if !f.From.IsZero() {
 		c.add("a.happened_at >= ?", f.From)
 	}
@@ -80,8 +87,9 @@ func (tx *Tx) AccessLogs(scope domain.Scope, filter AccessLogFilter, page domain
 	const newestFirst = ` ORDER BY a.happened_at DESC, a.id DESC`
 	c := filter.conditions(scope)
 	ids := `SELECT a.id FROM access_logs a` + c.where() + newestFirst + c.limit(page)
-	return list(tx, accessLogFields, `SELECT `+accessLogTable.of("a")+`, l.ulid, l.name, l.country, l.timezone, u.ulid, u.name
+	return list(tx, accessLogFields, `SELECT `+accessLogTable.of("a")+`, l.ulid, l.name, l.country, l.timezone, u.ulid, u.name, COALESCE(m.external_id, t.external_id)
 		FROM access_logs a JOIN locations l ON l.id = a.location_id LEFT JOIN units u ON u.id = a.unit_id
+		LEFT JOIN tenants t ON t.id = a.tenant_id LEFT JOIN tenants m ON m.id = t.merged_into
 		WHERE a.id IN (`+ids+`)`+newestFirst, c.args...)
 }
 

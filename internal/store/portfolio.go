@@ -15,6 +15,7 @@ type KnownUnit struct {
 	Source     domain.SourceType
 	ExternalID string
 	Tenant     string // the source's id for its tenant
+	TenantID   domain.TenantID
 }
 
 // UnitsKnownAs returns a company's units that have any of those ids: a partner's, and a PMS's unless archived.
@@ -22,9 +23,9 @@ func (tx *Tx) UnitsKnownAs(company domain.CompanyID, externalIDs []string) ([]Kn
 	c := new(conditions).add("company_id = ?", company).add("(source_type = ? OR archived_at IS NULL)", string(domain.Push))
 	oneOf(c, "crm_unit_id", externalIDs)
 	fields := func(u *KnownUnit) []any {
-		return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID, optional(&u.Tenant)}
+		return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID, optional(&u.Tenant), &u.TenantID}
 	}
-	return list(tx, fields, `SELECT id, location_id, source_type, crm_unit_id, pms_tenant_id FROM units`+c.where(), c.args...)
+	return list(tx, fields, `SELECT id, location_id, source_type, crm_unit_id, pms_tenant_id, tenant_id FROM units`+c.where(), c.args...)
 }
 
 // PartnerTenants returns the records in scope that a partner knows by any of those ids.
@@ -80,13 +81,36 @@ func (tx *Tx) unitsByLocation(scope domain.Scope, filter domain.UnitFilter) ([]l
 			c.where()+` GROUP BY l.id ORDER BY l.id`, c.args...)
 }
 
+// PlacedPartnerTenants is PartnerTenants with each record's location.
+func (tx *Tx) PlacedPartnerTenants(scope domain.Scope, externalIDs []string) ([]domain.PlacedTenant, error) {
+	tenants, err := tx.PartnerTenants(scope, externalIDs...)
+	if err != nil {
+		return nil, err
+	}
+	return place(tx, tenants, func(t *domain.Tenant) domain.LocationID { return t.LocationID })
+}
+
+// TenantsWithPhone returns a location's records that have that phone, oldest first, without merged ones.
+func (tx *Tx) TenantsWithPhone(location domain.LocationID, phone string) ([]domain.Tenant, error) {
+	return list(tx, tenantTable.fields, selectTenants+` WHERE t.location_id = $1 AND t.phone = $2 AND t.merged_into IS NULL ORDER BY t.id`, location, phone)
+}
+
+// TenantFilter narrows a list of tenants. Its zero fields do not.
+type TenantFilter struct {
+	ExternalID  string
+	PhoneDigits string // any part of the number
+}
+
 // PortfolioTenants returns a page of the tenants in scope, oldest first within each location, and how many there are in all.
-// A location or external id narrows it. Merged records are left out.
-func (tx *Tx) PortfolioTenants(scope domain.Scope, location domain.LocationID, externalID string, page domain.Page) ([]domain.PlacedTenant, int, error) {
+// A location or filter narrows it. Merged records are left out.
+func (tx *Tx) PortfolioTenants(scope domain.Scope, location domain.LocationID, filter TenantFilter, page domain.Page) ([]domain.PlacedTenant, int, error) {
 	c, order := within(scope, "t.company_id", "t.location_id"), ` ORDER BY t.location_id, t.id`
 	ifSet(c, "t.location_id = ?", location)
-	if externalID != "" {
-		c.add("t.external_id = ?", externalID) // a merged record has none
+	if filter.PhoneDigits != "" {
+		c.add("t.phone LIKE ?", "%"+filter.PhoneDigits+"%")
+	}
+	if filter.ExternalID != "" {
+		c.add("t.external_id = ?", filter.ExternalID) // a merged record has none
 	} else {
 		c.add("t.merged_into IS NULL")
 	}

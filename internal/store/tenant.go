@@ -13,6 +13,7 @@ var tenantTable = tableOf("tenants", func(t *domain.Tenant) row {
 		{"id", &t.ID}, {"ulid", &t.ULID}, {"company_id", &t.CompanyID}, {"location_id", &t.LocationID}, {"source_type", &t.Source},
 		{"external_id", optional(&t.ExternalID)}, {"first_name", &t.FirstName}, {"last_name", &t.LastName}, {"phone", &t.Phone},
 		{"email", &t.Email}, {"merged_into", &t.MergedInto}, {"observed_at", &t.ObservedAt}, {"created_at", &t.CreatedAt},
+		{"updated_at", &t.UpdatedAt},
 	}
 })
 
@@ -42,6 +43,7 @@ func (w FactWriter) UpdateTenant(t *domain.Tenant) error {
 	if err := w.indexTenant(t, tenantTerms(&stored)); err != nil {
 		return err
 	}
+	t.UpdatedAt = w.Now
 	return update(w.Tx, "tenants", t.ID, append(tenantTable.row(t).without("id", "ulid", "company_id", "location_id"), tenantKeys(t)...))
 }
 

@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/base64"
 	"encoding/json"
+	"slices"
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/deliver/keys"
@@ -12,6 +13,9 @@ import (
 )
 
 const envelopePurpose = "key envelope" // published: apps derive the same key from it
+
+// serverExpiry tells an app to drop a kept key at its access_expires_at.
+const serverExpiry = "server_expiry"
 
 type accessData struct {
 	Timezone    string           `json:"timezone"`
@@ -34,6 +38,7 @@ type accessUnit struct {
 	EvaluatedAt       *string      `json:"evaluated_at"`
 	OfflineAccessMode string       `json:"offline_access_mode"`
 	AccessExpiresAt   *string      `json:"access_expires_at"`
+	AccessHours       *hoursData   `json:"access_hours"`
 	Bundles           []bundleData `json:"bundles"`
 }
 
@@ -41,6 +46,7 @@ type bundleData struct {
 	ID          string   `json:"id"`
 	DisplayName string   `json:"display_name"`
 	Lock        lockData `json:"lock"`
+	ClosedAt    *string  `json:"closed_at"` // always null: Hasp does not hear from locks
 }
 
 type lockData struct {
@@ -54,8 +60,12 @@ type entryPointData struct {
 	lockData
 	Type domain.EntryPointType `json:"type"`
 	site
-	AccessExpiresAt *string    `json:"access_expires_at"`
-	Zones           []zoneData `json:"zones"`
+	outcomeData                   // always null: only units have a state
+	OfflineAccessMode  string     `json:"offline_access_mode"`
+	AccessExpiresAt    *string    `json:"access_expires_at"`
+	AccessHours        *hoursData `json:"access_hours"`
+	IsRemotelyOpenable bool       `json:"is_remotely_openable"`
+	Zones              []zoneData `json:"zones"`
 }
 
 type zoneData struct {
@@ -67,13 +77,17 @@ type zoneData struct {
 }
 
 func (a *api) fetchKeys(c *call) (reply, error) {
-	only, err := c.query().location()
+	q := c.query()
+	only, err := q.location()
 	if err != nil && c.bearer.Kind == apitoken.Staff { // a tenant's keys take no filter
 		return reply{}, err
 	}
 	rings, err := keys.Of(c.Context(), a.DB, c.bearer, only)
 	if err != nil {
 		return reply{}, err
+	}
+	if q.hopeless {
+		rings = nil
 	}
 	data, slots := accessDataOf(rings)
 	for _, slot := range slots {
@@ -87,6 +101,7 @@ func (a *api) fetchKeys(c *call) (reply, error) {
 	// Every envelope has a fresh nonce, so the tag is taken while the keys are still in the clear.
 	content, err := json.Marshal(data)
 	r := ok("Access listed.", data)
+	r.Meta.Warnings = q.warnings
 	r.etag = etagOf(c.token + string(content))
 	box := crypt.TokenBox(c.token, envelopePurpose)
 	for _, slot := range slots {
@@ -116,10 +131,13 @@ func accessDataOf(rings []keyring.Ring) (accessData, []keySlot) {
 		for _, u := range ring.Units {
 			unit := accessUnit{
 				UnitID: u.Unit.ULID, UnitName: u.Unit.Name, site: here, outcomeData: outcomeOf(u.Unit.Decision.Outcome),
-				EvaluatedAt: instant(u.Unit.EvaluatedAt), OfflineAccessMode: "server_expiry", AccessExpiresAt: instant(u.ExpiresAt), Bundles: []bundleData{},
+				EvaluatedAt: instant(u.Unit.EvaluatedAt), OfflineAccessMode: serverExpiry, AccessExpiresAt: instant(u.ExpiresAt), Bundles: []bundleData{},
+			}
+			if at := slices.IndexFunc(ring.Zones, func(z domain.Zone) bool { return z.ID == u.Unit.ZoneID }); at >= 0 {
+				unit.AccessHours = hoursOf(ring.Zones[at])
 			}
 			if lock := u.Lock; u.Held() {
-				unit.Bundles = []bundleData{{lock.ULID, u.Unit.Name, lockData{lock.ULID, lock.Name, lock.Serial, slotFor(lock)}}}
+				unit.Bundles = []bundleData{{ID: lock.ULID, DisplayName: u.Unit.Name, Lock: lockData{lock.ULID, lock.Name, lock.Serial, slotFor(lock)}}}
 			}
 			data.Units = append(data.Units, unit)
 		}
@@ -130,6 +148,7 @@ func accessDataOf(rings []keyring.Ring) (accessData, []keySlot) {
 			point := entryPointData{
 				lockData: lockData{gate.EntryPoint.ULID, gate.EntryPoint.Name, gate.Lock.Serial, slotFor(gate.Lock)},
 				Type:     gate.EntryPoint.Type, site: here, AccessExpiresAt: instant(gate.ExpiresAt), Zones: []zoneData{},
+				OfflineAccessMode: serverExpiry, AccessHours: hoursOf(gate.Zones...),
 			}
 			for _, z := range gate.Zones {
 				point.Zones = append(point.Zones, zoneData{z.ULID, z.Name, z.Name, orNull(z.AccessStart), orNull(z.AccessEnd)})

@@ -2,6 +2,7 @@ package api
 
 import (
 	"net/http"
+	"slices"
 	"strings"
 
 	"hasp/internal/base/civil"
@@ -10,6 +11,8 @@ import (
 	"hasp/internal/report/portfolio"
 	"hasp/internal/source/openings"
 )
+
+const maxReasonLength = 1000
 
 type accessLogData struct {
 	ID            string  `json:"id"`
@@ -24,6 +27,11 @@ type accessLogData struct {
 	PerformerName string  `json:"performer_name"`
 	Reason        *string `json:"reason"`
 	HappenedAt    *string `json:"happened_at"`
+
+	CreatedAt        *string `json:"created_at"`
+	EffectiveAt      *string `json:"effective_at"`
+	LocationName     string  `json:"location_name"`
+	ExternalTenantID *string `json:"external_tenant_id"`
 }
 
 func accessLogDataOf(log domain.AccessLog) accessLogData {
@@ -34,6 +42,7 @@ func accessLogDataOf(log domain.AccessLog) accessLogData {
 	return accessLogData{
 		log.ULID, log.Key, orNull(log.UnitULID), orNull(log.UnitName), log.HardwareULID, log.HardwareName, log.Place.ULID,
 		performer, log.PerformerULID, log.PerformerName, orNull(log.Reason), instant(log.HappenedAt),
+		instant(log.ReceivedAt), instant(log.HappenedAt), log.Place.Name, orNull(log.TenantExternalID),
 	}
 }
 
@@ -41,7 +50,7 @@ func (a *api) logAttempt(hardware logkey.Hardware) func(*call, *object) (reply, 
 	return func(c *call, body *object) (reply, error) {
 		report := openings.Report{
 			Hardware: hardware, HardwareULID: c.id("id"), Key: logkey.Key(body.required("Say what was tried and how it went.", "key")),
-			Reason: body.text("reason").Or(""), HappenedAt: body.date("happened_at").Or(civil.Stamp{}),
+			Reason: take(body, asLineUpTo(maxReasonLength), "reason").Or(""), HappenedAt: body.date("happened_at").Or(civil.Stamp{}),
 		}
 		return once(a, c, body, openings.Record(c.bearer, report), func(log domain.AccessLog) reply {
 			return reply{status: http.StatusCreated, Message: "Attempt logged.", Data: accessLogDataOf(log)}
@@ -52,12 +61,9 @@ func (a *api) logAttempt(hardware logkey.Hardware) func(*call, *object) (reply, 
 func (a *api) listAccessLogs(c *call) (reply, error) {
 	q := c.query()
 	filter := accessLogFilter(q)
-	query, err := q.list(c.bearer.Reach)
-	if err != nil {
-		return reply{}, err
-	}
-	list, err := a.Portfolio.AccessLogs(c.Context(), query, filter)
-	return paged("Access logs listed.", list, query.Page, accessLogDataOf), err
+	return listed(c, q, "Access logs listed.", func(page portfolio.Query) (portfolio.List[domain.AccessLog], error) {
+		return a.Portfolio.AccessLogs(c.Context(), page, filter)
+	}, accessLogDataOf)
 }
 
 func accessLogFilter(q *query) (filter portfolio.LogFilter) {
@@ -66,10 +72,33 @@ func accessLogFilter(q *query) (filter portfolio.LogFilter) {
 	} else if key != "" {
 		q.problems.Add(name, "This is not a log key, such as lock.open_successful.")
 	}
+	switch kind, name := q.filter("log_type"); kind {
+	case "":
+	case "locks":
+		filter.Keys = keysOf(logkey.Lock, filter.Keys)
+	case "entrypoints":
+		filter.Keys = keysOf(logkey.EntryPoint, filter.Keys)
+	case "units":
+		q.hopeless = true // every log is about a lock or an entry point
+	default:
+		q.problems.Add(name, "Send locks, entrypoints or units.")
+	}
+	filter.Performer, _ = q.filter("performer")
 	filter.From, filter.To = q.stamp("from"), q.stamp("to")
 	unit, _ := q.filter("unit", "unit_id")
 	filter.Unit = strings.ToUpper(unit)
 	return filter
+}
+
+// keysOf returns a sort of hardware's keys: all of them, or those among the ones asked for.
+func keysOf(hardware logkey.Hardware, asked []string) []string {
+	keys := []string{} // nil would not narrow the list
+	for _, key := range hardware.Keys() {
+		if asked == nil || slices.Contains(asked, string(key)) {
+			keys = append(keys, string(key))
+		}
+	}
+	return keys
 }
 
 func (q *query) stamp(name string) civil.Stamp {

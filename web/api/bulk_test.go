@@ -114,7 +114,7 @@ var badBodies = map[string]string{
 	flawed(`"balance_due": "$5"`):                                             "units.1.balance_due",
 	flawed(`"balance_due": 1e999999999`):                                      "units.1.balance_due",
 	flawed(`"balance_due": 100000000`):                                        "units.1.balance_due",
-	flawed(`"balance_due": 0.001`):                                            "units.1.balance_due",
+	flawed(`"balance_due": 1e9`):                                              "units.1.balance_due",
 	flawed(`"paid_through_date": "2026-02-30"`):                               "units.1.paid_through_date",
 	flawed(`"move_in_date": 20260101`):                                        "units.1.move_in_date",
 	flawed(`"move_in_date": "9999-12-31T23:00:00-12:00"`):                     "units.1.move_in_date",

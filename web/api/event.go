@@ -26,10 +26,13 @@ type eventData struct {
 func (a *api) listEvents(c *call) (reply, error) {
 	q := c.query()
 	after, limit := q.number("after", 0, 0, math.MaxInt64), q.perPage(maxPerPage)
-	if err := q.problems.Err(); err != nil {
+	if err := q.finish(); err != nil {
 		return reply{}, err
 	}
 	page, err := events.After(c.Context(), a.DB, c.bearer.Reach, after, limit)
+	if q.hopeless {
+		page.Events, page.Next, page.More = nil, after, false
+	}
 	list := make([]eventData, len(page.Events))
 	for i, e := range page.Events {
 		list[i] = eventData{
@@ -42,5 +45,6 @@ func (a *api) listEvents(c *call) (reply, error) {
 	}
 	r := ok("Events listed.", list)
 	r.Meta.NextCursor, r.Meta.HasMore = strconv.FormatInt(page.Next, 10), &page.More
+	r.Meta.Warnings = q.warnings
 	return r, err
 }

@@ -110,15 +110,19 @@ func asString(raw json.RawMessage) (s string, err error) {
 	return s, nil
 }
 
-func asLine(raw json.RawMessage) (string, error) {
-	s, err := asString(raw)
-	if err != nil {
-		return "", err
+func asLine(raw json.RawMessage) (string, error) { return asLineUpTo(text.MaxLength)(raw) }
+
+func asLineUpTo(limit int) func(json.RawMessage) (string, error) {
+	return func(raw json.RawMessage) (string, error) {
+		s, err := asString(raw)
+		if err != nil {
+			return "", err
+		}
+		if n := utf8.RuneCountInString(s); n > limit {
+			return "", fmt.Errorf("this is %d characters long, and the limit is %d", n, limit)
+		}
+		return text.Line(s, limit)
 	}
-	if n := utf8.RuneCountInString(s); n > text.MaxLength {
-		return "", fmt.Errorf("this is %d characters long, and the limit is %d", n, text.MaxLength)
-	}
-	return text.Line(s, text.MaxLength)
 }
 
 func asStamp(raw json.RawMessage) (civil.Stamp, error) {
@@ -129,16 +133,17 @@ func asStamp(raw json.RawMessage) (civil.Stamp, error) {
 	return civil.ParseStamp(s)
 }
 
+// asMoney rounds to the cent, since senders add floats.
 func asMoney(raw json.RawMessage) (money.Amount, error) {
 	if raw[0] == '"' {
 		s, err := asLine(raw)
 		if err != nil {
 			return money.Amount{}, err
 		}
-		return money.Parse(s)
+		return money.ParseRounded(s)
 	}
 	if len(raw) > text.MaxLength || !strings.ContainsAny(string(raw[:1]), "-0123456789") {
 		return money.Amount{}, errors.New("this must be an amount of money, as a number or a numeric string")
 	}
-	return money.Parse(string(raw))
+	return money.ParseRounded(string(raw))
 }

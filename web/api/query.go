@@ -1,7 +1,10 @@
 package api
 
 import (
+	"fmt"
+	"maps"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,11 +23,15 @@ const (
 type query struct {
 	values   url.Values
 	problems fault.Fields
+	read     map[string]bool // the keys that the route knows
+	warnings []string
+	// hopeless says that nothing can match, so the answer has no rows.
+	hopeless bool
 }
 
 func (c *call) query() *query {
 	values, err := url.ParseQuery(c.URL.RawQuery)
-	q := &query{values: values}
+	q := &query{values: values, read: map[string]bool{}}
 	if err != nil { // a filter that was dropped in silence would widen the answer
 		q.problems.Add("query", "The query string is not properly escaped.")
 	}
@@ -35,6 +42,7 @@ func (c *call) query() *query {
 func (q *query) filter(spellings ...string) (value, key string) {
 	for _, name := range spellings {
 		for _, candidate := range []string{"filter[" + name + "]", name} {
+			q.read[candidate] = true
 			for _, typed := range q.values[candidate] {
 				switch sent := q.problems.Line(candidate, typed); {
 				case sent == "":
@@ -49,8 +57,37 @@ func (q *query) filter(spellings ...string) (value, key string) {
 	return value, key
 }
 
+// identifier is filter for a value that picks out one person. Sent blank it matches nobody, where another filter would match all.
+func (q *query) identifier(spellings ...string) (value, key string) {
+	value, key = q.filter(spellings...)
+	for _, name := range spellings {
+		if value == "" && (q.values.Has(name) || q.values.Has("filter["+name+"]")) {
+			q.matchNothing("The filter on " + name + " is blank, so nothing matches.")
+		}
+	}
+	return value, key
+}
+
+func (q *query) matchNothing(why string) { q.hopeless, q.warnings = true, append(q.warnings, why) }
+
+// finish names the keys that nothing read, and returns the query's problems. A filter among them must not look like a match.
+func (q *query) finish() error {
+	for _, key := range slices.Sorted(maps.Keys(q.values)) {
+		switch short := fmt.Sprintf("%.*s", maxNamed, key); {
+		case q.read[key]:
+		case key == "filter" || strings.HasPrefix(key, "filter["):
+			q.matchNothing("There is no filter " + short + ", so nothing matches.")
+		default:
+			q.warnings = append(q.warnings, "Ignored the unknown parameter "+short+".")
+		}
+	}
+	q.warnings = q.warnings[:min(len(q.warnings), maxNamed)]
+	return q.problems.Err()
+}
+
 // number returns a whole number in a range, or the fallback if it was left out.
 func (q *query) number(name string, fallback, least, most int64) int64 {
+	q.read[name] = true
 	typed := q.values.Get(name)
 	if typed == "" {
 		return fallback
@@ -75,12 +112,18 @@ func (q *query) location() (domain.LocationRef, error) {
 	if id != "" && code != "" {
 		q.problems.Add(key, "Filter by the location's id or its code, not both.")
 	}
-	return domain.LocationRef{ULID: strings.ToUpper(id), Code: code}, q.problems.Err()
+	return domain.LocationRef{ULID: strings.ToUpper(id), Code: code}, q.finish()
 }
 
-// list returns the page and location of a list. Like location, call it last.
-func (q *query) list(scope domain.Scope) (portfolio.Query, error) {
+// listed answers with the page of a list that the query asks for. Read the list's own filters first.
+func listed[Row, Data any](c *call, q *query, message string, fetch func(portfolio.Query) (portfolio.List[Row], error), shape func(Row) Data) (reply, error) {
 	page := domain.Page{Number: int(q.number("page", 1, 1, maxPage)), Size: q.perPage(defaultPerPage)}
 	at, err := q.location()
-	return portfolio.Query{Scope: scope, Location: at, Page: page}, err
+	var list portfolio.List[Row]
+	if err == nil && !q.hopeless {
+		list, err = fetch(portfolio.Query{Scope: c.bearer.Reach, Location: at, Page: page})
+	}
+	r := paged(message, list, page, shape)
+	r.Meta.Warnings = q.warnings
+	return r, err
 }

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
+	"hasp/internal/report/portfolio"
 )
 
 type unitData struct {
@@ -59,12 +60,9 @@ func unitDataOf(placed domain.PlacedUnit) unitData {
 func (a *api) listUnits(c *call) (reply, error) {
 	q := c.query()
 	filter := unitFilter(q)
-	query, err := q.list(c.bearer.Reach)
-	if err != nil {
-		return reply{}, err
-	}
-	list, err := a.Portfolio.Units(c.Context(), query, filter)
-	return paged("Units listed.", list, query.Page, unitDataOf), err
+	return listed(c, q, "Units listed.", func(page portfolio.Query) (portfolio.List[domain.PlacedUnit], error) {
+		return a.Portfolio.Units(c.Context(), page, filter)
+	}, unitDataOf)
 }
 
 func unitFilter(q *query) (filter domain.UnitFilter) {

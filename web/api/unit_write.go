@@ -29,7 +29,7 @@ func (a *api) updateUnit(c *call, body *object) (reply, error) {
 func (a *api) moveIn(c *call, body *object) (reply, error) {
 	id, person := body.tenant()
 	in := partner.Tenancy{TenantID: id.Or(""), TenantULID: body.ulid("tenant_id"), Tenant: person}
-	body.need(in.TenantID != "" || in.TenantULID != "", "pms_tenant_id", "Name the tenant with pms_tenant_id or tenant_id.")
+	body.need(in.TenantID != "" || in.TenantULID != "" || person.Phone.Or("") != "", "pms_tenant_id", partner.NameTheTenant)
 	in.ExternalID, in.Name = body.text(unitIDField...).Or(""), body.text("unit_name")
 	in.MoveInAt, in.LedgerID, in.LockExempt, in.Status = body.date("move_in_date"), body.text("ledger_id"), body.flag("lock_exempt"), body.status()
 	body.money(&in.Facts)

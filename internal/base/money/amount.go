@@ -22,7 +22,7 @@ type Amount struct {
 const MaxCents = 9_999_999_999
 
 // The exponent is kept short because the decimal package would expand 1e999999999.
-var plainNumber = regexp.MustCompile(`^[+-]?(\d{1,20}(\.\d{0,30})?|\.\d{1,30})([eE][+-]?\d{1,2})?$`)
+var plainNumber = regexp.MustCompile(`^[+-]?(\d{1,20}(\.\d{0,99})?|\.\d{1,99})([eE][+-]?\d{1,2})?$`)
 
 // FromCents returns that many hundredths.
 func FromCents(cents int64) Amount {

@@ -39,6 +39,7 @@ func OfTenant(tx *store.Tx, tenant domain.Tenant, issuedAt time.Time) (keyring.R
 	}
 	units, err := tx.UnitsOfTenant(tenant.ID)
 	ring := keyring.OfTenant(site, units, tx.Now, issuedAt)
+	ring.Zones = site.Zones
 	return ring, cmp.Or(err, ring.FillLocks(tx.LockByID))
 }
 
@@ -80,5 +81,6 @@ func OfStaff(tx *store.Tx, location domain.LocationID, role access.StaffRole, is
 		byID[lock.ID] = lock
 	}
 	ring = keyring.OfStaff(site, units, role, tx.Now, issuedAt)
+	ring.Zones = site.Zones
 	return ring, cmp.Or(err, ring.FillLocks(func(id domain.LockID) (domain.Lock, error) { return byID[id], nil }))
 }

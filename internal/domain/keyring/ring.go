@@ -10,8 +10,9 @@ import (
 // Ring is what one person can and cannot open at one location.
 type Ring struct {
 	Location domain.Location
-	Units    []UnitKey // in natural order
-	Gates    []GateKey // every entry point there, by name
+	Zones    []domain.Zone // the location's, for their hours; only in a ring that is given to an app
+	Units    []UnitKey     // in natural order
+	Gates    []GateKey     // every entry point there, by name
 }
 
 // UnitKey is a unit, with its key or the reason that there is none.

@@ -53,10 +53,40 @@ func (s *Service) Unit(ctx context.Context, scope domain.Scope, ulid string) (do
 	return store.Reading(ctx, s.db, func(tx *store.Tx) (domain.PlacedUnit, error) { return tx.PortfolioUnit(scope, ulid) })
 }
 
-// Tenants lists tenants, or those that a source knows by an id.
-func (s *Service) Tenants(ctx context.Context, q Query, externalID string) (List[domain.PlacedTenant], error) {
-	return list(ctx, s.db, q, func(tx *store.Tx, at domain.Location) ([]domain.PlacedTenant, int, error) {
-		return tx.PortfolioTenants(q.Scope, at.ID, externalID, q.Page)
+// TenantFilter narrows the tenants. Its zero fields do not.
+type TenantFilter = store.TenantFilter
+
+// ListedTenant is one record, with all of that person's records that are in scope.
+type ListedTenant struct {
+	domain.PlacedTenant
+	Records []domain.PlacedTenant
+}
+
+// Tenants lists the tenants that pass a filter.
+func (s *Service) Tenants(ctx context.Context, q Query, filter TenantFilter) (List[ListedTenant], error) {
+	return list(ctx, s.db, q, func(tx *store.Tx, at domain.Location) ([]ListedTenant, int, error) {
+		page, total, err := tx.PortfolioTenants(q.Scope, at.ID, filter, q.Page)
+		if err != nil {
+			return nil, 0, err
+		}
+		var ids []string
+		for _, t := range page {
+			if t.Found.HasCompanyWideID() {
+				ids = append(ids, t.Found.ExternalID)
+			}
+		}
+		records, err := tx.PlacedPartnerTenants(q.Scope, ids)
+		byID := map[string][]domain.PlacedTenant{}
+		for _, record := range records {
+			byID[record.Found.ExternalID] = append(byID[record.Found.ExternalID], record)
+		}
+		tenants := make([]ListedTenant, len(page))
+		for i, t := range page {
+			if tenants[i] = (ListedTenant{t, page[i : i+1]}); t.Found.HasCompanyWideID() {
+				tenants[i].Records = byID[t.Found.ExternalID]
+			}
+		}
+		return tenants, total, err
 	})
 }
 
@@ -67,9 +97,10 @@ func (s *Service) Tenant(ctx context.Context, scope domain.Scope, ulid string) (
 
 // LogFilter narrows the access logs. Its zero fields do not.
 type LogFilter struct {
-	Keys     []string
-	Unit     string      // a ULID
-	From, To civil.Stamp // both included
+	Keys      []string
+	Performer string      // part of a name
+	Unit      string      // a ULID
+	From, To  civil.Stamp // both included
 }
 
 // AccessLogs lists logs, newest first. Bare dates are on the facility's calendar when a location or unit says which that is.
@@ -82,7 +113,7 @@ func (s *Service) AccessLogs(ctx context.Context, q Query, f LogFilter) (List[do
 			}
 		}
 		zone := cmp.Or(at.Policy.Zone, unit.Place.Zone, time.UTC)
-		filter := store.AccessLogFilter{Keys: f.Keys, Location: at.ID, Unit: unit.ID, From: f.From.Instant(zone)}
+		filter := store.AccessLogFilter{Keys: f.Keys, Performer: f.Performer, Location: at.ID, Unit: unit.ID, From: f.From.Instant(zone)}
 		if f.To.HasTime() {
 			filter.Until = f.To.Instant(zone).Truncate(time.Second).Add(time.Second) // replies give whole seconds
 		} else if !f.To.IsZero() {

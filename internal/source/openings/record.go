@@ -136,6 +136,7 @@ func attribute(tx *store.Tx, by apitoken.Bearer, d door, log *domain.AccessLog) 
 			continue
 		}
 		log.TenantID, log.PerformerULID, log.PerformerName = tenant.ID, tenant.ULID, tenant.Label()
+		log.TenantExternalID = tenant.ExternalID
 		return nil
 	}
 	return errNeverTheirs

@@ -1,10 +1,13 @@
 package partner
 
 import (
+	"strings"
+
 	"hasp/internal/apply"
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 )
@@ -28,7 +31,7 @@ func (p *session) update(unitULID string, facts Facts) (Outcome, error) {
 	return p.pushOne(at.ID, "", apply.Change{Unit: unit.ID, Update: facts.in(at.Policy.Zone)})
 }
 
-// Tenancy is a whole tenancy. It names the tenant by the partner's id, by ours, or by both.
+// Tenancy is a whole tenancy. It names the tenant by the partner's id, by ours, by both, or else by their phone.
 type Tenancy struct {
 	TenantID   string
 	TenantULID string
@@ -46,7 +49,7 @@ func (p *session) moveIn(unitULID string, in Tenancy) (Outcome, error) {
 	if err := p.claimID(in.ExternalID, unit); err != nil {
 		return Outcome{}, err
 	}
-	tenant, err := p.newcomer(in, at)
+	tenant, err := p.newcomer(in, unit, at)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -97,10 +100,13 @@ func (p *session) claimID(id string, unit domain.Unit) error {
 	return err
 }
 
-func (p *session) newcomer(in Tenancy, at domain.Location) (none apply.Tenant, err error) {
+func (p *session) newcomer(in Tenancy, unit domain.Unit, at domain.Location) (none apply.Tenant, err error) {
 	details, refusal := in.Tenant.in(at.Country, "tenant.")
 	if refusal != nil {
 		return none, refusal
+	}
+	if in.TenantULID == "" && in.TenantID == "" {
+		return p.byPhone(details, unit)
 	}
 	if in.TenantULID != "" {
 		record, err := p.tx.Tenant(p.bearer.Reach, in.TenantULID)
@@ -120,4 +126,31 @@ func (p *session) newcomer(in Tenancy, at domain.Location) (none apply.Tenant, e
 	}
 	people, err := p.knownPeople(in.TenantID)
 	return people.named(in.TenantID, at.ID, details), err
+}
+
+// NameTheTenant refuses a move-in that does not say who is moving in.
+const NameTheTenant = "Name the tenant with pms_tenant_id or tenant_id, or give their phone."
+
+// byPhone returns the tenant whom a partner has no id for. A phone may be shared, so the name must not say otherwise.
+func (p *session) byPhone(details fact.Details, unit domain.Unit) (none apply.Tenant, err error) {
+	phone := details.Phone.Or("")
+	if phone == "" {
+		return none, fault.Field("pms_tenant_id", NameTheTenant)
+	}
+	if err := p.tx.LockLocation(unit.LocationID); err != nil {
+		return none, err
+	}
+	records, err := p.tx.TenantsWithPhone(unit.LocationID, phone)
+	tenant := apply.Tenant{Details: details}
+	name := strings.TrimSpace(details.FirstName.Or("") + " " + details.LastName.Or(""))
+	for _, record := range records {
+		sameName := text.SameName(name, record.FullName())
+		if record.ID == unit.TenantID && (sameName || name == "" || record.FullName() == "") {
+			return apply.Tenant{ID: record.ID, Details: details}, nil
+		}
+		if sameName && tenant.ID == 0 && record.Source != domain.Pull {
+			tenant.ID = record.ID
+		}
+	}
+	return tenant, err
 }
