@@ -1,2 +1,16 @@
 -- +goose Up
 ALTER TABLE tenants ADD COLUMN updated_at BIGINT; -- null until the record is changed
+
+ALTER TABLE pms_connections ADD COLUMN timezone TEXT NOT NULL DEFAULT ''; -- the facility's, if the PMS gave it
+ALTER TABLE pms_connections ADD COLUMN unread_units INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE pms_holds ADD COLUMN dismissed BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- What sweeps and polls did to a tenancy with no manager looking.
+CREATE TABLE pms_setbacks (
+    connection_id BIGINT NOT NULL REFERENCES pms_connections (id) ON DELETE CASCADE,
+    kind          TEXT NOT NULL,
+    unit_id       BIGINT NOT NULL REFERENCES units (id),
+    tenant_id     BIGINT REFERENCES tenants (id),
+    happened_at   BIGINT NOT NULL,
+    PRIMARY KEY (connection_id, kind, unit_id)
+);

@@ -32,18 +32,8 @@ type Connection struct {
 	OverdueAt      time.Time // when its last good sweep becomes too old
 	Failures       int       // sweeps in a row
 	Error          string    // why the last sweep failed, or the credentials were refused
-}
-
-// Overdue reports whether the last good sweep is older than the schedule explains.
-func (c *Connection) Overdue(now time.Time) bool {
-	return !c.OverdueAt.IsZero() && !now.Before(c.OverdueAt)
-}
-
-// SyncStatus is how a connected location's sync stands.
-type SyncStatus struct {
-	Location   Location // its SweptAt is the last good sync
-	Connection Connection
-	Held       bool // a fetch waits for a manager
+	Timezone       string    // the facility's, if the PMS gave it when the settings were tested
+	UnreadUnits    int       // of which the last sweep could not read a fact that decides access
 }
 
 // WebhookStatus says how a received event stands.

@@ -13,6 +13,9 @@ import (
 // NewULID returns a public id for a row made at now.
 func NewULID(now time.Time) string { return ulid.MustNew(ulid.Timestamp(now), rand.Reader).String() }
 
+// TimeOfULID returns when the row with that id was made.
+func TimeOfULID(id string) time.Time { return ulid.MustParse(id).Timestamp() }
+
 // instant stores a time as UTC microseconds, and the zero time as NULL.
 type instant time.Time
 

@@ -1,8 +1,6 @@
 package store
 
 import (
-	"strings"
-
 	"hasp/internal/domain"
 )
 
@@ -11,6 +9,7 @@ var connectionTable = tableOf("pms_connections", func(c *domain.Connection) row 
 		{"id", &c.ID}, {"ulid", &c.ULID}, {"company_id", &c.CompanyID}, {"location_id", &c.LocationID}, {"connector", &c.Connector},
 		{"sealed_secret", &c.SealedSecret}, {"sealed_settings", &c.SealedSettings}, {"state", &c.State}, {"poll_cursor", &c.Cursor},
 		{"sweep_due_at", &c.SweepDueAt}, {"due_at", &c.DueAt}, {"overdue_at", &c.OverdueAt}, {"failures", &c.Failures}, {"error", &c.Error},
+		{"timezone", &c.Timezone}, {"unread_units", &c.UnreadUnits},
 	}
 })
 
@@ -51,8 +50,8 @@ func (tx *Tx) DueConnections(limit int) ([]domain.LocationID, error) {
 
 // PulledUnit is what a PMS calls one of its units and that unit's tenancy.
 type PulledUnit struct {
-	UnitID, TenantID     string
-	LockedOut, Unmatched bool
+	Name, UnitID, TenantID string
+	LockedOut, Unmatched   bool
 }
 
 // PulledUnits returns a location's live PMS units: all of them, or those of the tenant with that PMS id.
@@ -60,43 +59,8 @@ func (tx *Tx) PulledUnits(location domain.LocationID, pmsTenantID string) ([]Pul
 	c := new(conditions).add("location_id = ? AND source_type = ? AND archived_at IS NULL", location, domain.Pull)
 	ifSet(c, "pms_tenant_id = ?", pmsTenantID)
 	return list(tx, func(u *PulledUnit) []any {
-		return []any{optional(&u.UnitID), optional(&u.TenantID), &u.LockedOut, &u.Unmatched}
-	}, `SELECT crm_unit_id, pms_tenant_id, pms_lockout, occupied = TRUE AND tenant_id IS NULL FROM units`+c.where(), c.args...)
-}
-
-const troubled = `(c.overdue_at <= ? OR c.state = 'rejected' OR h.run_id IS NOT NULL)`
-
-const fromSyncs = ` FROM pms_connections c JOIN locations l ON l.id = c.location_id LEFT JOIN pms_holds h ON h.connection_id = c.id`
-
-var selectSyncs = `SELECT ` + locationTable.of("l") + `, ` + connectionTable.of("c") + `, h.run_id IS NOT NULL` + fromSyncs
-
-func syncStatusFields(s *domain.SyncStatus) []any {
-	return append(append(locationTable.fields(&s.Location), connectionTable.fields(&s.Connection)...), &s.Held)
-}
-
-func connectedWithin(scope domain.Scope) *conditions {
-	return within(scope, "c.company_id", "c.location_id").add("c.state <> ?", domain.ConnectionDraft)
-}
-
-// TroubledSyncs returns a page of the syncs in scope that are overdue, held or
-// stopped by bad credentials, the longest without a good sweep first.
-func (tx *Tx) TroubledSyncs(scope domain.Scope, page domain.Page) ([]domain.SyncStatus, error) {
-	c := connectedWithin(scope).add(troubled, tx.Now)
-	query := selectSyncs + c.where() + ` ORDER BY c.overdue_at, c.id` + c.limit(page)
-	return list(tx, syncStatusFields, query, c.args...)
-}
-
-// SyncCounts counts connected locations. One that is Troubled may be in several kinds of trouble.
-type SyncCounts struct{ Connected, Troubled, Overdue, Held, Rejected int }
-
-// CountSyncs counts the connected locations in scope.
-func (tx *Tx) CountSyncs(scope domain.Scope) (SyncCounts, error) {
-	c := connectedWithin(scope)
-	counts := `SELECT COUNT(*), COUNT(*) FILTER (WHERE ` + troubled + `), COUNT(*) FILTER (WHERE c.overdue_at <= ?),
-		COUNT(h.run_id), COUNT(*) FILTER (WHERE c.state = 'rejected')`
-	query := strings.ReplaceAll(counts, "?", c.bind(tx.Now)) + fromSyncs + c.where()
-	fields := func(n *SyncCounts) []any { return []any{&n.Connected, &n.Troubled, &n.Overdue, &n.Held, &n.Rejected} }
-	return one(tx, "count", fields, query, c.args...)
+		return []any{&u.Name, optional(&u.UnitID), optional(&u.TenantID), &u.LockedOut, &u.Unmatched}
+	}, `SELECT name, crm_unit_id, pms_tenant_id, pms_lockout, occupied = TRUE AND tenant_id IS NULL FROM units`+c.where(), c.args...)
 }
 
 // CountSources counts a location's live units by who owns them.

@@ -105,7 +105,7 @@ func (tx *Tx) PruneSyncRecords(callsBefore, othersBefore time.Time) (total int64
 		before       time.Time
 	}{
 		{"pms_api_calls", `started_at < $1`, callsBefore},
-		{"pms_sync_runs", `finished_at < $1 AND status <> 'held'`, othersBefore},
+		{"pms_sync_runs", `finished_at < $1 AND id NOT IN (SELECT run_id FROM pms_holds)`, othersBefore},
 		{"pms_webhooks", `received_at < $1 AND status <> 'pending'`, othersBefore},
 	} {
 		n, err := tx.execCount(`DELETE FROM `+old.table+` WHERE id IN (SELECT id FROM `+old.table+` WHERE `+old.where+` LIMIT 1000)`, old.before)

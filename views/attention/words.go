@@ -9,6 +9,7 @@ import (
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
+	syncview "hasp/views/sync"
 	"hasp/views/tenant"
 	"hasp/views/ui"
 	"hasp/views/unit"
@@ -49,12 +50,9 @@ func problemOf(item attention.Item, now time.Time) wording {
 		return wording{icon: icon, problem: problem, why: why, fix: ui.Link{Label: fix, Href: path}}
 	}
 	switch item.Kind {
-	case attention.SyncHeld:
-		return say(ui.IconPause, "is held", "It would take access from many tenants at once, so it waits for a manager.", "", "")
-	case attention.SyncStopped:
-		return say(ui.IconPlug, "has stopped", "The PMS refused its credentials. An admin can enter new ones.", "", "")
-	case attention.SyncOverdue:
-		return say(ui.IconClock, "is overdue", "The last good facts stand, so a recent payment may not have arrived.", "", "")
+	case attention.SyncHeld, attention.SyncStopped, attention.SyncOverdue, attention.SyncAmiss:
+		words := syncview.WordsFor(item.Trouble)
+		return say(words.Icon, words.Problem, words.Why, "", "")
 	case attention.PaidInAuction:
 		return say(ui.IconGavel, "is paid up, but still in auction", "Nothing is owed, and the tenant has no key.", "Clear auction", "/auction/clear")
 	case attention.PaidButLocked:

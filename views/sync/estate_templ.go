@@ -95,7 +95,7 @@ func Estate(e pmssync.Estate, onlyTroubled bool, page domain.Page) templ.Compone
 						return templ_7745c5c3_Err
 					}
 				} else if onlyTroubled {
-					templ_7745c5c3_Err = ui.Empty(ui.IconCheckCircle, "Nothing needs attention", "A location is listed here when its sync is overdue or held, or its credentials are refused.").Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.Empty(ui.IconCheckCircle, "Nothing needs attention", "A location is listed here when its sync is paused, held, late or failing, or may have missed something.").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -2,9 +2,12 @@
 package sync
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/a-h/templ"
 
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
@@ -123,4 +126,12 @@ func kinds(set fact.Kinds) string {
 		names = append(names, kind.String())
 	}
 	return text.List(names)
+}
+
+// refetchInto says where a page or dialog that fetches itself again goes.
+func refetchInto(ctx context.Context) templ.Attributes {
+	if ui.FrameOf(ctx).InDialog {
+		return templ.Attributes{"hx-target": "#dialog"}
+	}
+	return templ.Attributes{"hx-target": "#main", "hx-select": "#main", "hx-swap": "outerMorph"}
 }

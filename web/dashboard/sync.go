@@ -27,6 +27,8 @@ func (d *Dashboard) syncRoutes(r chi.Router) {
 	r.Post(at+"resume", d.allow(permission.Manage, actOnSync(d.Sync.Resume, "Syncing has resumed.")))
 	r.Get(at+"webhooks", d.allow(permission.Read, d.failedWebhooks))
 	r.Post(at+"webhooks/{webhook}/retry", d.allow(permission.Manage, d.retryWebhook))
+	r.Post(at+"webhooks/{webhook}/discard", d.allow(permission.Manage, d.discardWebhook))
+	r.Post(at+"vanished", d.allow(permission.Manage, d.acceptVanished))
 	d.allowForm(r, at+"review", permission.Manage, d.reviewSync)
 	r.Post(at+"dismiss", d.allow(permission.Manage, d.dismissSync))
 
@@ -143,6 +145,21 @@ func (d *Dashboard) retryWebhook(v *visit) error {
 		return err
 	}
 	return v.finish(syncview.Path(v.location, "webhooks"), "Trying it again. It returns to this list if it fails.")
+}
+
+func (d *Dashboard) discardWebhook(v *visit) error {
+	if err := d.Sync.DiscardWebhook(v.ctx, v.actor, v.location.ULID, v.param("webhook")); err != nil {
+		return err
+	}
+	return v.finish(syncview.Path(v.location, "webhooks"), "Discarded.")
+}
+
+func (d *Dashboard) acceptVanished(v *visit) error {
+	shown, _ := strconv.Atoi(v.form().text("shown")) // anything else matches no list
+	if err := d.Sync.AcceptVanished(v.ctx, v.actor, v.location.ULID, shown); err != nil {
+		return err
+	}
+	return v.finish(syncview.Home(v.location), "They stay archived.")
 }
 
 // syncTroubles returns the warnings for a page about v.location, or about every location if that is zero.

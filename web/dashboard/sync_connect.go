@@ -9,7 +9,9 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
+	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
+	"hasp/views/impact"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
 )
@@ -43,13 +45,12 @@ func (d *Dashboard) connectPMS(v *visit) error {
 	for _, field := range connector.Fields {
 		initial.Set(field.Key, cmp.Or(settings[field.Key], field.Default))
 	}
-	view.Reads = connector.Reads(settings)
 
 	return v.serveForm(initial, view.Form, func(f *form) error {
 		for _, field := range connector.Fields {
 			settings[field.Key] = f.Get(field.Key)
 		}
-		if _, err := d.Sync.Connect(v.ctx, v.actor, v.location.ULID, key, settings); err != nil {
+		if _, err := d.Sync.ConnectAsWarned(v.ctx, v.actor, v.location.ULID, key, settings, fact.Set(f.Get(impact.WarningField))); err != nil {
 			return err
 		}
 		if view.Live {

@@ -21,3 +21,15 @@ func LoadZone(name string) (*time.Location, error) {
 	shared, _ := zones.LoadOrStore(name, zone)
 	return shared.(*time.Location), nil
 }
+
+// SameClocks reports whether two zones show the same time throughout the year after from.
+func SameClocks(a, b *time.Location, from time.Time) bool {
+	for day := range 366 {
+		at := from.AddDate(0, 0, day)
+		_, inA := at.In(a).Zone()
+		if _, inB := at.In(b).Zone(); inA != inB {
+			return false
+		}
+	}
+	return true
+}

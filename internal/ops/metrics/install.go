@@ -59,7 +59,7 @@ func (i install) Collect(out chan<- prometheus.Metric) {
 	}
 	gauge(decisionsOverdue, float64(v.OverdueDecisions))
 	gauge(syncsConnected, float64(v.Syncs.Connected))
-	for trouble, n := range map[string]int{"overdue": v.Syncs.Overdue, "held": v.Syncs.Held, "rejected": v.Syncs.Rejected, "failing": v.FailingSyncs} {
+	for trouble, n := range map[string]int{"any": v.Syncs.Troubled, "overdue": v.Syncs.Overdue, "held": v.Syncs.Held, "rejected": v.Syncs.Rejected, "failing": v.FailingSyncs} {
 		gauge(syncsTroubled, float64(n), trouble)
 	}
 	var age time.Duration

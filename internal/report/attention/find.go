@@ -1,6 +1,7 @@
 package attention
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -37,19 +38,17 @@ func find(tx *store.Tx, at *domain.Location) ([]Item, error) {
 	return items, nil
 }
 
+var syncKinds = map[domain.SyncTrouble]Kind{domain.SyncHeld: SyncHeld, domain.SyncRejected: SyncStopped, domain.SyncOverdue: SyncOverdue}
+
 func findSync(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	if at.PullSource == "" {
 		return nil, nil
 	}
 	troubled, err := tx.TroubledSyncs(at.Scope(), domain.Page{})
 	for _, sync := range troubled {
-		kind := SyncOverdue
-		if sync.Held {
-			kind = SyncHeld
-		} else if sync.Connection.State == domain.ConnectionRejected {
-			kind = SyncStopped
+		for _, trouble := range sync.Troubles {
+			items = append(items, Item{Kind: cmp.Or(syncKinds[trouble], SyncAmiss), Trouble: trouble})
 		}
-		items = append(items, Item{Kind: kind})
 	}
 	return items, err
 }

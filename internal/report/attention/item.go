@@ -16,6 +16,7 @@ const (
 	SyncHeld      Kind = "sync_held"
 	SyncStopped   Kind = "sync_stopped"
 	SyncOverdue   Kind = "sync_overdue"
+	SyncAmiss     Kind = "sync_trouble" // any other cause
 	PaidInAuction Kind = "paid_in_auction"
 	PaidButLocked Kind = "paid_but_flagged"
 	Unmatched     Kind = "unmatched"
@@ -28,7 +29,7 @@ const (
 )
 
 // byUrgency puts first what can strand a paying tenant.
-var byUrgency = []Kind{SyncHeld, SyncStopped, SyncOverdue, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
+var byUrgency = []Kind{SyncHeld, SyncStopped, SyncOverdue, SyncAmiss, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
 
 // Item is one thing that looks wrong. Its kind says which of its subjects are set.
 type Item struct {
@@ -37,11 +38,17 @@ type Item struct {
 	Unit     domain.Unit
 	Tenant   domain.Tenant
 	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate
-	Since    time.Time     // when the override was set
+	Trouble  domain.SyncTrouble
+	Since    time.Time // when the override was set
 
 	FixedHere    bool // the fix is made in Hasp, and not at the source
 	SnoozedUntil time.Time
 }
 
 // Key identifies the item among its location's.
-func (i Item) Key() string { return string(i.Kind) + ":" + i.Unit.ULID + i.Tenant.ULID + i.Twin.ULID }
+func (i Item) Key() string {
+	if i.Kind == SyncAmiss {
+		return string(i.Kind) + ":" + string(i.Trouble)
+	}
+	return string(i.Kind) + ":" + i.Unit.ULID + i.Tenant.ULID + i.Twin.ULID
+}

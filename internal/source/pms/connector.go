@@ -4,6 +4,7 @@
 package pms
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -40,6 +41,15 @@ func (c *Connector) Verification() string {
 
 // Reads says which facts a connection with these settings can give.
 func (c *Connector) Reads(settings Settings) Reads { return c.Readable(c.complete(settings)) }
+
+// CanRead says which facts a connection could give if every setting were filled in.
+func (c *Connector) CanRead() Reads {
+	filled := Settings{}
+	for _, f := range c.Fields {
+		filled[f.Key] = cmp.Or(f.Default, f.Key)
+	}
+	return c.Readable(filled)
+}
 
 // Reads holds the facts that a connection can give. Managers keep the rest by hand.
 type Reads struct {

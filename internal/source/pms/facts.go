@@ -145,3 +145,11 @@ func Index[T any](rows []T, id func(T) Scalar) map[string]T {
 	}
 	return index
 }
+
+// SameID reports whether two spellings are of one id, whatever their case and any dashes or braces.
+// It is for an id that a person typed, which a vendor may accept and then spell its own way.
+func SameID(a, b string) bool {
+	return strings.EqualFold(idPunctuation.Replace(a), idPunctuation.Replace(b))
+}
+
+var idPunctuation = strings.NewReplacer("-", "", "{", "", "}", "")

@@ -22,6 +22,8 @@ type Link struct {
 	Connection
 	// Cursor is where a connector leaves Snapshot.Cursor.
 	Cursor string
+	// Timezone is where a connector's Check leaves the facility's, if the PMS gives it.
+	Timezone string
 
 	client    *Client
 	connector *Connector

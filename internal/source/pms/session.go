@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"hasp/internal/base/civil"
 )
 
 // Connection is one facility's link to its PMS.
@@ -35,6 +37,14 @@ func (c *Client) Open(connector *Connector, connection Connection) (*Session, er
 
 // Check tests the credentials.
 func (s *Session) Check(ctx context.Context) error { return s.source.Check(ctx) }
+
+// Timezone returns the name of the facility's zone if Check learned it, and otherwise "".
+func (s *Session) Timezone() string {
+	if _, err := civil.LoadZone(s.link.Timezone); err != nil {
+		return ""
+	}
+	return s.link.Timezone
+}
 
 // Roster reads every unit of the facility. known, which may be nil, lets a
 // connector skip single look-ups of tenants who have not changed.

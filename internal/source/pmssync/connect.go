@@ -25,6 +25,12 @@ const maxCheck = 20 * time.Second
 // Connect tests credentials and stores them. For a new connection it then queues the first sweep, which
 // changes nothing until it is approved. For the location's present PMS it replaces the settings and resumes syncing.
 func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (domain.SyncRun, error) {
+	return s.ConnectAsWarned(ctx, actor, locationULID, connectorKey, typed, fact.Value[string]{})
+}
+
+// ConnectAsWarned is Connect for a form. Settings that would clear paid-through dates are refused
+// with a domain.UnconfirmedError, unless warned is the Digest of its Impact.
+func (s *Service) ConnectAsWarned(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings, warned fact.Value[string]) (domain.SyncRun, error) {
 	tried, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.buildLink(tx, actor, locationULID, connectorKey, typed) })
 	if err == nil {
 		err = s.check(ctx, tried)
@@ -35,7 +41,8 @@ func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationU
 	return store.Writing(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) {
 		l, err := s.buildLink(tx, actor, locationULID, connectorKey, tried.settings)
 		if err == nil {
-			err = s.saveSettings(tx, actor, l)
+			l.Timezone = tried.Timezone
+			err = s.saveSettings(tx, actor, l, warned)
 		}
 		if err != nil || l.stopped() != nil {
 			return domain.SyncRun{}, err
@@ -96,6 +103,7 @@ func (s *Service) check(ctx context.Context, l *link) error {
 		return err
 	}
 	err = session.Check(timed)
+	l.Timezone = session.Timezone()
 	if failure, ok := errors.AsType[*pms.Error](err); ok {
 		return fault.New(fault.Invalid, "%s", failure.Message)
 	}
@@ -106,7 +114,7 @@ func (s *Service) check(ctx context.Context, l *link) error {
 }
 
 // saveSettings stores tested settings. Whatever was read with the old ones no longer counts.
-func (s *Service) saveSettings(tx *store.Tx, actor permission.Actor, l *link) (err error) {
+func (s *Service) saveSettings(tx *store.Tx, actor permission.Actor, l *link, warned fact.Value[string]) (err error) {
 	if l.SealedSettings, err = s.seal(l.settings); err != nil {
 		return err
 	}
@@ -117,7 +125,7 @@ func (s *Service) saveSettings(tx *store.Tx, actor permission.Actor, l *link) (e
 		l.SealedSecret, l.Failures, l.Error = s.box.Seal([]byte(crypt.NewToken())), 0, ""
 		return tx.InsertConnection(&l.Connection)
 	}
-	if err := declareReadFacts(tx, actor, l); err != nil {
+	if err := declareReadFacts(tx, actor, l, warned); err != nil {
 		return err
 	}
 	if err := tx.EndHeldSync(l.ID, domain.RunReplaced); err != nil {
@@ -134,7 +142,7 @@ func (s *Service) saveSettings(tx *store.Tx, actor permission.Actor, l *link) (e
 
 // declareReadFacts tells the apply line which facts new settings can read. As in an adoption, a
 // paid-through date that they cannot read is cleared: it would freeze while the balance moved.
-func declareReadFacts(tx *store.Tx, actor permission.Actor, l *link) error {
+func declareReadFacts(tx *store.Tx, actor permission.Actor, l *link, warned fact.Value[string]) error {
 	batch := apply.Batch{
 		Location: l.LocationID, Author: actor.Author, Source: domain.Source{Type: domain.Pull, Identifier: l.Connector},
 		Connect: true, Reads: l.connector.Reads(l.settings).Sweep,
@@ -149,8 +157,14 @@ func declareReadFacts(tx *store.Tx, actor permission.Actor, l *link) error {
 			batch.Changes = append(batch.Changes, apply.Change{ExternalID: unit.UnitID, Update: fact.Update{PaidThrough: fact.Clear[civil.Date]()}})
 		}
 	}
-	_, err := apply.Run(tx, batch)
-	return err
+	plan, err := apply.Preview(tx, batch)
+	if err != nil {
+		return err
+	}
+	if digest := plan.Digest(); len(plan.Where(blanksDate)) > 0 && digest != warned.Or(digest) {
+		return &domain.UnconfirmedError{Impact: plan.Impact}
+	}
+	return plan.Commit(tx)
 }
 
 // Pause stops all reading of a location's PMS. Its webhooks are kept until it resumes.

@@ -157,7 +157,22 @@ func (s *Service) advance(l *link, run *domain.SyncRun, snapshot pms.Snapshot) {
 	l.Cursor = cmp.Or(snapshot.Cursor, l.Cursor)
 	if run.Mechanism == domain.MechanismSweep {
 		l.OverdueAt = s.timetable(l).overdueAfter(run.StartedAt)
+		l.UnreadUnits = l.countUnread(snapshot)
 	}
+}
+
+// countUnread counts the units whose occupancy, balance or paid-through date a roster warned that it could not read.
+func (l *link) countUnread(snapshot pms.Snapshot) (n int) {
+	if len(snapshot.Warnings) == 0 {
+		return 0
+	}
+	needed := l.connector.Reads(l.settings).Sweep & fact.KindsOf(fact.Balance, fact.PaidThrough)
+	for _, unit := range snapshot.Units {
+		if occupied, known := unit.Facts.Occupied.Get(); !known || occupied && needed&^unit.Facts.Mentions() != 0 {
+			n++
+		}
+	}
+	return n
 }
 
 func setCounts(run *domain.SyncRun, plan *apply.Plan) {
@@ -165,7 +180,11 @@ func setCounts(run *domain.SyncRun, plan *apply.Plan) {
 	noted := 0
 	for _, result := range plan.Results {
 		if result.Refusal != nil && noted < maxRefusalNotes {
-			run.Notes = append(run.Notes, "Skipped: "+result.Refusal.Message)
+			why := result.Refusal.Message
+			if result.Refusal.Code == apply.CodeUnknownUnit {
+				why = "a unit that is new to Hasp, since the PMS did not make clear whether it is rented."
+			}
+			run.Notes = append(run.Notes, "Skipped: "+why)
 			noted++
 		}
 	}
@@ -183,7 +202,11 @@ var viaOf = map[domain.Mechanism]domain.Via{
 func (l *link) batchOf(run *domain.SyncRun, snapshot pms.Snapshot) apply.Batch {
 	changes := make([]apply.Change, len(snapshot.Units))
 	for i, unit := range snapshot.Units {
-		changes[i] = apply.Change{ExternalID: unit.ID, Name: fact.Set(unit.Name), Listed: fact.Set(true), Update: unit.Facts}
+		changes[i] = apply.Change{ExternalID: unit.ID, Name: fact.Set(unit.Name), Update: unit.Facts}
+		// A unit that may or may not be rented is neither made nor adopted: it would pass for vacant.
+		if unit.Facts.Occupied.Mentioned() {
+			changes[i].Listed = fact.Set(true)
+		}
 		if !unit.Facts.Occupied.Or(false) {
 			continue
 		}

@@ -38,13 +38,10 @@ func (s *Service) HealthOf(tx *store.Tx, location domain.Location) (Health, erro
 	if err != nil {
 		return h, unlessMissing(err)
 	}
-	h.Connection, h.Connector, h.Reads = l.Connection, l.connector, l.connector.Reads(l.settings)
-	h.Schedule = s.ScheduleOf(l.connector)
-	held, err := tx.HeldSync(l.ID)
-	if err != nil {
+	h.Connector, h.Reads, h.Schedule = l.connector, l.connector.Reads(l.settings), s.ScheduleOf(l.connector)
+	if h.SyncStatus, err = tx.SyncStatus(location.ID); err != nil {
 		return h, err
 	}
-	h.Held = held.RunID != 0
 	open, err := tx.OpenSyncRuns(location.ID, domain.MechanismSweep, "")
 	if err != nil {
 		return h, err

@@ -10,12 +10,6 @@ import (
 	"hasp/internal/store"
 )
 
-// A fetch is held if it would cut off more than this many tenants, and more than one in this many.
-const (
-	holdPastTenants = 5
-	holdPastShare   = 5
-)
-
 // planOrHold returns the plan that may be committed for a fetch, and whether some of its changes wait.
 // A suspect fetch becomes the connection's hold, if it has none. While there is one,
 // no smaller read may make the changes that wait: tenants' own refreshes would soon make them all.
@@ -26,14 +20,19 @@ func planOrHold(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapsho
 	}
 	wide := run.Mechanism == domain.MechanismSweep || run.Mechanism == domain.MechanismPoll
 	suspect := batch.Roster && len(batch.Changes) == 0
+	var harm setbacks
 	if wide && !suspect {
-		if suspect, err = cutsOffTooMany(tx, plan); err != nil {
+		harm = setbacksOf(plan, tx.Now)
+		if suspect, err = harm.tooMany(tx, l); err != nil {
 			return nil, false, err
 		}
 	}
 	held, err := tx.HeldSync(l.ID)
-	if err != nil || !suspect && held.RunID == 0 {
-		return plan, false, err
+	if err != nil {
+		return nil, false, err
+	}
+	if !suspect && held.RunID == 0 {
+		return plan, false, harm.record(tx, l)
 	}
 
 	archived := plan.Where((*domain.UnitChange).Archives)
@@ -45,7 +44,7 @@ func planOrHold(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapsho
 	}
 	plan, waiting, err := planWithout(tx, batch, func(u *domain.UnitChange) bool {
 		appears := u.Created || u.Before.Archived()
-		return (suspect || disputed[u.After.ExternalID]) && (needsReview(u) || u.Adopted || appears && newcomersWait)
+		return (suspect || disputed[u.After.ExternalID]) && (needsReview(u) || blanksDateUnpaid(u) || u.Adopted || appears && newcomersWait)
 	})
 	if err != nil {
 		return nil, false, err
@@ -60,15 +59,6 @@ func planOrHold(tx *store.Tx, l *link, run *domain.SyncRun, snapshot pms.Snapsho
 		waiting = append(waiting, u.Before.ExternalID)
 	}
 	return plan, true, holdForReview(tx, l, run, snapshot, waiting)
-}
-
-func cutsOffTooMany(tx *store.Tx, plan *apply.Plan) (bool, error) {
-	losing := len(cutOff(plan, tx.Now))
-	if losing <= holdPastTenants {
-		return false, nil
-	}
-	tenants, err := tx.CountSittingTenants(plan.Location.ID)
-	return losing*holdPastShare > tenants, err
 }
 
 // planWithout plans a batch without archiving and without the changes that must wait, whose ids it returns.

@@ -3,6 +3,7 @@ package pmssync
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -115,21 +116,28 @@ func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
 	}
 	known := make([]pms.Known, len(pulled))
 	for i, unit := range pulled {
-		known[i] = pms.Known(unit)
+		known[i] = pms.Known{UnitID: unit.UnitID, TenantID: unit.TenantID, LockedOut: unit.LockedOut, Unmatched: unit.Unmatched}
 	}
 	switch {
 	case ofTenant:
-		return session.Tenant(ctx, tenant, known)
+		snapshot, err := session.Tenant(ctx, tenant, known)
+		for _, unit := range pulled {
+			if err == nil && !slices.ContainsFunc(snapshot.Units, func(u pms.Unit) bool { return u.ID == unit.UnitID }) {
+				snapshot.Warnings = append(snapshot.Warnings, "The PMS did not list unit "+unit.Name+", so it was left as it was.")
+			}
+		}
+		return snapshot, err
 	case r.run.Mechanism == domain.MechanismPoll:
 		return session.Poll(ctx, r.run.Subject, r.link.Cursor, known)
 	}
 	return session.Roster(ctx, known)
 }
 
-// record notes a call. Calls are stored with the run's result, or one by one if someone may be watching.
+// record notes a call. Calls are stored with the run's result, or one by one if someone may be watching
+// or the run is a long one, which must show that it has not stalled.
 func (s *Service) record(ctx context.Context, r *reading, call pms.Call) {
 	r.calls = append(r.calls, domain.APICall(call))
-	watched := r.run.Mechanism == domain.MechanismSweep && r.run.Trigger != scheduled
+	watched := r.run.Mechanism == domain.MechanismSweep && r.run.Trigger != scheduled || s.db.Now().Sub(r.run.StartedAt) > time.Minute
 	if r.run.ID == 0 || !watched && call.Error == "" {
 		return
 	}

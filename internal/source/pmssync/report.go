@@ -2,6 +2,9 @@ package pmssync
 
 import (
 	"context"
+	"slices"
+	"strings"
+	"time"
 
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
@@ -51,9 +54,11 @@ func listLocations(tx *store.Tx, scope domain.Scope, onlyTroubled bool, page dom
 // Report is one location's health, with its latest runs.
 type Report struct {
 	Health
-	Calls int // that the open sweep has made so far
-	Runs  []domain.SyncRun
-	Older domain.SyncRunID // where the next page of runs begins; zero at the end
+	Calls     int                 // that the open sweep has made so far
+	Vanished  []domain.ListedUnit // rented units that sweeps archived
+	OtherZone string              // the PMS's timezone, if its clocks differ from the location's
+	Runs      []domain.SyncRun
+	Older     domain.SyncRunID // where the next page of runs begins; zero at the end
 }
 
 // Report returns a location's health and up to limit of its runs.
@@ -64,6 +69,12 @@ func (s *Service) Report(ctx context.Context, actor permission.Actor, locationUL
 			return err
 		}
 		if r.Health, err = s.HealthOf(tx, location); err != nil {
+			return err
+		}
+		if zone := otherZone(&r.Connection, location, tx.Now); zone != nil {
+			r.OtherZone = zone.String()
+		}
+		if r.Vanished, err = tx.VanishedUnits(r.Connection.ID); err != nil {
 			return err
 		}
 		if r.Calls, err = tx.CountAPICalls(r.Sweeping.ID); err != nil || limit == 0 {
@@ -83,7 +94,12 @@ type RunDetail struct {
 	Location  domain.Location
 	Calls     []domain.APICall
 	CallCount int
+	Late      bool          // someone has waited on it long enough to be told what is known
+	Units     []domain.Unit // that a refresh is about, as Hasp has them
 }
+
+// patience is how long someone with a caller on the line is kept waiting for the PMS.
+const patience = 10 * time.Second
 
 // Run returns a run and a page of its calls.
 func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, page domain.Page) (d RunDetail, err error) {
@@ -100,10 +116,30 @@ func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, 
 		if d.CallCount, err = tx.CountAPICalls(d.ID); err != nil {
 			return err
 		}
+		// StartedAt moves when a run gets its turn, and its id says when it was asked for.
+		d.Late = d.Open() && tx.Now.Sub(store.TimeOfULID(d.ULID)) >= patience
+		if d.Units, err = unitsAbout(tx, d.Location, d.Subject); err != nil {
+			return err
+		}
 		d.Calls, err = tx.APICalls(d.ID, page)
 		return err
 	})
 	return d, err
+}
+
+func unitsAbout(tx *store.Tx, at domain.Location, subject string) (units []domain.Unit, err error) {
+	if id, ok := strings.CutPrefix(subject, aboutUnit); ok {
+		return tx.UnitsWithExternalID(at.Scope(), id)
+	}
+	id, ok := strings.CutPrefix(subject, aboutTenant)
+	if !ok {
+		return nil, nil
+	}
+	tenants, err := tx.TenantsWithExternalID(at.Scope(), id)
+	if i := slices.IndexFunc(tenants, func(t domain.Tenant) bool { return t.Source == domain.Pull }); i >= 0 {
+		return tx.UnitsOfTenant(tenants[i].ID)
+	}
+	return nil, err
 }
 
 // FailedWebhooks returns a page of a location's failed webhooks, and how many it has.
@@ -126,7 +162,7 @@ func (s *Service) FailedWebhooks(ctx context.Context, actor permission.Actor, lo
 	return failed, total, err
 }
 
-// Troubles are the syncs that are overdue, held or stopped: a few of the worst, and how many there are.
+// Troubles are the syncs that have any trouble: a few of the worst, and how many there are.
 type Troubles struct {
 	Worst []domain.SyncStatus
 	Total int

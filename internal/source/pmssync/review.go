@@ -1,6 +1,7 @@
 package pmssync
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -85,7 +86,7 @@ func (s *Service) heldAt(tx *store.Tx, actor permission.Actor, locationULID stri
 		return nil, domain.SyncRun{}, err
 	}
 	held, err := tx.HeldSync(l.ID)
-	if err == nil && held.RunID == 0 {
+	if err == nil && (held.RunID == 0 || held.Dismissed) {
 		err = fault.New(fault.NotFound, "No sync is waiting for a decision here. Someone has decided it, or a later one replaced it.")
 	}
 	if err != nil {
@@ -153,7 +154,8 @@ func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationU
 			return err
 		}
 		l, run := r.link, &r.Run
-		if err := tx.EndHeldSync(l.ID, domain.RunSucceeded); err != nil {
+		// A manager has now seen how things stand, so the count of setbacks starts again.
+		if err := cmp.Or(tx.EndHeldSync(l.ID, domain.RunSucceeded), tx.ForgetSetbacks(l.ID, store.CutOff), tx.ForgetSetbacks(l.ID, store.DateBlanked)); err != nil {
 			return err
 		}
 		partial := run.RunCounts
@@ -172,7 +174,7 @@ func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationU
 	return r, err
 }
 
-// Dismiss drops the changes that a held run has waiting.
+// Dismiss drops the changes that a held run has waiting. The sync stays in trouble until a sweep is sound.
 func (s *Service) Dismiss(ctx context.Context, actor permission.Actor, locationULID, runULID string) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error {
 		l, run, err := s.heldAt(tx, actor, locationULID)
@@ -182,7 +184,7 @@ func (s *Service) Dismiss(ctx context.Context, actor permission.Actor, locationU
 		if run.ULID != runULID {
 			return fault.New(fault.Conflict, "A later sync has replaced the one that you were shown. Check this one first.")
 		}
-		if err := tx.EndHeldSync(l.ID, domain.RunDismissed); err != nil {
+		if err := tx.DismissHeldSync(l.ID, run.ID); err != nil {
 			return err
 		}
 		return recordActivity(tx, actor, l, "Dismissed a held sync from %s")

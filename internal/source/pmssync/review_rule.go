@@ -31,6 +31,16 @@ func movesPaidThroughBack(u *domain.UnitChange) bool {
 	return !after.IsZero() && (before.IsZero() || after.Before(before))
 }
 
+// blanksDate reports whether a sitting tenant loses their paid-through date, without which no balance denies them.
+func blanksDate(u *domain.UnitChange) bool {
+	return u.Before.TenantID != 0 && !leavesTenant(u) && !u.Before.PaidThrough.IsZero() && u.After.PaidThrough.IsZero()
+}
+
+// blanksDateUnpaid leaves out a change that also settles the debt, since a payment must not wait.
+func blanksDateUnpaid(u *domain.UnitChange) bool {
+	return blanksDate(u) && (u.After.Balance.IsPositive() || !u.Before.Balance.IsPositive())
+}
+
 // withRoutineChanges returns the unit as it would be if only rent had fallen due or been paid.
 func withRoutineChanges(u *domain.UnitChange) access.Unit {
 	if !needsReview(u) {

@@ -6,12 +6,14 @@
 package pmssync
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"log/slog"
 	"slices"
 	"time"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
@@ -124,7 +126,17 @@ func (s *Service) seal(settings pms.Settings) ([]byte, error) {
 }
 
 func (s *Service) open(l *link, record func(pms.Call)) (*pms.Session, error) {
-	return s.client.Open(l.connector, pms.Connection{Settings: l.settings, Zone: l.location.Policy.Zone, Country: l.location.Country, Record: record})
+	zone, _ := civil.LoadZone(l.Timezone) // the PMS's dates are on its own calendar
+	return s.client.Open(l.connector, pms.Connection{Settings: l.settings, Zone: cmp.Or(zone, l.location.Policy.Zone), Country: l.location.Country, Record: record})
+}
+
+// otherZone returns the timezone that the PMS gave, if its clocks differ from the location's.
+func otherZone(c *domain.Connection, at domain.Location, now time.Time) *time.Location {
+	zone, err := civil.LoadZone(c.Timezone)
+	if err != nil || civil.SameClocks(zone, at.Policy.Zone, now) {
+		return nil
+	}
+	return zone
 }
 
 // recordActivity records something that a person did to a location's source, when it changes no unit.

@@ -108,3 +108,22 @@ func (s *Service) RetryWebhook(ctx context.Context, actor permission.Actor, loca
 		return enqueueWebhook(tx, l, webhook)
 	})
 }
+
+// DiscardWebhook gives up on a failed webhook.
+func (s *Service) DiscardWebhook(ctx context.Context, actor permission.Actor, locationULID, webhookULID string) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
+		if err != nil {
+			return err
+		}
+		webhook, err := tx.Webhook(l.ID, webhookULID)
+		if err != nil || webhook.Status != domain.WebhookFailed {
+			return err
+		}
+		webhook.Status = domain.WebhookDone
+		if err := tx.UpdateWebhook(&webhook); err != nil {
+			return err
+		}
+		return recordActivity(tx, actor, l, "Discarded a failed webhook from %s")
+	})
+}

@@ -9,7 +9,7 @@ import (
 
 // data holds what a search found. Expanded records come as sibling lists.
 type data struct {
-	Locations  []struct{}  `json:"facilities,omitzero"`
+	Locations  []facility  `json:"facilities,omitzero"`
 	Units      []unit      `json:"units,omitzero"`
 	Leases     []lease     `json:"leases,omitzero"`
 	Customers  []customer  `json:"customers,omitzero"`
@@ -18,6 +18,10 @@ type data struct {
 	Exemptions []exemption `json:"delinquencyExemptions,omitzero"`
 
 	none bool // Cubby leaves data out when it has nothing to send
+}
+
+type facility struct {
+	Timezone pms.Scalar `json:"timeZone"`
 }
 
 type unit struct {
@@ -62,6 +66,7 @@ type ledger struct {
 }
 
 type auction struct {
+	Time   pms.Scalar `json:"auctionTime"`
 	Leases []struct {
 		LeaseID pms.Scalar `json:"leaseId"`
 		Status  pms.Scalar `json:"status"`
@@ -84,6 +89,10 @@ type where struct {
 }
 
 func (s source) facility() where { return where{FacilityID: s.Settings[facilityID]} }
+
+func (s source) isHere(facility pms.Scalar) bool {
+	return pms.SameID(facility.String(), s.Settings[facilityID])
+}
 
 func (s source) search(ctx context.Context, what string, scope where, expansions ...string) (data, error) {
 	body, err := json.Marshal(struct {

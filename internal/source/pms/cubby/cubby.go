@@ -49,6 +49,9 @@ func (s source) Check(ctx context.Context) error {
 	if err == nil && len(found.Locations) == 0 {
 		return pms.Errorf(pms.NotFound, "Cubby has no facility with this id.")
 	}
+	if err == nil {
+		s.Timezone = found.Locations[0].Timezone.String()
+	}
 	return err
 }
 
@@ -57,7 +60,7 @@ func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
 	e, err := pms.DecodeEvent[struct {
 		Lease lease `json:"lease"`
 	}](body)
-	if err != nil || e.Lease.UnitID.Blank() || e.Lease.FacilityID.String() != settings[facilityID] {
+	if err != nil || e.Lease.UnitID.Blank() || !pms.SameID(e.Lease.FacilityID.String(), settings[facilityID]) {
 		return nil, err
 	}
 	return []pms.Event{{Kind: pms.RereadUnit, Type: "lease event", UnitID: e.Lease.UnitID.String()}}, nil

@@ -1,9 +1,11 @@
 package cubby
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 
 	"hasp/internal/source/pms"
 )
@@ -36,7 +38,7 @@ func (s source) Tenant(ctx context.Context, tenantID string, known []pms.Known) 
 	// A customer's leases may be at other facilities, or not yet be the unit's own.
 	leases := pms.Index(found.Leases, func(l lease) pms.Scalar { return l.ID })
 	theirs := slices.DeleteFunc(found.Units, func(u unit) bool {
-		return leases[u.LeaseID.String()].FacilityID.String() != s.Settings[facilityID]
+		return !s.isHere(leases[u.LeaseID.String()].FacilityID)
 	})
 	units, err := s.join(ctx, theirs, found, false)
 	if err != nil {
@@ -59,7 +61,7 @@ func (s source) Unit(ctx context.Context, unitID string) ([]pms.Unit, error) {
 	if err != nil && !pms.Is(err, pms.NotFound) {
 		return nil, err
 	}
-	if len(found.Units) == 0 || found.Units[0].FacilityID.String() != s.Settings[facilityID] {
+	if len(found.Units) == 0 || !s.isHere(found.Units[0].FacilityID) {
 		return nil, nil
 	}
 	var leases data
@@ -126,13 +128,14 @@ func (s source) readLedgers(ctx context.Context, held []lease, whole bool, r rec
 }
 
 // readAuctions matches by lease, so that a unit's next tenant does not inherit an old auction.
+// The latest auction of a lease has the last word, and one with no time yet is still to come.
 func (s source) readAuctions(ctx context.Context, r records) error {
 	found, err := s.search(ctx, "auctions", s.facility())
+	when := func(a auction) string { return cmp.Or(a.Time.String(), "9999") }
+	slices.SortStableFunc(found.Auctions, func(a, b auction) int { return cmp.Compare(when(a), when(b)) })
 	for _, a := range found.Auctions {
 		for _, l := range a.Leases {
-			if l.Status.String() != "CANCELLED" {
-				r.auctioned[l.LeaseID.String()] = true
-			}
+			r.auctioned[l.LeaseID.String()] = !strings.EqualFold(l.Status.String(), "CANCELLED")
 		}
 	}
 	return err

@@ -18,9 +18,6 @@ func (s source) convert(u unit, r records) pms.Unit {
 	name, leaseID, reason := u.Name.String(), u.LeaseID.String(), u.Rentability.Reason.String()
 	result := pms.Unit{ID: u.ID.String(), Name: name}
 	facts := &result.Facts
-	if rentable, ok := pms.Flag(u.Rentability.Rentable).Get(); ok {
-		facts.Unrentable = fact.Set(!rentable && reason != "ACTIVE_LEASE")
-	}
 	l, found := r.leases[leaseID]
 	if !u.LeaseID.Present() && reason == "ACTIVE_LEASE" || leaseID != "" && !found {
 		s.Warn("Unit %s has a lease that Cubby did not list, so it was left as it was.", name)
@@ -31,11 +28,15 @@ func (s source) convert(u unit, r records) pms.Unit {
 	end, _ := pms.ParseDate(l.MoveOut.String())
 	if !found || start.After(s.Today()) || !end.IsZero() && end.Before(s.Today()) {
 		facts.Occupied = fact.Set(false)
+		if rentable, ok := pms.Flag(u.Rentability.Rentable).Get(); ok {
+			facts.Unrentable = fact.Set(!rentable && reason != "ACTIVE_LEASE")
+		}
 		facts.Status = pms.Status(pms.If(reason == "", "VACANT"), reason, pms.If(start.After(s.Today()), "move-in scheduled"))
 		return result
 	}
 
 	facts.Occupied, facts.LedgerID, facts.MoveIn = fact.Set(true), fact.Set(leaseID), moveIn
+	facts.Unrentable = fact.Set(false) // on a leased unit, rentability only keeps it off the storefront
 	facts.Balance = s.Balance(name, r.ledgers[leaseID].Balances.TotalDue, pms.ParseCents)
 	facts.PaidThrough = s.Date(name, fact.PaidThrough, l.PaidThrough)
 	// The unit's own flag stays on after payment until staff clear it, so it is shown but does not lock.

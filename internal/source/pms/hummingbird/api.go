@@ -13,12 +13,18 @@ import (
 )
 
 type data struct {
-	Units   []unit   `json:"units,omitzero"`
-	Tenants []tenant `json:"tenant,omitzero"`
-	Lease   *lease   `json:"lease,omitzero"`
-	Paging  struct {
+	Properties []property `json:"properties,omitzero"`
+	Units      []unit     `json:"units,omitzero"`
+	Tenants    []tenant   `json:"tenant,omitzero"`
+	Lease      *lease     `json:"lease,omitzero"`
+	Paging     struct {
 		Total *int `json:"total"`
 	} `json:"paging,omitzero"`
+}
+
+type property struct {
+	ID       pms.Scalar `json:"id"`
+	Timezone pms.Scalar `json:"utc_offset"` // an IANA name, despite its own
 }
 
 type unit struct {

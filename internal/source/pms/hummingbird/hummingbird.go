@@ -37,7 +37,7 @@ func Connector() *pms.Connector {
 				Help: "Unit states or lease standings, one a line. With none, Hasp reads no lockouts. Delinquent only means late.",
 			},
 			{Key: auctionWords, Label: "Words that mean auction", Multiline: true},
-			{Key: unrentableWords, Label: "Words that mean unrentable", Multiline: true},
+			{Key: unrentableWords, Label: "Words that mean unrentable", Multiline: true, Help: "They count only on a unit with no tenant."},
 			{
 				Key: ordinaryWords, Label: "Words that mean none of these", Default: "Available\nCurrent\nDelinquent", Multiline: true,
 				Help: "A sweep warns of any word that is in no list.",
@@ -79,5 +79,11 @@ func (s source) Check(ctx context.Context) error {
 	if err == nil && len(found.Units) == 0 {
 		return pms.Errorf(pms.NotFound, "Hummingbird lists no units for this property. Check the property id.")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	// A key that may not list properties still works, so a failure only leaves the zone unknown.
+	properties, _ := list(ctx, s, "/properties", "properties", nil, func(d data) []property { return d.Properties })
+	s.Timezone = pms.Index(properties, func(p property) pms.Scalar { return p.ID })[s.Settings[propertyID]].Timezone.String()
+	return nil
 }

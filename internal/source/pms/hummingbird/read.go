@@ -105,6 +105,9 @@ func (s source) addLease(ctx context.Context, result *pms.Unit, u unit) error {
 		return fact.Value[bool]{}
 	}
 	facts.Lockout, facts.Auction, facts.Unrentable = flag(lockoutWords), flag(auctionWords), flag(unrentableWords)
+	if facts.Occupied.Or(false) && facts.Unrentable.Or(false) {
+		facts.Unrentable = fact.Set(false) // it is off sale, which says nothing against its tenant
+	}
 	for _, word := range unclassified {
 		s.Warn("The word %q is in none of the connection's lists, so it was read as ordinary. Add it to one.", word)
 	}

@@ -57,9 +57,9 @@ func (s source) rented(r rental) pms.Unit {
 		Balance:     s.Balance(unit.Name, r.ledger["dcChargeBalance"], money.ParseRounded),
 		PaidThrough: s.Date(unit.Name, fact.PaidThrough, r.ledger["dPaidThru"]),
 		LockExempt:  pms.Flag(r.tenant["bNeverLockOut"]),
-		Unrentable:  unrentable(r.ledger),
+		Unrentable:  fact.Set(false), // bRentable only keeps a rented unit from being let again
 		Status: pms.Status("Rented", pms.If(gateLocked, "gate locked"), pms.If(overlocked, "overlocked"),
-			pms.If(permanent, "permanent gate lockout")),
+			pms.If(permanent, "permanent gate lockout"), pms.If(r.ledger["bRentable"].False(), "not for rent")),
 	}
 	// Any one flag locks. With no gate row, the lack of the others proves nothing.
 	if locked := gateLocked || overlocked || permanent; locked || r.gate != nil {

@@ -56,7 +56,7 @@ func (s *source) reread(ctx context.Context, ids []string, allocations []allocat
 		if err != nil {
 			return nil, err
 		}
-		if u == nil || u.Site.key() != s.Settings[siteID] {
+		if u == nil || !pms.SameID(u.Site.key(), s.Settings[siteID]) {
 			continue
 		}
 		units = append(units, *u)

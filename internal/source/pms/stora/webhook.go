@@ -53,7 +53,7 @@ func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
 	case "tenancy", "subscription", "invoice":
 		event.Kind, event.TenantID = pms.RereadTenant, field(record+"contact.id")
 	}
-	if site := field(record + "site.id"); event.UnitID+event.TenantID == "" || site != "" && site != settings[siteID] {
+	if site := field(record + "site.id"); event.UnitID+event.TenantID == "" || site != "" && !pms.SameID(site, settings[siteID]) {
 		return nil, nil
 	}
 	if event.At, err = pms.EventTime(tree.At("event.created_at").Scalar()); err != nil {

@@ -149,6 +149,9 @@ func (s source) convert(u unit, read records) pms.Unit {
 		return result
 	}
 	result.Facts.Occupied, result.Facts.LedgerID = fact.Set(true), fact.Set(u.LedgerID.String())
+	// The flag keeps an occupied unit from being let again, and says nothing against its tenant.
+	result.Facts.Unrentable = fact.Set(false)
+	result.Facts.Status = pms.Status(u.Status.String(), u.PaymentStatus.String(), pms.If(u.Unrentable.True(), "not for rent"))
 	if l := read.ledgers[u.LedgerID.String()]; l != nil {
 		result.Facts.MoveIn = s.Date(name, fact.MoveIn, l.MovedIn)
 		result.Facts.Balance = s.Balance(name, l.Balance, money.ParseRounded)

@@ -27,7 +27,7 @@ type envelope struct {
 
 func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
 	e, err := pms.DecodeEvent[envelope](body)
-	if err != nil || !e.Body.FacilityID.Blank() && !strings.EqualFold(e.Body.FacilityID.String(), settings[facilityID]) {
+	if err != nil || !e.Body.FacilityID.Blank() && !pms.SameID(e.Body.FacilityID.String(), settings[facilityID]) {
 		return nil, err
 	}
 	event := pms.Event{

@@ -69,7 +69,7 @@ var columnFields = []pms.Field{
 	{Key: Lockout, Label: "Lockout flag field"},
 	{Key: lockExempt, Label: "Never-lock-out flag field", Advanced: true},
 	{Key: auction, Label: "Auction flag field", Advanced: true},
-	{Key: unrentable, Label: "Unrentable flag field", Advanced: true},
+	{Key: unrentable, Label: "Unrentable flag field", Help: "It denies a sitting tenant too, so do not map a field that only hides a unit from sale.", Advanced: true},
 }
 
 // DateFormatField chooses how a feed writes dates.

@@ -67,6 +67,8 @@ func answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
 		return innerError(http.StatusUnauthorized)
 	case path == "/properties/"+propertyID+"/units":
 		return list("units", fake.Each(state.Units, unit))
+	case path == "/properties":
+		return list("properties", []fakewire.Object{{"id": "PropOther1", "utc_offset": "Pacific/Honolulu"}, {"id": propertyID, "utc_offset": "America/Chicago"}})
 	case path == "/tenants":
 		elsewhere := fakewire.Object{"lease_id": "LeasOther1", "Contact": fakewire.Object{"first": "Of", "last": "Another-Property"}}
 		return list("tenant", append(fake.Each(state.Where(fake.Unit.Rented), func(u fake.Unit) fakewire.Object { return tenant(u, state) }), elsewhere))
