@@ -41,6 +41,7 @@ func TestEveryReleasesDatabaseOpensWhole(t *testing.T) {
 		a := open(t, filepath.Dir(file), m.MadeAt)
 
 		rows := countRows(t, file)
+		rows["pms_api_calls"] = rows["calls"] // its name since every kind of call has shared it
 		for table, had := range m.Rows {
 			if rows[table] < had {
 				t.Errorf("%s had %d rows, and has %d", table, had, rows[table])

@@ -54,14 +54,5 @@ type SyncRun struct {
 // Open reports whether the run is queued or running.
 func (r *SyncRun) Open() bool { return r.Status == RunQueued || r.Status == RunRunning }
 
-// APICall is one attempt at one request to a PMS.
-type APICall struct {
-	Endpoint string
-	Params   string
-	Attempt  int
-	Started  time.Time
-	Duration time.Duration
-	Status   int // 0 when no reply came
-	Error    string
-	Excerpt  string
-}
+// CallLog names the calls that the run made.
+func (r *SyncRun) CallLog() CallLog { return CallLogOf("run", r.ID) }

@@ -68,43 +68,14 @@ func (tx *Tx) FailOpenSyncRuns(location domain.LocationID, why string) error {
 		domain.RunFailed, tx.Now, why, location)
 }
 
-var apiCallTable = tableOf("pms_api_calls", func(c *domain.APICall) row {
-	return row{
-		{"endpoint", &c.Endpoint}, {"parameters", &c.Params}, {"attempt", &c.Attempt}, {"started_at", &c.Started},
-		{"duration_ns", (*int64)(&c.Duration)}, {"status", &c.Status}, {"error", &c.Error}, {"excerpt", &c.Excerpt},
-	}
-})
-
-// InsertAPICalls records calls that a run made.
-func (tx *Tx) InsertAPICalls(run domain.SyncRunID, calls []domain.APICall) error {
-	for i := range calls {
-		if err := apiCallTable.insert(tx, &calls[i], field{"run_id", run}); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// APICalls returns a page of a run's calls, in order.
-func (tx *Tx) APICalls(run domain.SyncRunID, page domain.Page) ([]domain.APICall, error) {
-	c := new(conditions).add("a.run_id = ?", run)
-	query := apiCallTable.selectAs("a") + c.where() + ` ORDER BY a.id` + c.limit(page)
-	return list(tx, apiCallTable.fields, query, c.args...)
-}
-
-// CountAPICalls returns how many calls a run has made.
-func (tx *Tx) CountAPICalls(run domain.SyncRunID) (int, error) {
-	return scalar[int](tx, `SELECT COUNT(*) FROM pms_api_calls WHERE run_id = $1`, run)
-}
-
-// PruneSyncRecords deletes some of the calls, runs and webhooks from before the given
+// PruneSyncRecords deletes some of the calls (of every log), runs and webhooks from before the given
 // times, and returns how many. A held run stays. Call it until it deletes none.
 func (tx *Tx) PruneSyncRecords(callsBefore, othersBefore time.Time) (total int64, err error) {
 	for _, old := range []struct {
 		table, where string
 		before       time.Time
 	}{
-		{"pms_api_calls", `started_at < $1`, callsBefore},
+		{"calls", `started_at < $1`, callsBefore},
 		{"pms_sync_runs", `finished_at < $1 AND id NOT IN (SELECT run_id FROM pms_holds)`, othersBefore},
 		{"pms_webhooks", `received_at < $1 AND status <> 'pending'`, othersBefore},
 	} {

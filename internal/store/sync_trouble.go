@@ -28,7 +28,7 @@ var syncTroubles = []struct {
 	{domain.SyncOverdue, `c.overdue_at <= ?`},
 	{domain.SyncStalled, fmt.Sprintf(`EXISTS (SELECT 1 FROM pms_sync_runs r WHERE r.location_id = c.location_id AND r.finished_at IS NULL
 		AND r.mechanism IN ('%s', '%s', '%s') AND (r.status = 'queued' AND r.started_at + %d <= ? OR r.status = 'running' AND r.started_at + %[5]d <= ?
-		AND NOT EXISTS (SELECT 1 FROM pms_api_calls a WHERE a.run_id = r.id AND a.error = '' AND a.started_at + %[5]d > ?)))`,
+		AND NOT EXISTS (SELECT 1 FROM calls a WHERE a.log = 'run:' || r.id AND a.error = '' AND a.started_at + %[5]d > ?)))`,
 		domain.MechanismSweep, domain.MechanismPoll, domain.MechanismRefresh, maxQueueing.Microseconds(), maxSilence.Microseconds())},
 	{domain.SyncFailing, `c.failures > 0 AND c.state = 'active'`},
 	{domain.SyncIncomplete, `c.unread_units > 0`},

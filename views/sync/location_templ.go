@@ -1132,7 +1132,7 @@ func webhookCard(r pmssync.Report, webhook Webhook) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<details><summary>Show the URL and secret</summary><div class=\"stack sync-folded\"><div class=\"field\"><span class=\"label\">URL</span>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 51, "<details><summary>Show the URL and secret</summary><div class=\"stack folded\"><div class=\"field\"><span class=\"label\">URL</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

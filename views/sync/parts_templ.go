@@ -40,7 +40,7 @@ func StatusChip(s domain.SyncStatus) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if s.Connection.State == domain.ConnectionDraft {
-			templ_7745c5c3_Err = ui.Chip(ui.Info, ui.IconPlug, "Being set up").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.HealthChip(ui.LinkNew, "Being set up").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -50,7 +50,7 @@ func StatusChip(s domain.SyncStatus) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = ui.Chip(ui.Good, ui.IconCheck, "Up to date").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.HealthChip(ui.LinkWell, "Up to date").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -212,9 +212,9 @@ func progress(run domain.SyncRun, calls int, href string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(duration(ui.FrameOf(ctx).Now.Sub(run.StartedAt).Truncate(time.Millisecond)))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Duration(ui.FrameOf(ctx).Now.Sub(run.StartedAt).Truncate(time.Millisecond)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sync/parts.templ`, Line: 60, Col: 134}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `sync/parts.templ`, Line: 60, Col: 137}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {

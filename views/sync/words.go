@@ -3,7 +3,6 @@ package sync
 
 import (
 	"context"
-	"fmt"
 	"strings"
 	"time"
 
@@ -59,17 +58,7 @@ func took(run domain.SyncRun) string {
 	if run.FinishedAt.IsZero() {
 		return ui.None
 	}
-	return duration(run.FinishedAt.Sub(run.StartedAt))
-}
-
-func duration(d time.Duration) string {
-	switch {
-	case d < time.Second:
-		return fmt.Sprintf("%d ms", d.Milliseconds())
-	case d < time.Minute:
-		return fmt.Sprintf("%.1f s", d.Seconds())
-	}
-	return fmt.Sprintf("%d min %d s", d/time.Minute, d%time.Minute/time.Second)
+	return ui.Duration(run.FinishedAt.Sub(run.StartedAt))
 }
 
 // result says what a finished run did, or why it failed.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 )
 
@@ -18,7 +19,7 @@ type Connector struct {
 	Name         string
 	Basis        string // what the connector was built from; see Verification
 	Experimental bool
-	Fields       []Field
+	Fields       outbound.Fields
 	Schedule     Schedule
 	Polls        []Poll
 	Limit        Limit
@@ -78,12 +79,6 @@ type Poll struct {
 	Key   string
 	Name  string
 	Phase float64 // how far through the sweep interval it falls, between 0 and 1
-}
-
-// Limit is how hard one vendor account may be called. The Client keeps to it.
-type Limit struct {
-	OneAtATime bool
-	PerMinute  int // 0 is no limit
 }
 
 // Source reads one facility. One that is not also a TenantSource or a

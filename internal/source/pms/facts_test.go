@@ -5,8 +5,14 @@ import (
 	"testing"
 )
 
+const testKey = "key-8d21c0"
+
+func testLink() *Link {
+	return newLink(NewClient(Options{}), form, Connection{Settings: Settings{"key": testKey}, Country: "US"})
+}
+
 func TestPhonesAreReadInTheFacilitysCountry(t *testing.T) {
-	l := newBench(t, Options{}).link(testKey)
+	l := testLink()
 	l.Country = "GB"
 	details := l.Details("A1", Person{Phones: []Scalar{ScalarOf(""), ScalarOf("none"), ScalarOf("07700 900123")}})
 	if got := details.Phone.Or(""); got != "+447700900123" || l.warnings != nil {
@@ -15,7 +21,7 @@ func TestPhonesAreReadInTheFacilitysCountry(t *testing.T) {
 }
 
 func TestWarningsAreFewAndDistinct(t *testing.T) {
-	l := newBench(t, Options{}).link(testKey)
+	l := testLink()
 	for i := range 100 {
 		l.Warn("%d %s", i/2, testKey)
 	}
@@ -38,7 +44,7 @@ func FuzzScalar(f *testing.F) {
 		if scalar != tree.Scalar() {
 			t.Errorf("%s is %#v as a scalar and %#v in a tree", data, scalar, tree.Scalar())
 		}
-		phone := newBench(t, Options{}).link(testKey).Details("A1", Person{Whole: scalar, Phones: []Scalar{scalar}}).Phone.Or("")
+		phone := testLink().Details("A1", Person{Whole: scalar, Phones: []Scalar{scalar}}).Phone.Or("")
 		if phone != "" && phone[0] != '+' {
 			t.Errorf("%s gave the phone %q", data, phone)
 		}

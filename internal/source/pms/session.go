@@ -26,7 +26,7 @@ type Session struct {
 
 // Open validates a connection's settings and returns a session. It makes no call.
 func (c *Client) Open(connector *Connector, connection Connection) (*Session, error) {
-	settings, err := connector.Validate(connection.Settings, c.options.AllowPrivate)
+	settings, err := connector.Validate(connection.Settings, c.AllowsPrivate())
 	if err != nil {
 		return nil, err
 	}

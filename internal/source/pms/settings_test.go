@@ -20,7 +20,7 @@ func TestValidateTrimsAndFillsDefaults(t *testing.T) {
 	if want := (Settings{BaseURL: "https://pms.example.test", "key": "k", "words": "Lien\r\n over  Locked,"}); err != nil || !maps.Equal(got, want) {
 		t.Errorf("got %v, %v, want %v", got, err, want)
 	}
-	if words := got.Words("words"); len(words) != 2 || !words.Has("OVER LOCKED") || words.Has("") {
+	if words := WordsOf(got, "words"); len(words) != 2 || !words.Has("OVER LOCKED") || words.Has("") {
 		t.Errorf("the words are %q", words)
 	}
 }

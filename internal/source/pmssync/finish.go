@@ -61,7 +61,7 @@ func (s *Service) saveResult(tx *store.Tx, r reading) error {
 	if err := save(run); err != nil {
 		return err
 	}
-	if err := tx.InsertAPICalls(run.ID, r.calls); err != nil {
+	if err := tx.InsertCalls(run.CallLog(), r.calls); err != nil {
 		return err
 	}
 	if l.State == domain.ConnectionRejected {

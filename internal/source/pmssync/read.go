@@ -22,7 +22,7 @@ const maxRead = 30 * time.Minute
 type reading struct {
 	link     *link // as it was when the run began
 	run      domain.SyncRun
-	calls    []domain.APICall // not yet stored
+	calls    []domain.Call // not yet stored
 	snapshot pms.Snapshot
 	err      error // why it failed
 }
@@ -136,12 +136,12 @@ func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
 // record notes a call. Calls are stored with the run's result, or one by one if someone may be watching
 // or the run is a long one, which must show that it has not stalled.
 func (s *Service) record(ctx context.Context, r *reading, call pms.Call) {
-	r.calls = append(r.calls, domain.APICall(call))
+	r.calls = append(r.calls, call)
 	watched := r.run.Mechanism == domain.MechanismSweep && r.run.Trigger != scheduled || s.db.Now().Sub(r.run.StartedAt) > time.Minute
 	if r.run.ID == 0 || !watched && call.Error == "" {
 		return
 	}
-	if s.db.Write(ctx, func(tx *store.Tx) error { return tx.InsertAPICalls(r.run.ID, r.calls) }) == nil {
+	if s.db.Write(ctx, func(tx *store.Tx) error { return tx.InsertCalls(r.run.CallLog(), r.calls) }) == nil {
 		r.calls = nil // otherwise they are stored at the end
 	}
 }

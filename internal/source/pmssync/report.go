@@ -77,7 +77,7 @@ func (s *Service) Report(ctx context.Context, actor permission.Actor, locationUL
 		if r.Vanished, err = tx.VanishedUnits(r.Connection.ID); err != nil {
 			return err
 		}
-		if r.Calls, err = tx.CountAPICalls(r.Sweeping.ID); err != nil || limit == 0 {
+		if r.Calls, err = tx.CountCalls(r.Sweeping.CallLog()); err != nil || limit == 0 {
 			return err
 		}
 		if r.Runs, err = tx.SyncRuns(location.ID, filter, limit+1); len(r.Runs) > limit {
@@ -92,7 +92,7 @@ func (s *Service) Report(ctx context.Context, actor permission.Actor, locationUL
 type RunDetail struct {
 	domain.SyncRun
 	Location  domain.Location
-	Calls     []domain.APICall
+	Calls     []domain.Call
 	CallCount int
 	Late      bool          // someone has waited on it long enough to be told what is known
 	Units     []domain.Unit // that a refresh is about, as Hasp has them
@@ -113,7 +113,7 @@ func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, 
 		if d.Location, err = tx.LocationByID(d.LocationID); err != nil {
 			return err
 		}
-		if d.CallCount, err = tx.CountAPICalls(d.ID); err != nil {
+		if d.CallCount, err = tx.CountCalls(d.CallLog()); err != nil {
 			return err
 		}
 		// StartedAt moves when a run gets its turn, and its id says when it was asked for.
@@ -121,7 +121,7 @@ func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, 
 		if d.Units, err = unitsAbout(tx, d.Location, d.Subject); err != nil {
 			return err
 		}
-		d.Calls, err = tx.APICalls(d.ID, page)
+		d.Calls, err = tx.Calls(d.CallLog(), page)
 		return err
 	})
 	return d, err

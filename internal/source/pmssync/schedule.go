@@ -15,8 +15,7 @@ import (
 
 // How long records are kept, and how often the server should call Schedule and Prune.
 const (
-	KeepCalls = 3 * 24 * time.Hour
-	KeepRuns  = 30 * 24 * time.Hour // and webhooks
+	KeepRuns = 30 * 24 * time.Hour // and webhooks
 
 	ScheduleEvery = time.Second
 	PruneEvery    = 10 * time.Minute
@@ -148,7 +147,7 @@ func (s *Service) queueDue(tx *store.Tx, location domain.LocationID) error {
 func (s *Service) Prune(ctx context.Context) (err error) {
 	for deleted := int64(1); deleted > 0 && err == nil; {
 		err = s.db.WriteBulk(ctx, func(tx *store.Tx) (err error) {
-			deleted, err = tx.PruneSyncRecords(tx.Now.Add(-KeepCalls), tx.Now.Add(-KeepRuns))
+			deleted, err = tx.PruneSyncRecords(tx.Now.Add(-domain.KeepCalls), tx.Now.Add(-KeepRuns))
 			return err
 		})
 	}

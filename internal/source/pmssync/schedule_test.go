@@ -120,10 +120,10 @@ func TestPruningKeepsWhatIsHeld(t *testing.T) {
 		s.Must(s.Sync.Prune(t.Context()))
 		return len(s.calls(held)), len(s.runs(store.RunFilter{}))
 	}
-	if calls, runs := prune(pmssync.KeepCalls); calls == 0 || runs != 2 {
+	if calls, runs := prune(domain.KeepCalls); calls == 0 || runs != 2 {
 		t.Errorf("too soon: %d calls and %d runs are left", calls, runs)
 	}
-	if calls, runs := prune(pmssync.KeepCalls + time.Second); calls != 0 || runs != 2 {
+	if calls, runs := prune(domain.KeepCalls + time.Second); calls != 0 || runs != 2 {
 		t.Errorf("after the calls' time: %d calls and %d runs are left", calls, runs)
 	}
 	if _, runs := prune(pmssync.KeepRuns + time.Second); runs != 1 {

@@ -79,8 +79,8 @@ func (s site) runs(filter store.RunFilter) []domain.SyncRun {
 	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.SyncRun, error) { return tx.SyncRuns(s.Place.ID, filter, 1000) })
 }
 
-func (s site) calls(run domain.SyncRun) []domain.APICall {
-	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.APICall, error) { return tx.APICalls(run.ID, domain.Page{}) })
+func (s site) calls(run domain.SyncRun) []domain.Call {
+	return pmssynctest.Read(s.Site, func(tx *store.Tx) ([]domain.Call, error) { return tx.Calls(run.CallLog(), domain.Page{}) })
 }
 
 func (s site) unitCount() int {

@@ -65,7 +65,7 @@ func Connector() *pms.Connector {
 func readable(settings pms.Settings) pms.Reads {
 	kinds := []fact.Kind{fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough}
 	for key, kind := range map[string]fact.Kind{lockoutWords: fact.Lockout, auctionWords: fact.Auction, unrentableWords: fact.Unrentable} {
-		if len(settings.Words(key)) > 0 {
+		if len(pms.WordsOf(settings, key)) > 0 {
 			kinds = append(kinds, kind)
 		}
 	}

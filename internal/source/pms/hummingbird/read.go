@@ -95,9 +95,9 @@ func (s source) addLease(ctx context.Context, result *pms.Unit, u unit) error {
 	}
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "" })
 	facts.Status = pms.Status(words...)
-	unclassified := slices.DeleteFunc(slices.Clone(words), s.Settings.Words(ordinaryWords).Has)
+	unclassified := slices.DeleteFunc(slices.Clone(words), pms.WordsOf(s.Settings, ordinaryWords).Has)
 	flag := func(key string) fact.Value[bool] {
-		meaning := s.Settings.Words(key)
+		meaning := pms.WordsOf(s.Settings, key)
 		unclassified = slices.DeleteFunc(unclassified, meaning.Has)
 		if set := slices.ContainsFunc(words, meaning.Has); set || sure && len(meaning) > 0 {
 			return fact.Set(set)

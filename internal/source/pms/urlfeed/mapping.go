@@ -96,7 +96,7 @@ var mappingFields = slices.Concat([]pms.Field{
 	}},
 })
 
-func (m Mapping) words(key string) pms.Words { return pms.Settings(m).Words(key) }
+func (m Mapping) words(key string) pms.Words { return pms.WordsOf(pms.Settings(m), key) }
 
 // Reads returns the facts that are mapped.
 func (m Mapping) Reads() pms.Reads {

@@ -1,4 +1,4 @@
-package pms
+package outbound
 
 import (
 	"context"
@@ -16,6 +16,8 @@ import (
 )
 
 const testKey = "key-8d21c0"
+
+var testPeer = Peer{Noun: "PMS", Flag: "--allow-private-pms"}
 
 var testNow = time.Date(2031, time.March, 9, 12, 0, 0, 0, time.UTC)
 
@@ -36,24 +38,25 @@ func newBench(t *testing.T, options Options) *bench {
 		b.waits, b.now = append(b.waits, d), b.now.Add(d)
 		return ctx.Err()
 	}
-	b.Client = NewClient(options)
+	b.Client = NewClient(testPeer, options)
 	t.Cleanup(b.Close)
 	return b
 }
 
-func (b *bench) link(key string) *Link {
-	connector := &Connector{Key: "test", Limit: b.limit, AccountFields: []string{"key"}, Fields: []Field{{Key: "key", Secret: true}}}
-	return newLink(b.Client, connector, Connection{Settings: Settings{"key": key}, Country: "US", Record: func(call Call) {
+func (b *bench) caller(key string) *Caller {
+	caller := b.Caller(key, b.limit, func(call Call) {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.calls = append(b.calls, call)
-	}})
+	})
+	caller.Hide(key)
+	return caller
 }
 
 type named struct{ Name string }
 
 func (b *bench) get(ctx context.Context, request Request) error {
-	_, err := Fetch(ctx, b.link(testKey), request, DecodeJSON[named])
+	_, err := Fetch(ctx, b.caller(testKey), request, DecodeJSON[named])
 	return err
 }
 
@@ -105,6 +108,34 @@ func TestRetries(t *testing.T) {
 				t.Errorf("RetryAfter is %v, want an hour", failure.RetryAfter)
 			}
 		})
+	}
+}
+
+func TestOneAttemptSaysWhetherItMayHaveArrived(t *testing.T) {
+	closed := httptest.NewServer(answer("{}"))
+	closed.Close()
+	for address, want := range map[string]bool{
+		serve(t, func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }):                   true,
+		serve(t, func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusTooManyRequests) }): false,
+		closed.URL: false,
+	} {
+		b := newBench(t, Options{AllowPrivate: true})
+		failure, _ := errors.AsType[*Error](b.get(t.Context(), Request{URL: address, Once: true}))
+		if failure == nil || failure.Unanswered != want || len(b.calls) != 1 {
+			t.Errorf("got %#v after %d calls, want Unanswered %v after 1", failure, len(b.calls), want)
+		}
+	}
+}
+
+func TestBackoffDoublesUpToItsMost(t *testing.T) {
+	b := Backoff{First: time.Second, Most: time.Minute}
+	for failures, want := range map[int]time.Duration{1: time.Second, 3: 4 * time.Second, 7: time.Minute, 5000: time.Minute} {
+		if got := b.After(failures, nil); got != want {
+			t.Errorf("after %d failures: got %v, want %v", failures, got, want)
+		}
+	}
+	if got := b.After(1, &Error{RetryAfter: time.Hour}); got != time.Hour {
+		t.Errorf("the vendor asked for an hour, and got %v", got)
 	}
 }
 
@@ -175,7 +206,7 @@ func TestOneCallAtATimeForEachAccount(t *testing.T) {
 	go func() { first <- b.get(t.Context(), request) }()
 	<-arrived
 
-	if _, err := Fetch(t.Context(), b.link("another account"), request, DecodeJSON[named]); err != nil {
+	if _, err := Fetch(t.Context(), b.caller("another account"), request, DecodeJSON[named]); err != nil {
 		t.Errorf("another account's call gave %v", err)
 	}
 	impatient, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)

@@ -1,4 +1,4 @@
-package pms
+package outbound
 
 import (
 	"bytes"
@@ -9,34 +9,32 @@ import (
 	"time"
 )
 
-// MaxPages ends a list whose pages never do.
-const MaxPages = 2000
-
-// Reply is a PMS's whole answer to one request.
+// Reply is a peer's whole answer to one request.
 type Reply struct {
+	From   Peer
 	Status int
 	Body   []byte
 	header http.Header
 }
 
 // StatusError returns the usual meaning of a status, whether from HTTP or inside a reply, or nil for 2xx.
-func StatusError(status int) error {
+func (p Peer) StatusError(status int) error {
 	var e *Error
 	switch {
 	case status >= 200 && status < 300:
 		return nil
 	case status == http.StatusUnauthorized:
-		e = Errorf(BadCredentials, "The PMS did not accept the credentials (status 401).")
+		e = p.Errorf(BadCredentials, "The {peer} did not accept the credentials (status 401).")
 	case status == http.StatusForbidden:
-		e = Errorf(BadCredentials, "The PMS does not let these credentials read this (status 403).")
+		e = p.Errorf(BadCredentials, "The {peer} does not let these credentials do this (status 403).")
 	case status == http.StatusNotFound:
-		e = Errorf(NotFound, "The PMS has no such record (status 404). Check the address and the facility's id.")
+		e = p.Errorf(NotFound, "The {peer} has no such record (status 404). Check the address and the ids in the settings.")
 	case status == http.StatusTooManyRequests:
-		e = Errorf(Unavailable, "The PMS is limiting calls (status 429).")
+		e = p.Errorf(Unavailable, "The {peer} is limiting calls (status 429).")
 	case status >= 500 || status == http.StatusRequestTimeout:
-		e = Errorf(Unavailable, "The PMS failed to answer (status %d).", status)
+		e = p.Errorf(Unavailable, "The {peer} failed to answer (status %d).", status)
 	default:
-		e = Errorf(Refused, "The PMS refused the request (status %d).", status)
+		e = p.Errorf(Refused, "The {peer} refused the request (status %d).", status)
 	}
 	e.Status = status
 	return e
@@ -44,25 +42,22 @@ func StatusError(status int) error {
 
 // DecodeJSON reads a successful reply, and gives the StatusError of any other.
 func DecodeJSON[T any](reply Reply) (value T, err error) {
-	if err := StatusError(reply.Status); err != nil {
+	if err := reply.From.StatusError(reply.Status); err != nil {
 		return value, err
 	}
 	err = json.Unmarshal(bytes.TrimPrefix(reply.Body, []byte("\uFEFF")), &value)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-		return value, Errorf(Unreadable, "The PMS's reply has the wrong kind of value for %s.", mismatch.Field)
+		return value, reply.From.Errorf(Unreadable, "The {peer}'s reply has the wrong kind of value for %s.", mismatch.Field)
 	}
 	if err != nil {
-		return value, Errorf(Unreadable, "The PMS's reply is cut off, or is not the JSON expected.")
+		return value, reply.From.Errorf(Unreadable, "The {peer}'s reply is cut off, or is not the JSON expected.")
 	}
 	return value, nil
 }
 
 // Lacks is the error for a reply that looks successful but leaves out what was asked for.
-func Lacks(what string) error { return Errorf(Unreadable, "The PMS's reply has no %s.", what) }
-
-// Miscounted is the error for a list whose pages do not add up, as when it changes while it is read.
-func Miscounted(what string, got, total int) error {
-	return Errorf(Unreadable, "The PMS counts %d %s, but its pages held %d.", total, what, got)
+func (p Peer) Lacks(what string) error {
+	return p.Errorf(Unreadable, "The {peer}'s reply has no %s.", what)
 }
 
 // wait returns how long the vendor asks us to stay away.

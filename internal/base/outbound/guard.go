@@ -1,4 +1,4 @@
-package pms
+package outbound
 
 import (
 	"net/http"
@@ -11,8 +11,29 @@ import (
 const (
 	maxRedirects = 5
 	notAnAddress = "must be a web address that starts with https://"
-	notPublic    = "must be a public address, unless the server runs with --allow-private-pms"
 )
+
+// Guard keeps calls away from the server's own network, since people who are not its operator type the addresses.
+type Guard struct {
+	Peer         Peer
+	AllowPrivate bool
+}
+
+// Problem says what is wrong with an address, in words that follow its name, or "" if nothing is. It never quotes it.
+func (g Guard) Problem(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return notAnAddress
+	}
+	return g.problem(parsed)
+}
+
+func (g Guard) notPublic() string {
+	if g.Peer.Flag == "" {
+		return "must be a public address"
+	}
+	return "must be a public address, unless the server runs with " + g.Peer.Flag
+}
 
 var (
 	globalIPv6 = netip.MustParsePrefix("2000::/3")
@@ -38,38 +59,38 @@ func isPublic(ip netip.Addr) bool {
 		!slices.ContainsFunc(specialRanges, func(p netip.Prefix) bool { return p.Contains(ip) })
 }
 
-// addressProblem says what is wrong with a URL as written. Names are judged when they are dialled.
-func addressProblem(address *url.URL, allowPrivate bool) string {
+// problem judges a URL as written. Names are judged when they are dialled.
+func (g Guard) problem(address *url.URL) string {
 	ip, err := netip.ParseAddr(address.Hostname())
 	switch {
-	case address.Hostname() == "" || address.Scheme != "https" && (address.Scheme != "http" || !allowPrivate):
+	case address.Hostname() == "" || address.Scheme != "https" && (address.Scheme != "http" || !g.AllowPrivate):
 		return notAnAddress
 	case address.User != nil:
 		return "must not hold a user name or password"
-	case err == nil && !allowPrivate && !isPublic(ip):
-		return notPublic
+	case err == nil && !g.AllowPrivate && !isPublic(ip):
+		return g.notPublic()
 	}
 	return ""
 }
 
 // refusePrivate sees the resolved address, so a name cannot be repointed between check and use.
-func refusePrivate(_, address string, _ syscall.RawConn) error {
+func (g Guard) refusePrivate(_, address string, _ syscall.RawConn) error {
 	if to, err := netip.ParseAddrPort(address); err != nil || !isPublic(to.Addr()) {
-		return Errorf(Refused, "The PMS address %s.", notPublic)
+		return g.Peer.Errorf(Refused, "The {peer} address %s.", g.notPublic())
 	}
 	return nil
 }
 
 // checkRedirect keeps credentials, which may be in any header or the body, on the host that they are for.
-func checkRedirect(next *http.Request, via []*http.Request, anonymous, allowPrivate bool) error {
-	if problem := addressProblem(next.URL, allowPrivate); problem != "" {
-		return Errorf(Refused, "The PMS redirected the call, and the new address %s.", problem)
+func (g Guard) checkRedirect(next *http.Request, via []*http.Request, anonymous bool) error {
+	if problem := g.problem(next.URL); problem != "" {
+		return g.Peer.Errorf(Refused, "The {peer} redirected the call, and the new address %s.", problem)
 	}
 	if len(via) > maxRedirects {
-		return Errorf(Refused, "The PMS redirected the call more than %d times.", maxRedirects)
+		return g.Peer.Errorf(Refused, "The {peer} redirected the call more than %d times.", maxRedirects)
 	}
 	if !anonymous && next.URL.Host != via[0].URL.Host {
-		return Errorf(Refused, "The PMS redirected the call to another host. Enter the new address in the connection's settings.")
+		return g.Peer.Errorf(Refused, "The {peer} redirected the call to another host. Enter the new address in the connection's settings.")
 	}
 	next.Header.Del("Referer")
 	return nil

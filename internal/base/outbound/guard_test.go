@@ -1,4 +1,4 @@
-package pms
+package outbound
 
 import (
 	"net"
@@ -42,7 +42,7 @@ func TestRedirectsAreGuarded(t *testing.T) {
 	for address, words := range map[string]string{
 		"http://pms.example.test/": "https://", "https://10.0.0.1/": "public", "https://[::1]/": "public", "https://a:b@pms.example.test/": "password",
 	} {
-		wantFailure(t, checkRedirect(httptest.NewRequest(http.MethodGet, address, nil), via, true, false), Refused, words)
+		wantFailure(t, Guard{Peer: testPeer}.checkRedirect(httptest.NewRequest(http.MethodGet, address, nil), via, true), Refused, words)
 	}
 }
 
@@ -63,4 +63,5 @@ func TestCredentialsAreNotRedirectedToAnotherHost(t *testing.T) {
 	}
 	loop := serve(t, http.RedirectHandler("/", http.StatusFound).ServeHTTP)
 	wantFailure(t, b.get(t.Context(), Request{URL: loop}), Refused, "more than 5 times")
+	wantFailure(t, b.get(t.Context(), Request{URL: loop, NoRedirect: true}), Refused, "status 302")
 }

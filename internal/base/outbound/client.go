@@ -1,4 +1,6 @@
-package pms
+// Package outbound makes every HTTP call that Hasp begins: to a PMS, a gate system, a text service or a webhook.
+// It guards the address, keeps to the vendor's limits, retries, and describes each attempt for the call log.
+package outbound
 
 import (
 	"cmp"
@@ -18,12 +20,13 @@ type Options struct {
 	MaxBytes     int64         // for one reply; 64 MiB
 	Now          func() time.Time
 	Wait         func(context.Context, time.Duration) error // sleeps, for backoff and rate limits
-	// Intercept, if set, stands between the client and the network. The demo answers its own PMS with it.
+	// Intercept, if set, stands between the client and the network. The demo answers its own calls with it.
 	Intercept func(network http.RoundTripper) http.RoundTripper
 }
 
-// Client makes every call to every PMS. Share one, since it keeps each account's limits.
+// Client makes every call to one kind of Peer. Share one, since it keeps each account's limits.
 type Client struct {
+	guard     Guard
 	options   Options
 	transport *http.Transport
 
@@ -32,7 +35,7 @@ type Client struct {
 }
 
 // NewClient returns a client.
-func NewClient(options Options) *Client {
+func NewClient(peer Peer, options Options) *Client {
 	options.Timeout = cmp.Or(options.Timeout, time.Minute)
 	options.MaxBytes = cmp.Or(options.MaxBytes, 64<<20)
 	if options.Now == nil {
@@ -41,11 +44,12 @@ func NewClient(options Options) *Client {
 	if options.Wait == nil {
 		options.Wait = sleep
 	}
-	dialer := &net.Dialer{}
+	guard, dialer := Guard{peer, options.AllowPrivate}, &net.Dialer{}
 	if !options.AllowPrivate {
-		dialer.Control = refusePrivate
+		dialer.Control = guard.refusePrivate
 	}
 	return &Client{
+		guard:    guard,
 		options:  options,
 		accounts: map[string]*account{},
 		// No proxy: the guard must see the address that is really called.
@@ -53,8 +57,8 @@ func NewClient(options Options) *Client {
 	}
 }
 
-// AllowsPrivate reports Options.AllowPrivate, for Connector.Validate.
-func (c *Client) AllowsPrivate() bool { return c.options.AllowPrivate }
+// Guard returns the rule that the client holds addresses to, so that a form can refuse one as it is typed.
+func (c *Client) Guard() Guard { return c.guard }
 
 // Close drops idle connections.
 func (c *Client) Close() { c.transport.CloseIdleConnections() }
@@ -66,6 +70,12 @@ func sleep(ctx context.Context, d time.Duration) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
+}
+
+// Limit is how hard one vendor account may be called. The Client keeps to it.
+type Limit struct {
+	OneAtATime bool
+	PerMinute  int // 0 is no limit
 }
 
 // account holds one vendor account to its Limit.
