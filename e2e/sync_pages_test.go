@@ -25,17 +25,18 @@ var fetchers = only(permission.Admin, permission.Manager, permission.Support)
 
 func init() {
 	guard(routes{
-		"/hooks/...":                          tokenHolders,
-		"/sync":                               everyRole,
-		"/sync/runs/...":                      everyRole,
-		"/units/{unit}/fetch":                 fetchers,
-		"/tenants/{tenant}/fetch":             fetchers,
-		"/locations/{location}/sync/...":      managers,
-		"/locations/{location}/sync/webhooks": everyRole,
-		"/locations/{location}/sync/connect":  admins,
-		"/locations/{location}/sync/abandon":  admins,
-		"/locations/{location}/sync/switch":   admins,
-		"/locations/{location}/sync/partner":  admins,
+		"/hooks/...":                               tokenHolders,
+		"/sync":                                    everyRole,
+		"/sync/runs/...":                           everyRole,
+		"/units/{unit}/fetch":                      fetchers,
+		"/tenants/{tenant}/fetch":                  fetchers,
+		"/locations/{location}/sync/...":           managers,
+		"/locations/{location}/sync/webhooks":      everyRole,
+		"/locations/{location}/sync/connect":       admins,
+		"/locations/{location}/sync/abandon":       admins,
+		"/locations/{location}/sync/switch":        admins,
+		"/locations/{location}/sync/partner":       admins,
+		"/locations/{location}/sync/partner/pairs": admins,
 	}, fixtures{
 		"webhook": func(w *world) string { return store.NewULID(w.Clock.Now()) },
 		"run": func(w *world) string {

@@ -14,3 +14,11 @@ CREATE TABLE pms_setbacks (
     happened_at   BIGINT NOT NULL,
     PRIMARY KEY (connection_id, kind, unit_id)
 );
+
+-- What a partner calls a unit that it has yet to push.
+CREATE TABLE partner_pairs (
+    location_id BIGINT NOT NULL REFERENCES locations (id),
+    unit_id     BIGINT NOT NULL REFERENCES units (id),
+    their_name  TEXT NOT NULL, -- or their id
+    PRIMARY KEY (location_id, unit_id)
+);

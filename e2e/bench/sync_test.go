@@ -19,6 +19,7 @@ import (
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pms/urlfeed"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 	"hasp/web"
@@ -137,8 +138,8 @@ func (e *estate) connectFeed(admin permission.Actor, location domain.Location, a
 	})
 	must(e.b, err)
 	must(e.b, jobstest.Idle(ctx, e.DB))
-	review, err := e.Sync.Review(ctx, admin, location.ULID, nil)
+	review, err := e.Sync.Review(ctx, admin, location.ULID, pmssync.Choices{})
 	must(e.b, err)
-	_, err = e.Sync.Approve(ctx, admin, location.ULID, nil, review.Digest())
+	_, err = e.Sync.Approve(ctx, admin, location.ULID, pmssync.Choices{}, review.Digest())
 	must(e.b, err)
 }

@@ -36,6 +36,7 @@ func (d *Dashboard) syncRoutes(r chi.Router) {
 	r.Post(at+"abandon", d.allow(permission.Administer, d.abandonPMS))
 	d.allowForm(r, at+"switch", permission.Administer, d.switchSource)
 	r.Get(at+"partner", d.allow(permission.Administer, d.usePartner))
+	d.allowForm(r, at+"partner/pairs", permission.Administer, d.usePartner)
 	r.Post(at+"partner", d.allow(permission.Administer, actOnSync(d.Sync.AllowPush, "Partners may push to this location.")))
 }
 

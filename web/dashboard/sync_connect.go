@@ -11,6 +11,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
+	"hasp/internal/source/pmssync"
 	"hasp/views/impact"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
@@ -109,5 +110,16 @@ func (d *Dashboard) usePartner(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(syncview.Partner(report))
+	pairs, err := d.Sync.PartnerPairs(v.ctx, v.actor, v.location.ULID)
+	if err != nil {
+		return err
+	}
+	view := func(f *ui.Form) templ.Component { return syncview.Partner(report, f) }
+	return v.serveForm(url.Values{pmssync.PairsField: {pairs}}, view, func(f *form) error {
+		n, err := d.Sync.PairWithPartner(v.ctx, v.actor, v.location.ULID, f.Get(pmssync.PairsField))
+		if err != nil {
+			return err
+		}
+		return v.finishAt(syncview.Path(v.location, "partner"), "%s paired.", text.Count(n, "unit"))
+	})
 }

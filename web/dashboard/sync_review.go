@@ -31,8 +31,8 @@ func (d *Dashboard) reviewSync(v *visit) error {
 	if !report.Held && !v.posted() {
 		return v.finishAt(syncview.Home(v.location), "No sync is waiting for a decision.")
 	}
-	pairs := readPairs(v.r.PostForm)
-	review, err := d.Sync.Review(v.ctx, v.actor, v.location.ULID, pairs)
+	choices := readChoices(v.r.PostForm)
+	review, err := d.Sync.Review(v.ctx, v.actor, v.location.ULID, choices)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (d *Dashboard) reviewSync(v *visit) error {
 		if !f.Has("digest") {
 			return v.render(view(&ui.Form{Values: f.Values}))
 		}
-		done, err := d.Sync.Approve(v.ctx, v.actor, v.location.ULID, pairs, f.Get("digest"))
+		done, err := d.Sync.Approve(v.ctx, v.actor, v.location.ULID, choices, f.Get("digest"))
 		if err != nil {
 			return err
 		}
@@ -60,14 +60,14 @@ func (d *Dashboard) reviewSync(v *visit) error {
 	})
 }
 
-func readPairs(values url.Values) pmssync.Pairs {
-	pairs := pmssync.Pairs{}
+func readChoices(values url.Values) pmssync.Choices {
+	choices := pmssync.Choices{Pairs: pmssync.Pairs{}, SamePerson: map[string]bool{}, KeepZone: values.Get(syncview.ZoneField) == syncview.KeepZone}
 	for name := range values {
 		if unit, ok := strings.CutPrefix(name, syncview.PairField); ok {
-			pairs[unit] = values.Get(name)
+			choices.Pairs[unit] = values.Get(name)
 		}
 	}
-	return pairs
+	return choices
 }
 
 func countTenants(units []*domain.UnitChange) int {

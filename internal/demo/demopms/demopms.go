@@ -120,10 +120,10 @@ func (p *PMS) Connect(ctx context.Context, sync *pmssync.Service, admin permissi
 	if err := sync.ReadNext(ctx, run.LocationID, run.Mechanism, run.Subject); err != nil {
 		return err
 	}
-	review, err := sync.Review(ctx, admin, p.Location.ULID, nil)
+	review, err := sync.Review(ctx, admin, p.Location.ULID, pmssync.Choices{})
 	if err != nil {
 		return err
 	}
-	_, err = sync.Approve(ctx, admin, p.Location.ULID, nil, review.Digest())
+	_, err = sync.Approve(ctx, admin, p.Location.ULID, pmssync.Choices{}, review.Digest())
 	return err
 }

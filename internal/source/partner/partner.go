@@ -60,7 +60,14 @@ func (p *session) push(location domain.LocationID, summary string, changes []app
 	started := p.tx.Now
 	batch := p.batchAt(location)
 	batch.Changes, batch.Summary = changes, summary
+	paired, err := p.pair(location, changes)
+	if err != nil {
+		return nil, err
+	}
 	plan, err := p.run(batch)
+	if err == nil && paired {
+		err = p.tx.DropAdoptedPairs(location)
+	}
 	if err != nil {
 		return nil, err
 	}

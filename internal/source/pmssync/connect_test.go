@@ -48,21 +48,21 @@ func TestAFirstSweepChangesNothingUntilItIsApproved(t *testing.T) {
 	equal(t, "source", s.health().Location.PullSource, "")
 	equal(t, "next due", s.health().Connection.DueAt, time.Time{})
 
-	review, err := s.Sync.Review(ctx, s.Admin, s.Place.ULID, nil)
+	review, err := s.Sync.Review(ctx, s.Admin, s.Place.ULID, pmssync.Choices{})
 	s.Must(err)
 	equal(t, "units to pair", len(review.Unlisted), 2)
 	equal(t, "names to pair them with", len(review.NewNames), 2)
 	for _, pairs := range []pmssync.Pairs{{old.ULID: "A1"}, {old.ULID: "A2", shed.ULID: "A2"}} {
-		_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pairs, review.Digest())
+		_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pmssync.Choices{Pairs: pairs}, review.Digest())
 		refused(t, err, fault.Invalid)
 	}
 	pairs := pmssync.Pairs{old.ULID: " a2 "}
-	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pairs, review.Digest())
+	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pmssync.Choices{Pairs: pairs}, review.Digest())
 	refused(t, err, fault.Conflict)
 
-	review, err = s.Sync.Review(ctx, s.Admin, s.Place.ULID, pairs)
+	review, err = s.Sync.Review(ctx, s.Admin, s.Place.ULID, pmssync.Choices{Pairs: pairs})
 	s.Must(err)
-	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pairs, review.Digest())
+	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pmssync.Choices{Pairs: pairs}, review.Digest())
 	s.Must(err)
 	equal(t, "the paired unit", s.Unit("A2").ULID, old.ULID)
 	equal(t, "units", s.unitCount(), 4)

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
 )
 
@@ -65,7 +66,7 @@ func TestBlanketDelinquencyCountsTowardsAHold(t *testing.T) {
 	s.Must(s.CatchUp(t.Context()))
 	s.edit(1, 6, overlock)
 	equal(t, "status", s.Sweep().Status, domain.RunHeld)
-	review, err := s.Sync.Review(t.Context(), s.Admin, s.Place.ULID, nil)
+	review, err := s.Sync.Review(t.Context(), s.Admin, s.Place.ULID, pmssync.Choices{})
 	s.Must(err)
 	equal(t, "units that would be shut", len(review.Losing), 12)
 }
@@ -138,12 +139,12 @@ func TestAHoldIsReplacedOrDismissed(t *testing.T) {
 	ctx, units := t.Context(), s.PMS.Units()
 	s.PMS.RemoveUnits(func(fake.Unit) bool { return true })
 	first := s.Sweep()
-	seen, err := s.Sync.Review(ctx, s.Admin, s.Place.ULID, nil)
+	seen, err := s.Sync.Review(ctx, s.Admin, s.Place.ULID, pmssync.Choices{})
 	s.Must(err)
 	second := s.Sweep()
 	equal(t, "the first", s.Finish(first, nil).Status, domain.RunReplaced)
 
-	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, nil, seen.Digest())
+	_, err = s.Sync.Approve(ctx, s.Admin, s.Place.ULID, pmssync.Choices{}, seen.Digest())
 	refused(t, err, fault.Conflict)
 	refused(t, s.Sync.Dismiss(ctx, s.Admin, s.Place.ULID, first.ULID), fault.Conflict)
 	s.Must(s.Sync.Dismiss(ctx, s.Admin, s.Place.ULID, second.ULID))

@@ -5,12 +5,15 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
+	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
@@ -19,13 +22,21 @@ import (
 // Pairs says what the PMS now calls units that it seems not to list: its name, by the unit's ULID.
 type Pairs map[string]string
 
+// Choices are what a manager settles in a preview.
+type Choices struct {
+	Pairs      Pairs
+	SamePerson map[string]bool // whether the PMS's tenant is the sitting one, by the unit's ULID
+	KeepZone   bool            // and not adopt the timezone that the PMS gave
+}
+
 // Review is what approving a held fetch, or a new connection's first sweep, would do.
 type Review struct {
 	Location  domain.Location
 	Connector *pms.Connector
 	Reads     pms.Reads
 	Run       domain.SyncRun
-	First     bool // approving it connects the PMS
+	First     bool           // approving it connects the PMS
+	OtherZone *time.Location // the PMS's timezone, if this is the first sweep and the location's differs
 
 	Plan     *apply.Plan
 	Losing   []*domain.UnitChange // whose tenant would be shut out, now or by tomorrow
@@ -34,16 +45,19 @@ type Review struct {
 	NewNames []string             // what they may be paired with
 	Problems fault.Fields         // pairs that were left out, by the unit's ULID
 
+	Questions []Question
+	Unclear   []string // names of the units that are left out, since the PMS did not make clear whether they are rented
+
 	link     *link
 	snapshot pms.Snapshot
 }
 
 // Review plans a location's held fetch again, against its units as they are now.
-func (s *Service) Review(ctx context.Context, actor permission.Actor, locationULID string, pairs Pairs) (*Review, error) {
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Review, error) { return s.review(tx, actor, locationULID, pairs) })
+func (s *Service) Review(ctx context.Context, actor permission.Actor, locationULID string, choices Choices) (*Review, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Review, error) { return s.review(tx, actor, locationULID, choices) })
 }
 
-func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID string, pairs Pairs) (*Review, error) {
+func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID string, choices Choices) (*Review, error) {
 	l, run, err := s.heldAt(tx, actor, locationULID)
 	if err != nil {
 		return nil, err
@@ -61,15 +75,23 @@ func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID stri
 	}
 
 	batch := l.batchOf(&run, r.snapshot)
-	batch.Author, batch.Topic, batch.AlwaysLog = actor.Author, domain.TopicSource, true
+	batch.Author, batch.Topic, batch.AlwaysLog, batch.Asked = actor.Author, domain.TopicSource, true, true
 	batch.Summary = "Approved a held sync from " + l.connector.Name
 	if r.First {
 		batch.Connect, batch.Reads, batch.Summary = true, r.Reads.Sweep, "Connected "+l.connector.Name
+		if r.OtherZone = otherZone(&l.Connection, l.location, tx.Now); r.OtherZone != nil && !choices.KeepZone {
+			policy := l.location.Policy
+			policy.Zone = r.OtherZone
+			batch.Policy, batch.Summary = fact.Set(policy), batch.Summary+", and took its timezone, "+r.OtherZone.String()
+		}
 	}
 	if r.Plan, err = apply.Preview(tx, batch); err != nil {
 		return nil, err
 	}
-	if err := r.pair(tx, batch, pairs); err != nil {
+	if err := r.pair(tx, batch, choices.Pairs); err != nil {
+		return nil, err
+	}
+	if err := r.ask(tx, batch, choices.SamePerson); err != nil {
 		return nil, err
 	}
 	stranded := cutOff(r.Plan, tx.Now)
@@ -105,6 +127,8 @@ func (r *Review) pair(tx *store.Tx, batch apply.Batch, pairs Pairs) error {
 	listed, created := map[domain.UnitID]bool{}, map[string]*apply.Change{}
 	for i, result := range r.Plan.Results {
 		switch u := result.Unit; {
+		case u == nil && !batch.Changes[i].Listed.Mentioned():
+			r.Unclear = append(r.Unclear, batch.Changes[i].Name.Or(""))
 		case u == nil:
 		case u.Created:
 			created[text.Key(u.After.Name)] = &batch.Changes[i]
@@ -113,7 +137,9 @@ func (r *Review) pair(tx *store.Tx, batch apply.Batch, pairs Pairs) error {
 			listed[u.Before.ID] = true
 		}
 	}
-	r.Unlisted = slices.DeleteFunc(units, func(u domain.Unit) bool { return listed[u.ID] || u.Archived() || u.Source.Type == domain.Push })
+	r.Unlisted = slices.DeleteFunc(units, func(u domain.Unit) bool {
+		return listed[u.ID] || u.Archived() || u.Source.Type == domain.Push || slices.Contains(r.Unclear, u.Name)
+	})
 	slices.SortFunc(r.Unlisted, func(a, b domain.Unit) int { return strings.Compare(text.SortKey(a.Name), text.SortKey(b.Name)) })
 
 	paired := false
@@ -136,12 +162,18 @@ func (r *Review) pair(tx *store.Tx, batch apply.Batch, pairs Pairs) error {
 }
 
 // Digest names the fetch and what it would do, so that nobody approves what they did not see.
-func (r *Review) Digest() string { return r.Run.ULID + r.Plan.Digest() }
+func (r *Review) Digest() string {
+	digest := r.Run.ULID + r.Plan.Digest() + r.Plan.Location.Policy.Zone.String()
+	for _, q := range r.Questions {
+		digest += strconv.FormatBool(q.Same)[:1]
+	}
+	return digest
+}
 
 // Approve applies a held fetch at its original observation time. A first sweep's also connects the PMS.
-func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationULID string, pairs Pairs, digest string) (r *Review, err error) {
+func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationULID string, choices Choices, digest string) (r *Review, err error) {
 	err = s.db.WriteBulk(ctx, func(tx *store.Tx) error {
-		if r, err = s.review(tx, actor, locationULID, pairs); err != nil {
+		if r, err = s.review(tx, actor, locationULID, choices); err != nil {
 			return err
 		}
 		if err := r.Problems.Err(); err != nil {
@@ -154,6 +186,7 @@ func (s *Service) Approve(ctx context.Context, actor permission.Actor, locationU
 			return err
 		}
 		l, run := r.link, &r.Run
+		l.location = r.Plan.Location
 		// A manager has now seen how things stand, so the count of setbacks starts again.
 		if err := cmp.Or(tx.EndHeldSync(l.ID, domain.RunSucceeded), tx.ForgetSetbacks(l.ID, store.CutOff), tx.ForgetSetbacks(l.ID, store.DateBlanked)); err != nil {
 			return err

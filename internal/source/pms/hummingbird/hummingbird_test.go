@@ -24,6 +24,7 @@ const units, tenants, leases = "/units", "/tenants", "/leases/"
 
 func TestTraps(t *testing.T) {
 	pmstest.Traps(t, subject, []pmstest.Trap{
+		{Name: "a rented unit that is off sale still opens", Call: units, Old: "Leased", New: "Offline", Unit: "A1", Want: `"occupied":true "pms_unrentable":false`},
 		{Name: "an empty lease is vacant", Call: units, Old: `"Lease":null`, New: `"Lease":{}`, Unit: "C1", Want: `"occupied":false`},
 		{Name: "a reservation has a lease but no tenant", Call: units, Old: `"Lease":null`, New: `"Lease":{"id":"Reserved01"}`, Unit: "C1", Want: `"occupied":false`},
 		{Name: "a future lease is not occupied", Call: units, Old: "2030-06-02", New: "2031-03-10", Unit: "A1", Want: `"occupied":false`},
@@ -80,4 +81,16 @@ func TestAListThatChangesBetweenPagesFailsTheSweep(t *testing.T) {
 	}
 	r.OnReply(func(*http.Request) { r.RemoveUnits(func(u fake.Unit) bool { return u.Name == "C1" }) })
 	r.RosterFails(pms.Unavailable, "changed while")
+}
+
+func TestTheCheckLearnsThePropertysTimezone(t *testing.T) {
+	r := pmstest.New(t, subject)
+	session := r.Open()
+	r.Must(session.Check(t.Context()))
+	pmstest.Same(t, "timezone", session.Timezone(), "America/Chicago")
+
+	r.Replace("/properties", "America/Chicago", "-06:00")
+	session = r.Open()
+	r.Must(session.Check(t.Context()))
+	pmstest.Same(t, "an offset", session.Timezone(), "")
 }

@@ -31,6 +31,7 @@ func code(n int) string { return dataSet(fmt.Sprintf("<RT><Ret_Code>%d</Ret_Code
 func TestTraps(t *testing.T) {
 	const roll, gate, tenants, units = "RentRoll", "GateAccessData", "TenantListComplete", "UnitsInformation_v3"
 	pmstest.Traps(t, subject, []pmstest.Trap{
+		{Name: "a rented unit that is off sale still opens", Call: roll, Old: "<bRentable>true", New: "<bRentable>false", Unit: "A1", Want: `"occupied":true "pms_unrentable":false`},
 		{Name: "an offset does not move a date", Call: roll, Old: "2031-02-28T00:00:00-04:00", New: "2031-02-28T00:00:00.123+13:00", Unit: "A2", Want: `"paid_through_date":"2031-02-28"`},
 		{Name: "a placeholder is no date", Call: roll, Old: "2031-02-28T00:00:00-04:00", New: "1753-01-01T00:00:00", Unit: "A2", Want: `"paid_through_date":""`},
 		{Name: "a bad date is left alone", Call: roll, Old: "2031-02-28T", New: "2031-02-30T", Unit: "A2", Want: `!paid_through`, Warning: "paid-through"},

@@ -114,3 +114,11 @@ func TestEvents(t *testing.T) {
 	pmstest.Same(t, "another site's", event("unit.updated", `{"unit":{"id":"unit_1","site":{"id":"site_other"}}}`), nil)
 	pmstest.Same(t, "an unknown event", event("coupon.created", `{"coupon":{"id":"c"}}`), nil)
 }
+
+func TestTheSiteIDMayBeTypedInAnotherCase(t *testing.T) {
+	events, err := subject.Connector.Events(pms.Settings{"site_id": "SITE_AB12"},
+		[]byte(`{"event": {"type": "unit.overlocked", "data": {"unit": {"id": "unit_1", "site": {"id": "site_ab12"}}}}}`))
+	if err != nil || len(events) != 1 {
+		t.Errorf("got %v, %v", events, err)
+	}
+}

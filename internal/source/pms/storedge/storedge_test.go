@@ -32,6 +32,7 @@ func TestSignatureMatchesTheWorkedExample(t *testing.T) {
 func TestTraps(t *testing.T) {
 	const units, ledgers = "/units", "/ledgers/current"
 	pmstest.Traps(t, subject, []pmstest.Trap{
+		{Name: "a rented unit that is off sale still opens", Call: units, Old: `"unrentable":false`, New: `"unrentable":true`, Unit: "A1", Want: `"occupied":true "pms_unrentable":false`},
 		{Name: "a vacant unit with a current ledger is vacant", Call: units, Old: `"occupied"`, New: `"vacant"`, Unit: "A2", Want: `"occupied":false "balance_due":0.00 !tenant`},
 		{Name: "reserved is not occupied", Call: units, Old: `"occupied"`, New: `"reserved"`, Unit: "A1", Want: `"occupied":false`},
 		{Name: "an unknown status changes no tenancy", Call: units, Old: `"occupied"`, New: `"limbo"`, Unit: "A1", Want: `!occupied !tenant "limbo"`, Warning: `"limbo"`},

@@ -24,6 +24,7 @@ import (
 	"hasp/internal/source/pms/storedge/storedgefake"
 	"hasp/internal/source/pms/urlfeed"
 	"hasp/internal/source/pms/urlfeed/urlfeedfake"
+	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
 )
 
@@ -104,9 +105,9 @@ func (s *Site) Begin(vendor string) {
 // Approve approves whatever is held.
 func (s *Site) Approve() {
 	s.T.Helper()
-	review, err := s.Sync.Review(s.T.Context(), s.Admin, s.Place.ULID, nil)
+	review, err := s.Sync.Review(s.T.Context(), s.Admin, s.Place.ULID, pmssync.Choices{})
 	s.Must(err)
-	_, err = s.Sync.Approve(s.T.Context(), s.Admin, s.Place.ULID, nil, review.Digest())
+	_, err = s.Sync.Approve(s.T.Context(), s.Admin, s.Place.ULID, pmssync.Choices{}, review.Digest())
 	s.Must(err)
 }
 
