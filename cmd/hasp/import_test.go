@@ -45,7 +45,7 @@ func TestImportAsksBeforeReplacingATenant(t *testing.T) {
 
 func TestExportReadsBack(t *testing.T) {
 	s := newImportSession(t)
-	s.hasp("", 0, "import "+filepath.Join("..", "..", "internal", "importer", "testdata", "plain.csv"))
+	s.hasp("", 0, "import "+filepath.Join("..", "..", "internal", "source", "spreadsheet", "importer", "testdata", "plain.csv"))
 	s.hasp(s.hasp("", 0, "export --format xlsx"), 0, "import -", "0 new, 0 changed, 9 unchanged")
 	s.hasp(s.hasp("", 0, "export --state vacant"), 0, "import -", "Imported 1 unit")
 	s.hasp(s.hasp("", 0, "export --search fixture"), 0, "import -", "Imported 2 units")

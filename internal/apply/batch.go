@@ -35,6 +35,8 @@ type Batch struct {
 	Asked bool
 	// DecideAll decides the whole location again, as after a change to its gates.
 	DecideAll bool
+	// EntryPointsBefore, with DecideAll, is what they were before this transaction changed them.
+	EntryPointsBefore fact.Value[[]domain.EntryPoint]
 
 	// Disconnect releases a PMS's or partner's units and tenants to staff, and refuses its later writes.
 	Disconnect domain.SourceType
@@ -71,11 +73,13 @@ type Change struct {
 	OnlyFor Tenancy
 
 	// These are Hasp's own, and can be changed on any unit.
-	Zone     fact.Value[domain.ZoneID]
-	Lock     fact.Value[domain.LockID]
-	Override fact.Value[access.Override]
+	Zone           fact.Value[domain.ZoneID]
+	Lock           fact.Value[domain.LockID]
+	Override       fact.Value[access.Override] // laid over the unit's; cleared, it removes the one in force
+	ClearOverrides bool                        // removes those under that one too
 
-	Billing *Billing // nil for most changes; it needs Unit
+	Reopen  *domain.Tenancy // undoes the end of this tenancy, whose facts the change gives again
+	Billing *Billing        // nil for most changes; it needs Unit
 
 	Note string // kept in the unit's history, and with a new override
 }

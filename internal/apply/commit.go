@@ -10,7 +10,7 @@ import (
 // Commit writes the plan, and gives its new rows their ids.
 // It must run once, in the write that made the plan.
 func (p *Plan) Commit(tx *store.Tx) error {
-	for _, write := range []func(store.FactWriter) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeLedgers, p.writeDayCounts, p.writeHistory} {
+	for _, write := range []func(store.FactWriter) error{p.writeLocation, p.writeTenants, p.writeUnits, p.writeTenancies, p.writeLedgers, p.writeDayCounts, p.writeHistory, p.writeKeys} {
 		if err := write(store.FactWriter{Tx: tx}); err != nil {
 			return err
 		}
@@ -22,7 +22,7 @@ func (p *Plan) policyChanged() bool { return !p.Location.Policy.Equal(p.location
 
 // hasChanges reports whether there is anything to tell open pages and the activity log.
 func (p *Plan) hasChanges() bool {
-	return len(p.Units) > 0 || len(p.tenants) > 0 || p.policyChanged() || p.batch.AlwaysLog
+	return len(p.Units) > 0 || len(p.tenants) > 0 || len(p.Keys) > 0 || p.policyChanged() || p.batch.AlwaysLog
 }
 
 func (p *Plan) writeLocation(tx store.FactWriter) error {
@@ -62,6 +62,16 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 			return err
 		}
 		created[draftID] = t.Tenant
+		if t.MergedInto != t.before.MergedInto {
+			if err := tx.MoveTenancies(t.ID, t.MergedInto); err != nil {
+				return err
+			}
+		}
+	}
+	for i := range p.Keys {
+		if k := &p.Keys[i]; k.TenantID < 0 {
+			k.TenantID = created[k.TenantID].ID
+		}
 	}
 	for _, u := range p.writes {
 		if u.After.TenantID < 0 {
@@ -121,6 +131,7 @@ func (u *unitDraft) interim() *domain.Unit {
 
 func (p *Plan) writeUnit(tx store.FactWriter, u *unitDraft) (err error) {
 	if u.Created {
+		p.created[u.After.ID] = u
 		err = tx.InsertUnit(&u.After)
 	} else if u.rewritesRow() {
 		err = tx.UpdateUnit(u.interim(), &u.After)
@@ -132,25 +143,5 @@ func (p *Plan) writeUnit(tx store.FactWriter, u *unitDraft) (err error) {
 	if err != nil {
 		return err
 	}
-	return p.writeOverride(tx, u)
-}
-
-func (p *Plan) writeOverride(tx store.FactWriter, u *unitDraft) error {
-	if why := u.overrideEnded; why != "" {
-		at := tx.Now
-		if old := u.Before.Override; !old.InForce(at) {
-			at, why = old.Until, domain.OverrideExpired
-		}
-		if err := tx.EndOverride(u.After.ID, at, why); err != nil {
-			return err
-		}
-	}
-	if !u.newOverride {
-		return nil
-	}
-	return tx.InsertOverride(&domain.Override{
-		UnitID: u.After.ID, LocationID: p.Location.ID, Override: u.After.Override, Note: u.note,
-		AuthorID: p.batch.Author.UserID, AuthorName: p.batch.Author.Name, CreatedAt: tx.Now,
-		StateBefore: u.Before.Decision.Outcome.State(), StateAfter: u.After.Decision.Outcome.State(),
-	})
+	return p.writeOverrides(tx, u)
 }

@@ -14,9 +14,7 @@ func (p *planner) decide() {
 	live := make([]*unitDraft, 0, len(p.units))
 	for _, u := range p.units {
 		u.After.HasEntryPoint = p.zones[u.After.ZoneID].Gated
-		if !u.After.Override.InForce(p.now) {
-			u.endOverride(domain.OverrideExpired)
-		}
+		u.expireOverrides(p.now)
 		if u.After.Archived() {
 			u.After.Decision, u.After.Outlook = access.Decision{}, domain.Outlook{}
 		} else {
@@ -66,7 +64,7 @@ func (p *planner) collect() {
 		if t := p.tenantByID[u.After.TenantID]; t != nil {
 			u.TenantAfter = t.Tenant
 		}
-		u.Changed = u.Created || u.newOverride || !u.After.Equal(&u.Before.UnitState) ||
+		u.Changed = u.Created || u.Turnover || u.newOverride || !u.After.Equal(&u.Before.UnitState) ||
 			u.After.Archived() != u.Before.Archived() || u.After.Decision.Outcome != u.Before.Decision.Outcome ||
 			u.TenantAfter.Person != u.TenantBefore.Person
 		if u.Changed {

@@ -17,9 +17,16 @@ func (n *update) keepInDoubt(sitting *unitDraft, former *tenantDraft) {
 	unit.Balance, unit.PaidThrough = was.Balance, was.PaidThrough
 	unit.Lockout, unit.LockExempt, unit.Auction = was.Lockout, was.LockExempt, was.Auction
 	unit.Doubt = domain.Doubt{Former: former.ID, Facts: doubtedFacts}
-	if was.Override.Kind == access.LockoutOverride {
-		unit.Override, u.newOverride, u.overrideEnded = was.Override, sitting.newOverride, sitting.overrideEnded
-		unit.Doubt.Override = true
+	lockout := was.Override.At(n.now)
+	for lockout.Kind == access.ExemptOverride {
+		lockout = lockout.Beneath()
+	}
+	switch unit.Doubt.Override = lockout.Kind == access.LockoutOverride; {
+	case lockout.Under != nil: // what lies beneath it may have let the last tenant in
+		u.setOverride(access.Override{Kind: lockout.Kind, Until: lockout.Until}, n.now)
+	case unit.Doubt.Override:
+		unit.Override, u.newOverride, u.endedOverrides = was.Override, sitting.newOverride, sitting.endedOverrides
+		u.keepOverrides(lockout, domain.TenancyEnded)
 	}
 }
 

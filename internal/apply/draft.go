@@ -2,6 +2,7 @@ package apply
 
 import (
 	"hasp/internal/domain"
+	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 
@@ -16,7 +17,9 @@ type Plan struct {
 	changed        []*unitDraft // those of Units
 	writes         []*unitDraft // changed, and those with only a new time to store
 	tenants        []*tenantDraft
-	reconfirmed    []*tenantDraft // with only a new time to store
+	reconfirmed    []*tenantDraft               // with only a new time to store
+	created        map[domain.UnitID]*unitDraft // by the id that each had until it was stored
+	activity       domain.ActivityID
 }
 
 // unitDraft is a unit as the batch has left it so far.
@@ -25,9 +28,11 @@ type unitDraft struct {
 
 	observed        store.Observations
 	observedChanged bool
+	enteredIn       []rent.Ledger // for each of Entered, since a transfer may then take the ledger away
 	note            string
 	newOverride     bool
-	overrideEnded   domain.RevokeReason
+	endedOverrides  []endedOverride
+	reopened        *domain.Tenancy
 }
 
 // change returns nil for no unit.

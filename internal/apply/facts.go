@@ -5,7 +5,6 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/domain"
-	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 )
 
@@ -55,27 +54,4 @@ func (n *update) applyFacts(c *Change) {
 	take(n, fact.Status, c.Status, &unit.Status)
 	n.narrowDoubt(c)
 	n.dropped &= c.Mentions() | domain.AlwaysSwept
-}
-
-// setOverride replaces the unit's override. The zero Override removes it.
-func (u *unitDraft) setOverride(override access.Override, now time.Time) {
-	switch {
-	case !u.After.Override.InForce(now):
-		u.endOverride(domain.OverrideExpired)
-	case override.Kind == access.NoOverride:
-		u.endOverride(domain.OverrideRemoved)
-	default:
-		u.endOverride(domain.OverrideReplaced)
-	}
-	if override.InForce(now) {
-		override.Until = override.Until.UTC().Truncate(time.Microsecond)
-		u.After.Override, u.newOverride = override, true
-	}
-}
-
-func (u *unitDraft) endOverride(why domain.RevokeReason) {
-	if u.Before.Override.Kind != access.NoOverride && u.overrideEnded == "" {
-		u.overrideEnded = why
-	}
-	u.After.Override, u.newOverride = access.Override{}, false
 }

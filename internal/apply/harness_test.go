@@ -2,6 +2,7 @@ package apply_test
 
 import (
 	"context"
+	"database/sql"
 	"testing"
 	"time"
 
@@ -172,7 +173,17 @@ func (s *site) letIn(name string, until time.Time) {
 func (s *site) override(name string) domain.Override {
 	s.t.Helper()
 	id := s.unit(name).ID
-	return read(s, func(tx *store.Tx) (domain.Override, error) { return tx.LatestOverride(id) })
+	return read(s, func(tx *store.Tx) (domain.Override, error) {
+		var o domain.Override
+		var ended sql.NullInt64
+		err := tx.SQL().QueryRow(`SELECT kind, note, author_name, COALESCE(access_state_before, ''), COALESCE(access_state_after, ''), ended_at,
+			COALESCE(revoke_reason, '') FROM unit_overrides WHERE unit_id = $1 ORDER BY id DESC LIMIT 1`, id).
+			Scan(&o.Kind, &o.Note, &o.AuthorName, &o.StateBefore, &o.StateAfter, &ended, &o.RevokeReason)
+		if ended.Valid {
+			o.EndedAt = time.UnixMicro(ended.Int64).UTC()
+		}
+		return o, err
+	})
 }
 
 func (s *site) expect(name string, want access.Outcome) {

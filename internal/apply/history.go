@@ -9,13 +9,13 @@ import (
 )
 
 func (p *Plan) writeHistory(tx store.FactWriter) error {
-	activity, err := p.writeActivity(tx.Tx)
-	if err != nil {
+	var err error
+	if p.activity, err = p.writeActivity(tx.Tx); err != nil {
 		return err
 	}
 	for _, u := range p.changed {
 		entry := domain.HistoryEntry{
-			UnitID: u.After.ID, Version: u.After.Version, LocationID: p.Location.ID, ActivityID: activity,
+			UnitID: u.After.ID, Version: u.After.Version, LocationID: p.Location.ID, ActivityID: p.activity,
 			At: tx.Now, Author: p.batch.Author, Note: u.note,
 			Before: p.Snapshot(&u.Before, u.TenantBefore), After: p.Snapshot(&u.After, u.TenantAfter),
 		}

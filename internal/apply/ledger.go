@@ -1,45 +1,42 @@
 package apply
 
 import (
+	"hasp/internal/base/fault"
 	"hasp/internal/domain"
-	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 
 // loadLedgers reads the entries of the units whose paid-through date may have to be worked out again.
-func (r *rows) loadLedgers(tx *store.Tx, b *Batch) error {
-	for i := range b.Changes {
-		if c := &b.Changes[i]; c.Billing != nil {
-			if r.ledgers == nil {
-				r.ledgers = map[domain.UnitID][]rent.Entry{}
-			}
-			r.ledgers[c.Unit] = nil
+func (r *rows) loadLedgers(tx *store.Tx, b *Batch) (err error) {
+	for i := 0; i < len(b.Changes) && err == nil; i++ {
+		c := &b.Changes[i]
+		if c.Billing == nil {
+			continue
+		}
+		if r.ledgers == nil {
+			r.ledgers = map[domain.UnitID][]rent.Entry{}
+		}
+		var unit domain.Unit
+		if unit, err = tx.UnitByID(c.Unit); fault.Is(err, fault.NotFound) {
+			err = nil // the plan refuses the change
+		} else if unit.Billing = c.Billing.Resume.Or(unit.Billing); err == nil && unit.Billing.Ledger.Entries > 0 {
+			r.ledgers[c.Unit], err = tx.WholeLedger(&unit)
 		}
 	}
-	for i := 0; r.ledgers != nil && i < len(r.units); i++ {
-		if _, wanted := r.ledgers[r.units[i].ID]; wanted {
-			account, err := tx.Account(&r.units[i])
-			if err != nil {
-				return err
-			}
-			r.ledgers[r.units[i].ID] = account.Entries
-		}
-	}
-	return nil
+	return err
 }
 
 // enter adds a line to the ledger, and leaves the unit as the account stands.
 func (u *unitDraft) enter(e domain.LedgerEntry, account rent.Account) {
 	ledger := &u.After.Billing.Ledger
-	if ledger.Entries == 0 {
+	if ledger.Number == 0 {
 		ledger.Number = u.Before.Version + 1
 	}
-	if ledger.Add(&e.Entry); e.Kind == rent.Opening {
-		u.Ledger = nil
-	}
+	ledger.Add(&e.Entry)
 	e.Balance = account.Balance
 	u.Ledger, u.Entered = append(u.Ledger, e.Entry), append(u.Entered, e)
+	u.enteredIn = append(u.enteredIn, *ledger)
 	u.setAccount(account)
 }
 
@@ -47,27 +44,40 @@ func (u *unitDraft) setAccount(a rent.Account) {
 	u.After.Balance, u.After.PaidThrough, u.After.Billing.Rent = a.Balance, a.PaidThrough, a.Schedule
 }
 
-func (n *update) open(account rent.Account) {
-	n.unit.enter(domain.LedgerEntry{Entry: account.Opening(), Note: n.unit.note, Author: n.batch.Author}, account)
+func (u *unitDraft) open(account rent.Account, by domain.Author, note string) {
+	u.enter(domain.LedgerEntry{Entry: account.Opening(), Note: note, Author: by}, account)
 }
 
-func (n *update) record(e Entry) {
-	u := n.unit
+func (u *unitDraft) record(e Entry, by domain.Author) {
+	if u.After.Billing.Ledger.Entries == 0 && !u.After.Balance.IsZero() {
+		u.open(u.Account(), by, "") // so that the ledger adds up to the balance
+	}
 	entry := rent.Entry{Number: u.After.Billing.Ledger.Entries + 1, Kind: e.Kind, Amount: e.Amount, Reverses: e.Reverses}
-	account := u.Account()
-	account.Record(entry)
-	u.enter(domain.LedgerEntry{Entry: entry, Note: u.note, Token: e.Token, Author: n.batch.Author}, account)
-	n.stamp(fact.Balance)
-	n.stamp(fact.PaidThrough)
+	account, reopen := u.Account(), false
+	if e.Kind == rent.Reversal {
+		reopen = account.Reverse(entry)
+	} else {
+		account.Record(entry)
+	}
+	u.enter(domain.LedgerEntry{Entry: entry, Note: u.note, Token: e.Token, Author: by}, account)
+	if reopen {
+		u.open(account, by, "")
+	}
 }
 
-func (p *Plan) writeLedgers(tx store.FactWriter) error {
-	for _, u := range p.Units {
-		for _, e := range u.Entered {
-			e.At = tx.Now
-			if err := tx.AppendEntry(&u.After, &e); err != nil {
-				return err
-			}
+func (p *Plan) writeLedgers(tx store.FactWriter) (err error) {
+	for i := 0; i < len(p.changed) && err == nil; i++ {
+		err = writeLedger(tx, p.changed[i])
+	}
+	return err
+}
+
+func writeLedger(tx store.FactWriter, u *unitDraft) error {
+	for i, e := range u.Entered {
+		unit := u.After
+		e.At, unit.Billing.Ledger = tx.Now, u.enteredIn[i]
+		if err := tx.AppendEntry(&unit, &e); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -20,6 +20,7 @@ const (
 type rows struct {
 	location     domain.Location
 	zones        []domain.Zone
+	entryPoints  []domain.EntryPoint
 	units        []domain.Unit
 	observations []store.Observations
 	tenants      []domain.Tenant
@@ -35,6 +36,9 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 		return nil, err
 	}
 	if r.zones, err = tx.Zones(b.Location); err != nil {
+		return nil, err
+	}
+	if r.entryPoints, err = tx.EntryPoints(b.Location); err != nil {
 		return nil, err
 	}
 	merges := slices.ContainsFunc(b.Tenants, func(c TenantChange) bool { return c.MergeInto != 0 })

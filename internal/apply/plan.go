@@ -61,6 +61,7 @@ func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 	}
 	p.decide()
 	p.collect()
+	p.findKeyChanges(current.entryPoints)
 	return p.Plan, nil
 }
 
@@ -68,7 +69,7 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 	p := &planner{
 		Plan: &Plan{
 			Impact: &domain.Impact{Location: current.location, Results: make([]domain.Result, len(b.Changes))},
-			batch:  b, locationBefore: current.location, zones: map[domain.ZoneID]domain.Zone{},
+			batch:  b, locationBefore: current.location, zones: map[domain.ZoneID]domain.Zone{}, created: map[domain.UnitID]*unitDraft{},
 		},
 		now: now, observedAt: now,
 		unitByID:     make(map[domain.UnitID]*unitDraft, len(current.units)),
@@ -136,12 +137,18 @@ func (p *planner) changeUnit(c *Change) domain.Result {
 		u.note = c.Note
 	}
 	n := update{planner: p, unit: u}
-	standing := u.After.Standing()
+	standing, moveIn := u.After.Standing(), u.After.MoveIn
 	n.applyIdentity(c)
 	n.applyFacts(c)
-	n.applyBilling(c, standing)
+	if c.Reopen != nil {
+		n.reopen(c.Reopen)
+	}
+	n.applyBilling(c, standing, moveIn)
 	u.After.ZoneID = c.Zone.Or(u.After.ZoneID)
 	u.After.LockID = c.Lock.Or(u.After.LockID)
+	if c.ClearOverrides {
+		u.endOverride(domain.OverrideRemoved)
+	}
 	if override, ok := c.Override.Get(); ok {
 		u.setOverride(override, p.now)
 	}

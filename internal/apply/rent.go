@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"cmp"
+
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
@@ -15,10 +17,12 @@ type Billing struct {
 	Resume fact.Value[domain.Billing]
 	// Terms start, change or stop the rent. It starts from the unit's balance and paid-through date.
 	Terms fact.Value[rent.Terms]
+	From  civil.Date // changed Terms apply to no period that begins before this
 	// Inclusive says that rent starts from a balance that already holds the periods that have begun.
 	Inclusive bool
 	Entry     Entry
-	LastDay   fact.Value[civil.Date]
+	// Stay keeps a tenant in the unit that they were transferred out of.
+	Stay bool
 }
 
 // Entry is a line for the ledger. The zero Entry is none.
@@ -69,57 +73,64 @@ func (p *planner) checkBilling(u *unitDraft, c *Change) *fault.Error {
 	case u.After.Source.Type != domain.Standalone:
 		return ownedElsewhere("Unit "+u.After.Name, u.After.Source.Type)
 	default:
-		if cents := c.Balance.Or(u.After.Balance).Add(c.Billing.Entry.Amount).Cents(); max(cents, -cents) > money.MaxCents {
-			return fault.New(fault.Invalid, "That would take the balance past the limit of 99,999,999.99.")
-		}
+		return checkLimit(c.Balance.Or(u.After.Balance).Add(c.Billing.Entry.Amount))
 	}
 	return nil
 }
 
-// applyBilling follows a change's facts, which found the unit standing as before.
-func (n *update) applyBilling(c *Change, before rent.Standing) {
-	u, kept := n.unit, &n.unit.After.Billing
+func checkLimit(balance money.Amount) *fault.Error {
+	if cents := balance.Cents(); max(cents, -cents) > money.MaxCents {
+		return fault.New(fault.Invalid, "That would take the balance past the limit of 99,999,999.99.")
+	}
+	return nil
+}
+
+// applyBilling follows a change's facts, which found the unit standing as before, with that move-in date.
+func (n *update) applyBilling(c *Change, before rent.Standing, moveIn civil.Date) {
+	u, kept, by := n.unit, &n.unit.After.Billing, n.batch.Author
 	if c.Billing == nil && kept.IsZero() {
 		return
 	}
 	if u.After.Source.Type != domain.Standalone {
-		kept.Rent, kept.LastDay = rent.Schedule{}, civil.Date{}
+		kept.Rent, kept.LastDay, kept.Follows = rent.Schedule{}, civil.Date{}, 0
 		return
 	}
 	if u.After.Archived() {
 		kept.Rent = rent.Schedule{}
 	}
-
-	var b Billing
-	if c.Billing != nil {
-		b = *c.Billing
-	}
+	b := cmp.Or(c.Billing, &Billing{})
 	resumed, resuming := b.Resume.Get()
 	if resuming {
 		*kept = resumed
 	}
-	starting := kept.Rent.IsZero() && b.Terms.Or(rent.Terms{}).Period != ""
 	switch account := u.Account(); {
-	case starting:
+	case kept.Rent.IsZero() && b.Terms.Or(rent.Terms{}).Period != "":
 		account.Start(b.Terms.Or(rent.Terms{}), b.Inclusive, u.After.MoveIn, n.today)
-		n.open(account)
-	case kept.Rent.IsZero() && kept.Ledger.Entries == 0, resuming && kept.Ledger.Entries > 0:
-	case resuming || !account.Equal(before):
-		if !resuming && account.PaidThrough != before.PaidThrough {
+		u.open(account, by, u.note)
+	case resuming, kept.Rent.IsZero() && kept.Ledger.Entries == 0:
+	case moveIn.After(n.today) && u.After.MoveIn != moveIn && account.PaidThrough == before.PaidThrough && kept.Rent.Next == moveIn:
+		account.MoveStart(cmp.Or(u.After.MoveIn, n.today))
+		u.open(account, by, u.note)
+	case !account.Equal(before):
+		if account.PaidThrough != before.PaidThrough {
 			account.Realign(n.today)
 		}
 		account.Restate(n.today)
-		n.open(account)
+		u.open(account, by, u.note)
 	}
-	if terms, mentioned := b.Terms.Get(); mentioned && !terms.Equal(kept.Rent.Terms) {
+	if terms, mentioned := b.Terms.Get(); mentioned && (!terms.Equal(kept.Rent.Latest()) || !b.From.IsZero()) {
 		account := u.Account()
-		account.ChangeTerms(terms)
+		account.ChangeTerms(terms, b.From)
 		u.setAccount(account)
 	}
 	n.chargeRent(u)
 	if b.Entry.Kind != "" {
-		n.record(b.Entry)
+		u.record(b.Entry, by)
+		n.stamp(fact.Balance)
+		n.stamp(fact.PaidThrough)
 	}
-	kept.LastDay = b.LastDay.Or(kept.LastDay)
+	if b.Stay {
+		kept.LastDay, kept.Follows = civil.Date{}, 0
+	}
 	n.endTransfer(u) // it may have run out while the unit was archived
 }

@@ -65,8 +65,8 @@ func (n *update) endTenancy() {
 		unit.Occupied, n.unit.Turnover = false, true
 		n.unit.endOverride(domain.TenancyEnded)
 	}
-	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID = 0, 0, ""
-	unit.Billing, n.unit.Ledger, n.unit.Entered = domain.Billing{}, nil, nil
+	unit.TenantID, unit.LapsedTenantID, unit.PMSTenantID, unit.TenancyID = 0, 0, "", 0
+	unit.Billing, n.unit.Entered, n.unit.enteredIn = domain.Billing{}, nil, nil
 	unit.Doubt = domain.Doubt{}
 	reset(n, fact.Ledger, &unit.LedgerID)
 	reset(n, fact.MoveIn, &unit.MoveIn)

@@ -69,6 +69,9 @@ type ListedLock struct {
 // Spare reports whether the lock is paired with nothing.
 func (k ListedLock) Spare() bool { return k.UnitName == "" && k.EntryPointName == "" }
 
+// Keyed reports whether the entry point has hardware, and so whether anybody has a key to it.
+func (e *EntryPoint) Keyed() bool { return e.LockID != 0 }
+
 // Site is a location with its zones and the ways into them.
 type Site struct {
 	Location    Location

@@ -36,7 +36,7 @@ func (h Household) Trace(at time.Time) access.Trace {
 // WithoutOverride returns what the unit's outcome would be if its override were removed.
 func (h Household) WithoutOverride(at time.Time) access.Outcome {
 	inputs := h.Inputs()
-	inputs[h.Subject].Override = access.Override{}
+	inputs[h.Subject].Override = inputs[h.Subject].Override.At(at).Beneath()
 	return h.Location.Policy.At(at).DecideOne(inputs, h.Subject).Outcome
 }
 

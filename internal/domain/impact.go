@@ -14,6 +14,7 @@ type Impact struct {
 	Location Location      // as the batch leaves it
 	Results  []Result      // one for each of the batch's changes, in order
 	Units    []*UnitChange // every unit that really changes, in natural order
+	Keys     []KeyChange   // losses first
 	Tenants  []Tenant      // every record on file that changes, as the batch leaves it
 }
 

@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"cmp"
 	"time"
 
 	"hasp/internal/base/civil"
@@ -41,23 +42,27 @@ type UnitState struct {
 
 // UnitLinks ties a unit to its hardware, its source and its tenant.
 type UnitLinks struct {
-	Name           string   `json:"name"`
-	ZoneID         ZoneID   `json:"zone_id,omitzero"`
-	LockID         LockID   `json:"lock_id,omitzero"`
-	HasEntryPoint  bool     `json:"has_entry_point,omitzero"`
-	Source         Source   `json:"source"`
-	ExternalID     string   `json:"crm_unit_id,omitzero"`
-	PMSTenantID    string   `json:"pms_tenant_id,omitzero"`
-	LedgerID       string   `json:"ledger_id,omitzero"`
-	Status         string   `json:"pms_status_raw,omitzero"`
-	TenantID       TenantID `json:"tenant_id,omitzero"`
-	LapsedTenantID TenantID `json:"lapsed_tenant_id,omitzero"` // whose tenancy it still is, while the link is lost
+	Name           string    `json:"name"`
+	ZoneID         ZoneID    `json:"zone_id,omitzero"`
+	LockID         LockID    `json:"lock_id,omitzero"`
+	HasEntryPoint  bool      `json:"has_entry_point,omitzero"`
+	Source         Source    `json:"source"`
+	ExternalID     string    `json:"crm_unit_id,omitzero"`
+	PMSTenantID    string    `json:"pms_tenant_id,omitzero"`
+	LedgerID       string    `json:"ledger_id,omitzero"`
+	Status         string    `json:"pms_status_raw,omitzero"`
+	TenantID       TenantID  `json:"tenant_id,omitzero"`
+	TenancyID      TenancyID `json:"tenancy_id,omitzero"`       // set while it is occupied
+	LapsedTenantID TenantID  `json:"lapsed_tenant_id,omitzero"` // whose tenancy it still is, while the link is lost
 }
+
+// Holder returns whose tenancy it is, linked or not.
+func (l *UnitLinks) Holder() TenantID { return cmp.Or(l.TenantID, l.LapsedTenantID) }
 
 // Equal reports whether nothing differs.
 func (s *UnitState) Equal(other *UnitState) bool {
 	return s.UnitLinks == other.UnitLinks && s.Facts.Equal(other.Facts) && s.Billing.Equal(other.Billing) &&
-		s.Override.Kind == other.Override.Kind && s.Override.Until.Equal(other.Override.Until)
+		s.Override.Equal(other.Override)
 }
 
 // EngineInput returns what the checklist reads about the unit.
@@ -65,6 +70,7 @@ func (s *UnitState) EngineInput() access.Unit {
 	return access.Unit{
 		Facts: s.Facts, Override: s.Override,
 		HasUnitLock: s.LockID != 0, HasEntryPoint: s.HasEntryPoint, TenantMatched: s.TenantID != 0,
+		Account: s.Billing.Ledger.Account(), Follows: s.Billing.Follows,
 	}
 }
 
@@ -104,6 +110,7 @@ func (s *UnitState) ForecastInput() forecast.Unit {
 type Billing struct {
 	Rent    rent.Schedule `json:"rent,omitzero"`
 	LastDay civil.Date    `json:"last_day,omitzero"` // set by a transfer, which ends the tenancy after it
+	Follows int64         `json:"follows,omitzero"`  // the account that the transfer took to the new unit
 	Ledger  rent.Ledger   `json:"ledger,omitzero"`
 }
 
@@ -114,7 +121,7 @@ func (b Billing) IsZero() bool {
 
 // Equal reports whether nothing differs.
 func (b Billing) Equal(other Billing) bool {
-	return b.LastDay == other.LastDay && b.Ledger == other.Ledger && b.Rent.Equal(other.Rent)
+	return b.LastDay == other.LastDay && b.Ledger == other.Ledger && b.Follows == other.Follows && b.Rent.Equal(other.Rent)
 }
 
 // LedgerEntry is one line of a tenancy's ledger, with who made it and when.

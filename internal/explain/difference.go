@@ -45,7 +45,7 @@ func (f Formatter) Differences(before, after domain.Snapshot) []Difference {
 	compare("Move-in date", func(s *domain.Snapshot) string { return f.Date(s.MoveIn) })
 	compare("Balance", func(s *domain.Snapshot) string { return f.Money(s.Balance) })
 	compare("Paid through", func(s *domain.Snapshot) string { return f.Date(s.PaidThrough) })
-	compare("Rent", func(s *domain.Snapshot) string { return f.Rent(s.Billing.Rent.Terms) })
+	compare("Rent", func(s *domain.Snapshot) string { return f.Rent(s.Billing.Rent.Latest()) })
 	compare("Last day", func(s *domain.Snapshot) string { return f.Date(s.Billing.LastDay) })
 	flag("Lockout flag", func(s *domain.Snapshot) bool { return s.Lockout })
 	flag("Exempt flag", func(s *domain.Snapshot) bool { return s.LockExempt })

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"strings"
 	"time"
 
 	"hasp/internal/base/civil"
@@ -34,3 +35,5 @@ func (f Formatter) Date(d civil.Date) string { return d.Format(DateLayout) }
 
 // Time writes an instant on the facility's clock, and says which zone that is.
 func (f Formatter) Time(t time.Time) string { return t.In(f.zone).Format(TimeLayout) }
+
+func lowerFirst(s string) string { return strings.ToLower(s[:1]) + s[1:] }

@@ -25,7 +25,7 @@ var wordings = [access.OutcomeCount]Wording{
 	access.PMSLockout:    {"Denied", "Overlocked", "The lockout flag is set, as it is for an overlock, a lien or a legal hold."},
 	access.SystemLockout: {"Denied", "Locked out by a manager", "An override locks the tenant out, whatever the facts say."},
 	access.FutureMoveIn:  {"Denied", "Lease not started", "The move-in date has not come yet. Access begins as that day does."},
-	access.Blanket:       {"Denied", "Locked out of another unit", "This unit is fine, but the tenant is locked out of another one here, and the policy then locks them all."},
+	access.Blanket:       {"Denied", "Locked out of another unit", "This unit is fine, but the tenant is locked out of another one here, and that locks this one too."},
 	access.Auction:       {"Auction", "", "The unit is flagged for auction, so its tenant has no key to it."},
 	access.Vacant:        {"Vacant", "", "Nobody rents this unit."},
 	access.Unmatched:     {"Tenant not matched", "", "The unit is rented, but no tenant record is linked to it, so nobody gets a key. It still holds someone's goods."},

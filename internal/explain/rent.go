@@ -32,7 +32,7 @@ func Day(day, today civil.Date) string {
 	return day.Format("on 2 Jan 2006")
 }
 
-var entryWords = map[rent.Kind]string{rent.Charge: "Charge", rent.Payment: "Payment", rent.Credit: "Credit", rent.Carried: "Carried to the new unit"}
+var entryWords = map[rent.Kind]string{rent.Charge: "Charge", rent.Payment: "Payment", rent.Credit: "Credit", rent.WriteOff: "Written off", rent.Carried: "Carried to the new unit"}
 
 // Entry names a line of a ledger.
 func Entry(e rent.Entry) string {

@@ -111,6 +111,9 @@ func (f Formatter) Override(o access.Override) string {
 	if o.Until.IsZero() {
 		return ruling + " with no end"
 	}
+	if o.Under != nil {
+		return ruling + " until " + f.Time(o.Until) + ", then " + lowerFirst(f.Override(*o.Under))
+	}
 	return ruling + " until " + f.Time(o.Until)
 }
 

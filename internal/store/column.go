@@ -118,3 +118,15 @@ func (j sparseJSON[T]) Value() (driver.Value, error) {
 	}
 	return j.jsonText.Value()
 }
+
+// pointerJSON is jsonText that stores nil as NULL.
+type pointerJSON[T any] struct{ jsonText[*T] }
+
+func nullableJSON[T any](value **T) pointerJSON[T] { return pointerJSON[T]{asJSON(value)} }
+
+func (j pointerJSON[T]) Value() (driver.Value, error) {
+	if *j.value == nil {
+		return nil, nil
+	}
+	return j.jsonText.Value()
+}

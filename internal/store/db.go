@@ -35,7 +35,7 @@ type DB struct {
 
 // engine is all that differs between SQLite and PostgreSQL.
 type engine interface {
-	migrator(db *sql.DB, files fs.FS) (*goose.Provider, error)
+	migrator(db *sql.DB, files fs.FS, steps goose.ProviderOption) (*goose.Provider, error)
 	readOptions() *sql.TxOptions
 	lock(tx *Tx, name string) error
 	// explain gives the errors that an operator can act on a message that says how.

@@ -3,7 +3,6 @@ package store
 import (
 	"time"
 
-	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 )
 
@@ -39,26 +38,6 @@ func (tx *Tx) History(unit domain.UnitID, fromVersion int64, limit int) ([]domai
 	c := new(conditions).add("h.unit_id = ?", unit).add("h.version <= ?", fromVersion)
 	query := selectHistory + c.where() + ` ORDER BY h.version DESC` + c.limit(domain.Page{Size: limit})
 	return list(tx, historyTable.fields, query, c.args...)
-}
-
-// LastMoveOut returns the history entry of the move-out that can be undone, or a Conflict that says why there is none.
-func (tx *Tx) LastMoveOut(unit *domain.Unit) (domain.HistoryEntry, error) {
-	if unit.Occupied {
-		return domain.HistoryEntry{}, fault.New(fault.Conflict, "%s is rented, so there is no move-out to undo.", unit.Name)
-	}
-	const step = 10
-	for version := unit.Version; version > 0 && unit.Source.Type == domain.Standalone && !unit.Archived(); version -= step {
-		entries, err := tx.History(unit.ID, version, step)
-		if err != nil {
-			return domain.HistoryEntry{}, err
-		}
-		for _, entry := range entries {
-			if entry.Before.Occupied {
-				return entry, nil
-			}
-		}
-	}
-	return domain.HistoryEntry{}, fault.New(fault.Conflict, "%s has no move-out that can be undone here.", unit.Name)
 }
 
 // HistoryAsOf returns a unit's latest entry at a time. It is not found if the unit did not exist yet.

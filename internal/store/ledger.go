@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/domain"
@@ -27,19 +29,19 @@ var ledgerTable = tableOf("ledger_entries", func(e *domain.LedgerEntry) row {
 
 // AppendEntry adds a line to a unit's ledger.
 func (w FactWriter) AppendEntry(unit *domain.Unit, e *domain.LedgerEntry) error {
-	return ledgerTable.insert(w.Tx, e, field{"unit_id", unit.ID}, field{"ledger", unit.Billing.Ledger.Number})
+	return ledgerTable.insert(w.Tx, e, field{"tenancy_id", unit.TenancyID}, field{"unit_id", ledgerUnit(unit)}, field{"ledger", unit.Billing.Ledger.Number})
 }
 
 // LedgerEntries returns the entries of a unit's tenancy that are numbered from first to last, newest first.
 func (tx *Tx) LedgerEntries(unit *domain.Unit, first, last int) ([]domain.LedgerEntry, error) {
 	return list(tx, func(e *domain.LedgerEntry) []any { return append(ledgerTable.fields(e), &e.Reversed) },
-		selectEntries+` AND e.number BETWEEN $3 AND $4 ORDER BY e.number DESC`, unit.ID, unit.Billing.Ledger.Number, first, last)
+		selectEntries+` AND e.number BETWEEN $3 AND $4 ORDER BY e.number DESC`, ledgerUnit(unit), unit.Billing.Ledger.Number, first, last)
 }
 
 // HasEntry reports whether a form has already put this amount in a unit's ledger.
 func (tx *Tx) HasEntry(unit *domain.Unit, token string, amount money.Amount) (bool, error) {
 	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM ledger_entries WHERE unit_id = $1 AND ledger = $2 AND token = $3 AND amount = $4)`,
-		unit.ID, unit.Billing.Ledger.Number, token, amount)
+		ledgerUnit(unit), unit.Billing.Ledger.Number, token, amount)
 }
 
 // Account returns a unit's money. With a rent, it holds the entries from the latest opening on.
@@ -47,7 +49,7 @@ func (tx *Tx) Account(unit *domain.Unit) (account rent.Account, err error) {
 	account = rent.Account{Standing: unit.Standing(), Schedule: unit.Billing.Rent}
 	if ledger := unit.Billing.Ledger; !account.Schedule.IsZero() {
 		account.Entries, err = list(tx, entryTable.fields, entryTable.selectAs("e")+`
-			WHERE unit_id = $1 AND ledger = $2 AND number >= $3 ORDER BY number`, unit.ID, ledger.Number, ledger.Opened)
+			WHERE unit_id = $1 AND ledger = $2 AND number >= $3 ORDER BY number`, ledgerUnit(unit), ledger.Number, ledger.Opened)
 	}
 	return account, err
 }
@@ -62,4 +64,14 @@ func (tx *Tx) LedgerEntry(unit *domain.Unit, number int) (domain.LedgerEntry, er
 		return domain.LedgerEntry{}, err
 	}
 	return entries[0], nil
+}
+
+// WholeLedger returns all of a unit's entries, oldest first.
+func (tx *Tx) WholeLedger(unit *domain.Unit) ([]rent.Entry, error) {
+	return list(tx, entryTable.fields, entryTable.selectAs("e")+` WHERE unit_id = $1 AND ledger = $2 ORDER BY number`, ledgerUnit(unit), unit.Billing.Ledger.Number)
+}
+
+// ledgerUnit returns the unit under which a ledger's entries are stored, which is the one where it began.
+func ledgerUnit(u *domain.Unit) domain.UnitID {
+	return cmp.Or(domain.UnitID(u.Billing.Ledger.Unit), u.ID)
 }

@@ -2,7 +2,10 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
+
+	"github.com/pressly/goose/v3"
 
 	"hasp/migrations"
 )
@@ -15,7 +18,7 @@ func (s Schema) Behind() bool { return s.Stored > 0 && s.Stored < s.Latest }
 
 // Schema returns the database's schema version, and refuses one from a newer Hasp.
 func (db *DB) Schema(ctx context.Context) (Schema, error) {
-	migrator, err := db.engine.migrator(db.writer, migrations.Files)
+	migrator, err := db.engine.migrator(db.writer, migrations.Files, db.stepsInGo())
 	if err != nil {
 		return Schema{}, err
 	}
@@ -35,7 +38,7 @@ func (db *DB) Migrate(ctx context.Context) error {
 	if err != nil || s.Stored == s.Latest {
 		return err
 	}
-	migrator, err := db.engine.migrator(db.writer, migrations.Files)
+	migrator, err := db.engine.migrator(db.writer, migrations.Files, db.stepsInGo())
 	if err != nil {
 		return err
 	}
@@ -43,4 +46,11 @@ func (db *DB) Migrate(ctx context.Context) error {
 		return fmt.Errorf("migrate: %w", db.engine.explain(err))
 	}
 	return nil
+}
+
+// stepsInGo are the migrations that read JSON, which the two engines' SQL does differently.
+func (db *DB) stepsInGo() goose.ProviderOption {
+	return goose.WithGoMigrations(goose.NewGoMigration(12, &goose.GoFunc{RunTx: func(ctx context.Context, sqlTx *sql.Tx) error {
+		return buildTenancies(&Tx{Now: db.Now(), db: db, sql: sqlTx, ctx: ctx, uncancelled: ctx})
+	}}, nil))
 }

@@ -94,7 +94,7 @@ func respell(migration string) string {
 	})
 }
 
-func (postgresEngine) migrator(db *sql.DB, files fs.FS) (*goose.Provider, error) {
+func (postgresEngine) migrator(db *sql.DB, files fs.FS, steps goose.ProviderOption) (*goose.Provider, error) {
 	names, err := fs.Glob(files, "*.sql")
 	if err != nil {
 		return nil, err
@@ -112,7 +112,7 @@ func (postgresEngine) migrator(db *sql.DB, files fs.FS) (*goose.Provider, error)
 	if err != nil {
 		return nil, err
 	}
-	return goose.NewProvider(goose.DialectPostgres, db, respelled, goose.WithSessionLocker(locker))
+	return goose.NewProvider(goose.DialectPostgres, db, respelled, steps, goose.WithSessionLocker(locker))
 }
 
 func (postgresEngine) readOptions() *sql.TxOptions {

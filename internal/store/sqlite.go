@@ -94,8 +94,8 @@ func sqlitePool(ctx context.Context, path string, size int, settings url.Values)
 
 type sqliteEngine struct{}
 
-func (sqliteEngine) migrator(db *sql.DB, files fs.FS) (*goose.Provider, error) {
-	return goose.NewProvider(goose.DialectSQLite3, db, files)
+func (sqliteEngine) migrator(db *sql.DB, files fs.FS, steps goose.ProviderOption) (*goose.Provider, error) {
+	return goose.NewProvider(goose.DialectSQLite3, db, files, steps)
 }
 
 func (sqliteEngine) readOptions() *sql.TxOptions { return nil }

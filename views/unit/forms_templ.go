@@ -621,7 +621,7 @@ func Override(f Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.RadioCards(f.Form, ui.Field{Name: "kind", Label: "OverrideRecord"}, []ui.Option{
+			templ_7745c5c3_Err = ui.RadioCards(f.Form, ui.Field{Name: "kind", Label: "Ruling"}, []ui.Option{
 				{Value: string(access.ExemptOverride), Label: "Let in", Hint: "Whatever is owed or flagged."},
 				{Value: string(access.LockoutOverride), Label: "Lock out", Hint: "However well they stand."},
 			}).Render(ctx, templ_7745c5c3_Buffer)

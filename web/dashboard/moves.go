@@ -40,7 +40,7 @@ func (d *Dashboard) transfer(v *visit, u *units.Detail) error {
 		return unit.Transfer{To: f.line("to"), LastDay: f.date("last_day"), Rent: f.money("rent")}
 	}
 	lastDay := civil.Of(u.Now, u.Place.Zone).AddDays(defaultOverlap)
-	values, preview, err := v.previewed(url.Values{"last_day": {lastDay.String()}, "rent": {u.Billing.Rent.Rent.String()}},
+	values, preview, err := v.previewed(url.Values{"last_day": {lastDay.String()}, "rent": {u.Billing.Rent.Latest().Rent.String()}},
 		func(f *form) (*domain.Impact, error) { return d.Units.PreviewTransfer(v.ctx, v.actor, u.ULID, read(f)) })
 	if err != nil {
 		return err

@@ -94,7 +94,7 @@ func (d *Dashboard) startRent(v *visit, u *units.Detail) error {
 }
 
 func (d *Dashboard) changeRent(v *visit, u *units.Detail) error {
-	terms := u.Billing.Rent.Terms
+	terms := u.Billing.Rent.Latest()
 	return d.serveUnitForm(v, u, unitForm{
 		live: true, initial: url.Values{"rent": {terms.Rent.String()}, "period": {string(terms.Period)}}, view: unitview.ChangeRent, done: "The rent is changed.",
 		read: func(f *form) unit.Action { return billing.Change(readTerms(f)) },

@@ -56,10 +56,11 @@ func (m *Moment) check(step Step, u *Unit, lockedOutElsewhere bool) finding {
 	case StepHardware:
 		return matchIf(!u.HasUnitLock && !u.HasEntryPoint, NoHardware)
 	case StepOverride:
-		if u.Override.Kind == ExemptOverride {
-			return matchIf(u.Override.InForce(m.now), SystemExempt)
+		kind := u.Override.At(m.now).Kind
+		if kind == ExemptOverride {
+			return matchIf(true, SystemExempt)
 		}
-		return matchIf(u.Override.InForce(m.now), SystemLockout)
+		return matchIf(kind != NoOverride, SystemLockout)
 	case StepUnrentable:
 		return matchIf(u.Unrentable, Unrentable)
 	case StepAuction:
@@ -80,7 +81,7 @@ func (m *Moment) check(step Step, u *Unit, lockedOutElsewhere bool) finding {
 	case StepMoney:
 		return m.checkMoney(u)
 	case StepOtherUnits:
-		if !m.policy.BlanketDelinquency {
+		if !m.policy.BlanketDelinquency && u.Follows == 0 {
 			return finding{pass: IgnoredByRule}
 		}
 		return matchIf(lockedOutElsewhere, Blanket)
@@ -126,7 +127,11 @@ func (m *Moment) outcome(u *Unit, lockedOutElsewhere bool) Outcome {
 // A future lease does not, or signing it would lock the first unit. Auction does,
 // or escalating a debt would reopen the others.
 func (m *Moment) locksOthers(u *Unit) bool {
-	if !m.policy.BlanketDelinquency || !u.Occupied || !u.TenantMatched {
+	return m.policy.BlanketDelinquency && m.lockedAlone(u)
+}
+
+func (m *Moment) lockedAlone(u *Unit) bool {
+	if !u.Occupied || !u.TenantMatched {
 		return false
 	}
 	alone := m.outcome(u, false)
@@ -145,4 +150,23 @@ func (m *Moment) lockedOut(units []Unit) bool {
 		}
 	}
 	return false
+}
+
+// locksFormer reports whether u shuts a unit that its tenant has been transferred out of, whatever
+// the policy. The debt went to u, so it counts even where u has no state or is out of service.
+func (m *Moment) locksFormer(u, former *Unit) bool {
+	if former.Follows == 0 || former.Follows != u.Account {
+		return false
+	}
+	judged := *u
+	judged.HasUnitLock, judged.Unrentable = true, false
+	return m.lockedAlone(&judged)
+}
+
+// outcomeAmong is the outcome of units[i], given whether lockedOut holds of them all.
+func (m *Moment) outcomeAmong(units []Unit, i int, lockedOut bool) Outcome {
+	for other := 0; units[i].Follows != 0 && !lockedOut && other < len(units); other++ {
+		lockedOut = m.locksFormer(&units[other], &units[i])
+	}
+	return m.outcome(&units[i], lockedOut)
 }

@@ -22,7 +22,7 @@ func (d Decision) Equal(other Decision) bool {
 func (m *Moment) Decide(units []Unit, decisions []Decision) {
 	lockedOut := m.lockedOut(units)
 	for i := range units {
-		decisions[i] = Decision{Outcome: m.outcome(&units[i], lockedOut)}
+		decisions[i] = Decision{Outcome: m.outcomeAmong(units, i, lockedOut)}
 	}
 
 	// Outcomes can differ only at a few turning points, so try each in order.
@@ -30,7 +30,7 @@ func (m *Moment) Decide(units []Unit, decisions []Decision) {
 	for unchanged := len(units); unchanged > 0 && later.advance(units); {
 		lockedOut = later.lockedOut(units)
 		for i := range units {
-			if d := &decisions[i]; d.NextChangeAt.IsZero() && later.outcome(&units[i], lockedOut) != d.Outcome {
+			if d := &decisions[i]; d.NextChangeAt.IsZero() && later.outcomeAmong(units, i, lockedOut) != d.Outcome {
 				d.NextChangeAt = later.now
 				unchanged--
 			}
@@ -59,7 +59,7 @@ func (m *Moment) advance(units []Unit) bool {
 		if m.checkMoney(u).pass == WithinGrace {
 			day = m.soonerDay(day, m.policy.LastGraceDay(u.PaidThrough).AddDays(1))
 		}
-		if end := u.Override.Until; end.After(m.now) && (overrideEnd.IsZero() || end.Before(overrideEnd)) {
+		if end := u.Override.At(m.now).Until; end.After(m.now) && (overrideEnd.IsZero() || end.Before(overrideEnd)) {
 			overrideEnd = end
 		}
 	}

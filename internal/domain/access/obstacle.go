@@ -23,7 +23,7 @@ func (m *Moment) Obstacles(units []Unit, i int) []Obstacle {
 
 // BlanketObstacles lists what must be dealt with before a unit stops shutting its tenant's other units.
 func (m *Moment) BlanketObstacles(u Unit) []Obstacle {
-	return m.obstaclesWhile([]Unit{u}, 0, (*Moment).locksOthers)
+	return m.obstaclesWhile([]Unit{u}, 0, (*Moment).lockedAlone)
 }
 
 func (m *Moment) obstaclesWhile(units []Unit, i int, matters func(*Moment, *Unit) bool) (found []Obstacle) {
@@ -43,7 +43,7 @@ func (m *Moment) obstaclesWhile(units []Unit, i int, matters func(*Moment, *Unit
 		case NoHardware:
 			u.HasUnitLock = true
 		case SystemLockout:
-			u.Override = Override{}
+			u.Override = u.Override.At(m.now).Beneath()
 		case Unrentable:
 			u.Unrentable = false
 		case Auction:

@@ -42,8 +42,9 @@ func (m *Moment) Trace(units []Unit, i int) Trace {
 		LastForgivenDay: m.policy.LastForgivenDay(u.MoveIn),
 		LastGraceDay:    m.policy.LastGraceDay(u.PaidThrough),
 	}
+	t.Unit.Override = u.Override.At(m.now)
 	for other := range units {
-		if other != i && m.locksOthers(&units[other]) {
+		if other != i && (m.locksOthers(&units[other]) || m.locksFormer(&units[other], u)) {
 			t.LockedBy = append(t.LockedBy, other)
 		}
 	}

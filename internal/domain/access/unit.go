@@ -3,8 +3,6 @@
 package access
 
 import (
-	"time"
-
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
 )
@@ -35,27 +33,10 @@ type Unit struct {
 	HasEntryPoint bool     `json:"has_entry_point,omitzero"`
 	TenantMatched bool     `json:"tenant_matched,omitzero"`
 	Override      Override `json:"override,omitzero"`
-}
 
-// OverrideKind says which way a manager overruled the checklist.
-type OverrideKind string
-
-// The kinds of override.
-const (
-	NoOverride      OverrideKind = ""
-	ExemptOverride  OverrideKind = "exempt"
-	LockoutOverride OverrideKind = "lockout"
-)
-
-// Override is a manager's decision on one unit. With no Until it lasts until it is removed.
-type Override struct {
-	Kind  OverrideKind `json:"kind"`
-	Until time.Time    `json:"until,omitzero"`
-}
-
-// InForce reports whether the override applies at now. It is over at its end time.
-func (o Override) InForce(now time.Time) bool {
-	return o.Kind != NoOverride && (o.Until.IsZero() || now.Before(o.Until))
+	// After a transfer, the old unit Follows the Account that the new one now has.
+	Account int64 `json:"account,omitzero"`
+	Follows int64 `json:"follows,omitzero"`
 }
 
 // Opens reports whether an outcome lets this unit's tenant in. With no linked tenant it never does.

@@ -9,7 +9,7 @@ import (
 type Account struct {
 	Standing
 	Schedule Schedule
-	// Entries run from the latest opening. Only Settle, Paying and ToReach read them.
+	// Entries run from the latest opening at least. Reverse needs them all.
 	Entries []Entry
 }
 
@@ -22,7 +22,7 @@ func (a *Account) ChargeNext() Entry {
 	// A balance past the limit could be stored, but not read again.
 	amount := money.FromCents(min(s.Rent.Cents(), money.MaxCents-a.Balance.Cents()))
 	entry := Entry{Kind: Due, Amount: amount, From: s.Next, Through: s.end(0)}
-	a.Balance, s.Next = a.Balance.Add(amount), s.start(1)
+	a.Balance, *s = a.Balance.Add(amount), s.skip(1)
 	return entry
 }
 
@@ -30,7 +30,7 @@ func (a *Account) ChargeNext() Entry {
 func (a *Account) Realign(today civil.Date) {
 	s, first := a.Schedule, a.firstUnpaid(today)
 	if !s.IsZero() && !a.PaidThrough.IsZero() && s.start(s.periodOf(first)) != first {
-		a.Schedule = s.From(first)
+		a.Schedule = s.movedTo(first)
 	}
 }
 
@@ -45,7 +45,7 @@ func (a *Account) Restate(today civil.Date) {
 	// Beside a date in the future, a credit is what pays for those periods, and they will use it up.
 	next = max(s.periodOf(today)+1, next-s.coveredBy(-a.Balance.Cents()))
 	if !a.PaidThrough.IsZero() {
-		s.Next = s.start(next)
+		*s = s.skip(next)
 	}
 }
 
@@ -110,7 +110,7 @@ func (a *Account) ToReach(day civil.Date) (money.Amount, bool) {
 			return money.FromCents(max(short, 1)), true
 		}
 	}
-	return money.FromCents(max(short+int64(a.Schedule.Begun(day))*a.Schedule.Rent.Cents(), 1)), true
+	return money.FromCents(max(short+a.Schedule.cost(a.Schedule.Begun(day)), 1)), true
 }
 
 // A remainder is small when it is at most this share of the rent.

@@ -25,15 +25,20 @@ func (a *Account) Start(terms Terms, inclusive bool, moveIn, today civil.Date) {
 	}
 }
 
-// ChangeTerms changes the rent from its next period on. The zero Terms stop it.
-func (a *Account) ChangeTerms(terms Terms) {
+// ChangeTerms changes the rent from the first period that begins on a day or later, and
+// is neither charged nor paid for: those keep their price. The zero Terms stop it.
+func (a *Account) ChangeTerms(terms Terms, from civil.Date) {
 	if terms.Period == "" {
 		a.Schedule = Schedule{}
 		return
 	}
-	if a.Schedule = a.Schedule.With(terms); a.Balance.IsNegative() {
-		a.Settle() // what was paid ahead now reaches more or less far
-	}
+	a.Schedule = a.Schedule.With(terms, later(from, a.Schedule.start(a.Schedule.coveredBy(-a.Balance.Cents()))))
+}
+
+// MoveStart makes a rent that has not begun begin on another day. What was paid ahead goes with it.
+func (a *Account) MoveStart(first civil.Date) {
+	a.Schedule = a.Schedule.movedTo(first)
+	a.PaidThrough = a.Schedule.end(a.Schedule.coveredBy(-a.Balance.Cents()) - 1)
 }
 
 // Record adds a numbered entry, and works out the balance and date that follow.

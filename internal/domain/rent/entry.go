@@ -15,12 +15,15 @@ const (
 	Charge   Kind = "charge"
 	Payment  Kind = "payment"
 	Credit   Kind = "credit"
+	WriteOff Kind = "write_off" // of what a former tenant left owing
 	Reversal Kind = "reversal"
-	Carried  Kind = "carried" // the balance left with the tenant, for another unit
+	Carried  Kind = "carried" // the balance left with the tenant, for another unit; only in ledgers from before a transfer kept its account
 )
 
 // Reversible reports whether an entry of this kind can be taken back.
-func (k Kind) Reversible() bool { return k == Due || k == Charge || k == Payment || k == Credit }
+func (k Kind) Reversible() bool {
+	return k == Due || k == Charge || k == Payment || k == Credit || k == WriteOff
+}
 
 // Entry is one line of a tenancy's ledger.
 type Entry struct {
@@ -46,6 +49,7 @@ func (s Standing) Equal(other Standing) bool {
 
 // Ledger says where a tenancy's entries are. The zero Ledger has none.
 type Ledger struct {
+	Unit    int64 `json:"unit,omitzero"`   // where it began, once a transfer has taken it elsewhere
 	Number  int64 `json:"number"`          // the unit's version at the first entry
 	Entries int   `json:"entries"`         // how many there are
 	Opened  int   `json:"opened,omitzero"` // the number of the latest opening
@@ -57,4 +61,12 @@ func (l *Ledger) Add(e *Entry) {
 	if e.Number = l.Entries; e.Kind == Opening {
 		l.Opened = e.Number
 	}
+}
+
+// Account identifies a ledger that a transfer has moved, and is zero for any other.
+func (l Ledger) Account() int64 {
+	if l.Unit == 0 {
+		return 0
+	}
+	return l.Unit<<32 + l.Number
 }

@@ -3,6 +3,7 @@
 package rent
 
 import (
+	"sort"
 	"time"
 
 	"hasp/internal/base/civil"
@@ -42,8 +43,9 @@ func (t Terms) From(first civil.Date) Schedule {
 // Schedule lays terms on the calendar. The zero Schedule charges nothing.
 type Schedule struct {
 	Terms
-	Next civil.Date `json:"next"` // the first day of the first period that has not been charged
-	Day  int        `json:"day"`  // the day on which monthly periods begin, in months that have it
+	Next civil.Date `json:"next"`          // the first day of the first period that has not been charged
+	Day  int        `json:"day"`           // the day on which monthly periods begin, in months that have it
+	Then *Schedule  `json:"then,omitzero"` // other terms, which take over on their Next
 }
 
 // IsZero reports whether there is no rent.
@@ -51,16 +53,79 @@ func (s Schedule) IsZero() bool { return s.Period == "" }
 
 // Equal reports whether both would make the same charges.
 func (s Schedule) Equal(other Schedule) bool {
-	return s.Next == other.Next && s.Day == other.Day && s.Terms.Equal(other.Terms)
+	return s.Next == other.Next && s.Day == other.Day && s.Terms.Equal(other.Terms) &&
+		(s.Then == other.Then || s.Then != nil && other.Then != nil && s.Then.Equal(*other.Then))
 }
 
-// With returns the schedule under other terms, from its next period on.
-func (s Schedule) With(terms Terms) Schedule {
-	if terms.Period != s.Period {
-		return terms.From(s.Next)
+// Latest returns the terms that the schedule ends on.
+func (s Schedule) Latest() Terms {
+	if s.Then != nil {
+		return s.Then.Latest()
 	}
-	s.Terms = terms
+	return s.Terms
+}
+
+// With returns the schedule under other terms, from its first period that begins on a day or later.
+func (s Schedule) With(terms Terms, from civil.Date) Schedule {
+	if s.Then != nil && from.After(s.Then.Next) {
+		s.Then = new(s.Then.With(terms, from))
+		return s
+	}
+	s.Then = nil
+	then := s.skip(s.Begun(from.AddDays(-1)))
+	if then.Terms = terms; terms.Period != s.Period {
+		then = terms.From(then.Next)
+	}
+	if then.Next == s.Next {
+		return then
+	}
+	if !terms.Equal(s.Terms) {
+		s.Then = &then
+	}
 	return s
+}
+
+// skip returns the schedule whose next period is this one's nth.
+func (s Schedule) skip(n int) Schedule {
+	if s.Then != nil {
+		if own := s.ownPeriods(); n >= own {
+			return s.Then.skip(n - own)
+		}
+	}
+	if s.Period != Monthly {
+		s.Next = s.Next.AddDays(n * periodDays[s.Period])
+		return s
+	}
+	year, month, _ := s.Next.Parts()
+	last := time.Date(year, month+time.Month(n)+1, 0, 0, 0, 0, 0, time.UTC)
+	s.Next = civil.Of(last, time.UTC).AddDays(min(s.Day-last.Day(), 0))
+	return s
+}
+
+// ownPeriods returns how many periods come before Then takes over.
+func (s Schedule) ownPeriods() int {
+	until := s.Then.Next
+	s.Then = nil
+	return s.periodOf(until)
+}
+
+// cost returns the rent of the next n periods, in cents.
+func (s Schedule) cost(n int) int64 {
+	if s.Then != nil {
+		if own := s.ownPeriods(); n > own {
+			return int64(own)*s.Rent.Cents() + s.Then.cost(n-own)
+		}
+	}
+	return int64(n) * s.Rent.Cents()
+}
+
+// movedTo returns the schedule with its periods beginning on another day.
+func (s Schedule) movedTo(first civil.Date) Schedule {
+	moved := s.From(first)
+	for then := s.Then; then != nil; then = then.Then {
+		moved = moved.With(then.Terms, then.Next)
+	}
+	return moved
 }
 
 // Begun returns how many periods have begun by a day and have not been charged.
@@ -72,19 +137,15 @@ func (s Schedule) Begun(by civil.Date) int {
 }
 
 // start returns the first day of the nth period. Period 0 begins on Next, and earlier ones are negative.
-func (s Schedule) start(n int) civil.Date {
-	if s.Period != Monthly {
-		return s.Next.AddDays(n * periodDays[s.Period])
-	}
-	year, month, _ := s.Next.Parts()
-	last := time.Date(year, month+time.Month(n)+1, 0, 0, 0, 0, 0, time.UTC)
-	return civil.Of(last, time.UTC).AddDays(min(s.Day-last.Day(), 0))
-}
+func (s Schedule) start(n int) civil.Date { return s.skip(n).Next }
 
 func (s Schedule) end(n int) civil.Date { return s.start(n + 1).AddDays(-1) }
 
 // periodOf returns the number of the period that holds a day.
 func (s Schedule) periodOf(day civil.Date) (n int) {
+	if s.Then != nil && !day.Before(s.Then.Next) {
+		return s.ownPeriods() + s.Then.periodOf(day)
+	}
 	if s.Period == Monthly {
 		year, month, _ := day.Parts()
 		nextYear, nextMonth, _ := s.Next.Parts()
@@ -103,7 +164,7 @@ const maxAhead = 1200
 
 // coveredBy returns how many whole periods a credit of so many cents pays for.
 func (s Schedule) coveredBy(credit int64) int {
-	return int(min(max(credit, 0)/s.Rent.Cents(), maxAhead))
+	return sort.Search(maxAhead, func(n int) bool { return s.cost(n+1) > credit })
 }
 
 func later(a, b civil.Date) civil.Date {

@@ -16,8 +16,9 @@ type debt struct {
 	through civil.Date
 }
 
-// tally reads entries that begin with an opening.
+// tally reads the entries from the latest opening on.
 func tally(entries []Entry) tallied {
+	entries = entries[latestOpening(entries):]
 	opening := entries[0]
 	r := tallied{opened: opening.Through, openedOwing: opening.Amount.IsPositive(), debts: openingDebts(opening)}
 	r.paid = max(-opening.Amount.Cents(), 0)

@@ -88,12 +88,14 @@ func TestWhatStopsTheRent(t *testing.T) {
 		}
 	}
 	for name, stop := range map[string]func(*site){
-		"stopping it":  func(s *site) { s.do("A1", billing.Stop()) },
-		"a move-out":   func(s *site) { s.do("A1", unit.MoveOut()) },
-		"a new tenant": func(s *site) { s.do("A1", moveIn("2026-06-15")) },
-		"archiving":    func(s *site) { s.do("A1", unit.Archive()); s.do("A1", unit.Restore()) },
-		"a partner":    adopt(domain.Push),
-		"a PMS":        adopt(domain.Pull),
+		"stopping it": func(s *site) { s.do("A1", billing.Stop()) },
+		"a move-out":  func(s *site) { s.do("A1", unit.MoveOut()) },
+		"a new tenant": func(s *site) {
+			s.run(apply.Batch{Changes: []apply.Change{{Unit: s.unit("A1").ID, Tenant: fact.Set(apply.Tenant{Details: fact.Details{FirstName: fact.Set("Noor")}})}}})
+		},
+		"archiving": func(s *site) { s.do("A1", unit.Archive()); s.do("A1", unit.Restore()) },
+		"a partner": adopt(domain.Push),
+		"a PMS":     adopt(domain.Pull),
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
@@ -120,9 +122,11 @@ func TestStartingAndChangingARent(t *testing.T) {
 	s.do("B204", payment("252"))
 	s.expect("B204", "active -168.00 2026-08-31")
 	s.do("B204", billing.Change(rent.Terms{Rent: amount("90"), Period: rent.Monthly}))
-	s.expect("B204", "active -168.00 2026-07-31")
+	s.expect("B204", "active -168.00 2026-08-31")
 	s.do("B204", billing.Change(rent.Terms{Rent: amount("80"), Period: rent.FourWeekly}))
-	s.expect("B204", "active -168.00 2026-08-25")
+	s.expect("B204", "active -168.00 2026-08-31")
+	s.do("B204", payment("80"))
+	s.expect("B204", "active -248.00 2026-09-28")
 
 	s.do("C3", billing.Record(billing.Entry{Kind: rent.Charge, Amount: amount("25")}))
 	s.do("C3", billing.Record(billing.Entry{Kind: rent.Credit, Amount: amount("5")}))

@@ -120,12 +120,16 @@ func (edit Edit) plan(tx *store.Tx, actor permission.Actor, location string) (*a
 	if err != nil {
 		return nil, Effect{}, err
 	}
+	before, err := tx.EntryPoints(site.Location.ID)
+	if err != nil {
+		return nil, Effect{}, err
+	}
 	effect, err := edit(tx, site)
 	if err != nil {
 		return nil, effect, err
 	}
 	plan, err := apply.Preview(tx, apply.Batch{
-		Location: site.Location.ID, Author: actor.Author, Changes: effect.changes, DecideAll: true,
+		Location: site.Location.ID, Author: actor.Author, Changes: effect.changes, DecideAll: true, EntryPointsBefore: fact.Set(before),
 		Topic: domain.TopicHardware, Summary: effect.summary, AlwaysLog: effect.summary != "",
 	})
 	if err != nil {

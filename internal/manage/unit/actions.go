@@ -74,7 +74,11 @@ func MoveOut() Action {
 
 // MoveIn lets a unit to the tenant with that ULID or, given none, to a new tenant with these details.
 func MoveIn(tenantULID string, details fact.Details, update fact.Update) Action {
-	return NewAction("Moved a tenant into %s", func(tx *store.Tx, _ *domain.Unit, at domain.Location) (apply.Change, error) {
+	return NewAction("Moved a tenant into %s", func(tx *store.Tx, unit *domain.Unit, at domain.Location) (apply.Change, error) {
+		if unit.Occupied && unit.TenantID != 0 {
+			sitting, err := tx.TenantByID(unit.TenantID)
+			return apply.Change{}, cmp.Or[error](err, fault.New(fault.Conflict, "%s is already rented to %s. Move them out first, or choose another unit.", unit.Name, sitting.Label()))
+		}
 		tenant := apply.Tenant{Details: details}
 		if tenantULID != "" {
 			record, err := tx.Tenant(at.Scope(), tenantULID)

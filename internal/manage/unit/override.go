@@ -36,7 +36,7 @@ func SetOverride(override access.Override, note string) Action {
 
 		// The same override sent twice, as by a double click, is one override.
 		if unit.Override.Kind == override.Kind && unit.Override.Until.Equal(override.Until) {
-			if current, err := tx.LatestOverride(unit.ID); err != nil || current.Note == note {
+			if current, err := tx.OverridesOn(unit.ID); err != nil || len(current) > 0 && current[0].Note == note {
 				return apply.Change{}, err
 			}
 		}

@@ -24,6 +24,7 @@ func (ps plans) merged() *domain.Impact {
 	var all domain.Impact
 	for _, plan := range ps {
 		all.Results, all.Units = append(all.Results, plan.Results...), append(all.Units, plan.Units...)
+		all.Keys = append(all.Keys, plan.Keys...)
 	}
 	return &all
 }

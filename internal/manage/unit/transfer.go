@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -12,6 +13,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
+	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -70,17 +72,22 @@ func (t Transfer) plan(tx *store.Tx, actor permission.Actor, ulid string, seen S
 		return nil, err
 	}
 
-	leaving := &apply.Billing{Terms: fact.Clear[rent.Terms](), LastDay: fact.Set(t.LastDay)}
-	if !from.Balance.IsZero() {
-		leaving.Entry = apply.Entry{Kind: rent.Carried, Amount: from.Balance.Neg()}
+	if err := checkOpen(tx, at, from); err != nil {
+		return nil, err
 	}
-	arriving := &apply.Billing{Resume: fact.Set(domain.Billing{Rent: from.Billing.Rent})}
-	if period := from.Billing.Rent.Period; period != "" && !t.Rent.IsZero() {
+	// The account itself moves, so that its earlier entries can still be reversed.
+	account := from.Billing
+	account.Ledger.Unit, account.Ledger.Number = cmp.Or(account.Ledger.Unit, int64(from.ID)), cmp.Or(account.Ledger.Number, stored.Version+1)
+	leaving := &apply.Billing{Resume: fact.Set(domain.Billing{LastDay: t.LastDay, Follows: account.Ledger.Account()})}
+	arriving := &apply.Billing{Resume: fact.Set(account)}
+	if period := from.Billing.Rent.Latest().Period; period != "" && !t.Rent.IsZero() {
 		arriving.Terms = fact.Set(rent.Terms{Rent: t.Rent, Period: period})
 	}
 	batch.Summary = fmt.Sprintf("Transferred the tenant of %s to %s", from.Name, to.Name)
 	batch.Changes = []apply.Change{
-		{Unit: from.ID, Billing: leaving, Note: "Transferred to " + to.Name},
+		{Unit: from.ID, Billing: leaving, Note: "Transferred to " + to.Name, ClearOverrides: true, Update: fact.Update{
+			Balance: fact.Clear[money.Amount](), LockExempt: fact.Set(false),
+		}},
 		{Unit: to.ID, Billing: arriving, Note: "Transferred from " + from.Name, Tenant: fact.Set(apply.Tenant{ID: from.TenantID}), Update: fact.Update{
 			Occupied: fact.Set(true), MoveIn: fact.Set(arrival(from.MoveIn, today)), LockExempt: fact.Set(from.LockExempt),
 			Balance: fact.Set(from.Balance), PaidThrough: fact.Set(from.PaidThrough),
@@ -90,6 +97,22 @@ func (t Transfer) plan(tx *store.Tx, actor permission.Actor, ulid string, seen S
 		return nil, err
 	}
 	return plan, plan.Refusal()
+}
+
+// checkOpen refuses to move a tenant whom the engine keeps out, or would but for an override, which stays behind.
+func checkOpen(tx *store.Tx, at domain.Location, from *domain.Unit) error {
+	household, err := tx.HouseholdOf(*from)
+	if err != nil {
+		return err
+	}
+	inputs := household.Inputs()
+	inputs[household.Subject] = from.EngineInput()
+	inputs[household.Subject].Override, inputs[household.Subject].HasUnitLock = access.Override{}, true
+	inputs[household.Subject].Unrentable = false // a damaged unit is a reason to move
+	if outcome := at.Policy.At(tx.Now).DecideOne(inputs, household.Subject).Outcome; outcome.LockedOut() {
+		return fault.New(fault.Conflict, "By its facts %s is %s, and a transfer would open it. Settle that first.", from.Name, explain.Phrase(outcome))
+	}
+	return nil
 }
 
 // arrival keeps a lease that has not begun from beginning early.
@@ -109,7 +132,7 @@ func Transferable(u *domain.Unit) error {
 		return fault.New(fault.Conflict, "%s has no tenant to transfer.", u.Name)
 	case !u.Billing.LastDay.IsZero():
 		return fault.New(fault.Conflict, "The tenant of %s has already been transferred.", u.Name)
-	case u.Auction || u.Lockout || u.Override.Kind == access.LockoutOverride:
+	case u.Auction || u.Lockout || u.Override.Locks():
 		return fault.New(fault.Conflict, "%s is in auction, flagged or locked out by a manager, and a transfer would leave that behind. Clear it first.", u.Name)
 	}
 	return nil
@@ -148,5 +171,5 @@ func (t Transfer) check(tx *store.Tx, at domain.Location, today civil.Date) (to 
 
 // Stay keeps a tenant in the unit that they were transferred out of, as well as in the new one.
 func Stay() Action {
-	return fixed(domain.TopicFacts, "Kept the tenant in %s", apply.Change{Billing: &apply.Billing{LastDay: fact.Clear[civil.Date]()}})
+	return fixed(domain.TopicFacts, "Kept the tenant in %s", apply.Change{Billing: &apply.Billing{Stay: true}})
 }

@@ -26,8 +26,9 @@ type Statement struct {
 	Forecast forecast.Forecast
 	// Payments are the least that restore access or, if the unit opens now, that put off its next loss.
 	Payments []domain.Payment
-	// MoveOut is the one that can be undone, if its Version is not zero.
-	MoveOut domain.HistoryEntry
+	// Last is the tenancy whose end can be undone, if there is one, and LastTenant is whose it was.
+	Last       domain.Tenancy
+	LastTenant domain.Tenant
 }
 
 // DefaultPayment returns what a tenant is likeliest to pay: what they owe, or else one period's rent.
@@ -45,7 +46,10 @@ func (s *Service) Statement(ctx context.Context, actor permission.Actor, ulid st
 		if err != nil {
 			return st, err
 		}
-		if st.MoveOut, err = tx.LastMoveOut(&unit); err != nil && !fault.Is(err, fault.Conflict) {
+		if st.Last, err = tx.UndoableTenancy(&unit); err == nil && st.Last.TenantID != 0 {
+			st.LastTenant, err = tx.TenantByID(st.Last.TenantID)
+		}
+		if err != nil && !fault.Is(err, fault.Conflict) {
 			return st, err
 		}
 		if st.Account, err = tx.Account(&unit); err != nil {

@@ -17,16 +17,16 @@ import (
 // Detail is everything about one unit, apart from its history.
 type Detail struct {
 	domain.ListedUnit
-	Household      domain.Household
-	Answer         domain.Answer
-	Now            time.Time
-	EditableFacts  fact.Kinds      // the facts that staff may edit
-	OverrideRecord domain.Override // the override in force, if there is one
-	Without        access.Outcome  // what it would be without that override
-	Trace          access.Trace
-	Forecast       forecast.Forecast
-	Zones          []domain.Zone // all of the location's
-	EntryPoints    []domain.EntryPoint
+	Household     domain.Household
+	Answer        domain.Answer
+	Now           time.Time
+	EditableFacts fact.Kinds        // the facts that staff may edit
+	Overrides     []domain.Override // the one in force, and then those under it
+	Without       access.Outcome    // what it would be without that override
+	Trace         access.Trace
+	Forecast      forecast.Forecast
+	Zones         []domain.Zone // all of the location's
+	EntryPoints   []domain.EntryPoint
 }
 
 // Overridden reports whether an override is in force.
@@ -62,7 +62,7 @@ func loadDetail(tx *store.Tx, scope domain.Scope, ulid string) (d *Detail, err e
 	d.Trace, d.Forecast = d.Household.Trace(tx.Now), d.Household.Forecast(tx.Now)
 	if d.Overridden() {
 		d.Without = d.Household.WithoutOverride(tx.Now)
-		if d.OverrideRecord, err = tx.LatestOverride(d.ID); err != nil {
+		if d.Overrides, err = tx.OverridesOn(d.ID); err != nil {
 			return nil, err
 		}
 	}

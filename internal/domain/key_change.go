@@ -1,0 +1,42 @@
+package domain
+
+import "time"
+
+// Door is what a key opens: a unit, or else an entry point.
+type Door struct {
+	UnitID       UnitID
+	EntryPointID EntryPointID
+}
+
+// KeyChange is one door that one person gained or lost.
+type KeyChange struct {
+	ID         ID[KeyChange]
+	CompanyID  CompanyID
+	LocationID LocationID
+	ActivityID ActivityID
+	At         time.Time
+	TenantID   TenantID
+	Door
+	DoorULID, DoorName string
+	Gained             bool
+	// Carried says that the person's access is as it was: their key passed between
+	// two of their records, or they already held it when Hasp began to record keys.
+	Carried bool
+
+	Holder string // derived: the person's name
+}
+
+// KeysGained returns the keys that somebody really gains.
+func (p *Impact) KeysGained() []KeyChange { return p.keys(true) }
+
+// KeysLost returns the keys that somebody really loses.
+func (p *Impact) KeysLost() []KeyChange { return p.keys(false) }
+
+func (p *Impact) keys(gained bool) (keys []KeyChange) {
+	for _, k := range p.Keys {
+		if k.Gained == gained && !k.Carried {
+			keys = append(keys, k)
+		}
+	}
+	return keys
+}

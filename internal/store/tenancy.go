@@ -1,0 +1,70 @@
+package store
+
+import (
+	"hasp/internal/base/fault"
+	"hasp/internal/domain"
+)
+
+var tenancyTable = tableOf("tenancies", func(t *domain.Tenancy) row {
+	return row{
+		{"id", &t.ID}, {"ulid", &t.ULID}, {"company_id", &t.CompanyID}, {"location_id", &t.LocationID}, {"unit_id", &t.UnitID},
+		{"tenant_id", &t.TenantID}, {"began_at", &t.BeganAt}, {"first_version", &t.FirstVersion}, {"ended_at", &t.EndedAt},
+		{"last_version", &t.LastVersion}, {"end_reason", optional(&t.EndReason)}, {"closing", nullableJSON(&t.Closing)},
+	}
+})
+
+var selectTenancies = tenancyTable.selectAs("y")
+
+// StartTenancy adds a tenancy, sets its ids and puts it on its unit.
+func (w FactWriter) StartTenancy(t *domain.Tenancy) error {
+	t.ULID = NewULID(w.Now)
+	if err := tenancyTable.insert(w.Tx, t, field{"left_owing", 0}); err != nil {
+		return err
+	}
+	return w.exec(`UPDATE units SET tenancy_id = $1 WHERE id = $2`, t.ID, t.UnitID)
+}
+
+// UpdateTenancy saves whose a tenancy is, and whether and how it has ended.
+func (w FactWriter) UpdateTenancy(t *domain.Tenancy) error {
+	changed := tenancyTable.row(t).only("tenant_id", "ended_at", "last_version", "end_reason", "closing")
+	return update(w.Tx, "tenancies", t.ID, append(changed, field{"left_owing", t.LeftOwing()}))
+}
+
+// MoveTenancies gives all of one record's tenancies to another.
+func (w FactWriter) MoveTenancies(from, to domain.TenantID) error {
+	return w.exec(`UPDATE tenancies SET tenant_id = $1 WHERE tenant_id = $2`, to, from)
+}
+
+// Tenancy returns the tenancy with that ULID.
+func (tx *Tx) Tenancy(scope domain.Scope, ulid string) (domain.Tenancy, error) {
+	c := within(scope, "y.company_id", "y.location_id").add("y.ulid = ?", ulid)
+	return one(tx, "tenancy", tenancyTable.fields, selectTenancies+c.where(), c.args...)
+}
+
+// TenancyByID returns the tenancy that a row in hand refers to.
+func (tx *Tx) TenancyByID(id domain.TenancyID) (domain.Tenancy, error) {
+	return one(tx, "tenancy", tenancyTable.fields, selectTenancies+` WHERE y.id = $1`, id)
+}
+
+// LatestTenancy returns a unit's present or last tenancy, which is zero if it has never had one.
+func (tx *Tx) LatestTenancy(unit domain.UnitID) (t domain.Tenancy, err error) {
+	err = tx.each(tenancyTable.fields(&t), func() error { return nil }, selectTenancies+` WHERE y.unit_id = $1 ORDER BY y.id DESC LIMIT 1`, unit)
+	return t, err
+}
+
+// FormerTenancies returns those of a tenant's that have ended, the latest first.
+func (tx *Tx) FormerTenancies(tenant domain.TenantID) ([]domain.Tenancy, error) {
+	return list(tx, tenancyTable.fields, selectTenancies+` WHERE y.tenant_id = $1 AND y.ended_at IS NOT NULL ORDER BY y.ended_at DESC, y.id DESC`, tenant)
+}
+
+// UndoableTenancy returns the tenancy whose end can be undone, or a Conflict that says why there is none.
+func (tx *Tx) UndoableTenancy(unit *domain.Unit) (domain.Tenancy, error) {
+	if unit.Occupied {
+		return domain.Tenancy{}, fault.New(fault.Conflict, "%s is rented, so there is no move-out to undo.", unit.Name)
+	}
+	last, err := tx.LatestTenancy(unit.ID)
+	if err == nil && (!last.Ended() || unit.Source.Type != domain.Standalone || unit.Archived()) {
+		return domain.Tenancy{}, fault.New(fault.Conflict, "%s has no move-out that can be undone here.", unit.Name)
+	}
+	return last, err
+}
