@@ -24,6 +24,8 @@ type importCommand struct {
 	DecimalMark    string   `placeholder:"point|comma" help:"How to read amounts that could go either way."`
 	Sheet          string   `placeholder:"NAME" help:"The workbook's sheet to read."`
 	ReplaceTenants bool     `help:"Confirm that units may pass from one tenant to another."`
+	SameTenant []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names its sitting tenant. May be repeated."`
+	NewTenant []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names someone else. May be repeated."`
 	ForgetMapping  bool     `help:"Ignore the corrections remembered from this location's last import."`
 }
 
@@ -36,9 +38,15 @@ func (c *importCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	req := importer.Request{Location: location, FileName: filepath.Base(c.File), Content: content}
+	req := importer.Request{Location: location, FileName: filepath.Base(c.File), Content: content, Answers: importer.Answers{}}
+	for _, unit := range c.SameTenant {
+		req.Answers.Set(unit, true)
+	}
+	for _, unit := range c.NewTenant {
+		req.Answers.Set(unit, false)
+	}
 	if !c.ForgetMapping {
-		if req.Mapping, err = a.Imports.RememberedMapping(in.ctx, location); err != nil {
+		if req.Mapping, err = a.Imports.RememberedMapping(in.ctx, location, content); err != nil {
 			return err
 		}
 	}
@@ -102,7 +110,7 @@ func (c *importCommand) correct(mapping *rentroll.Mapping, content []byte) (err 
 	if c.Sheet != "" && !slices.ContainsFunc(file.Tables, func(t sheet.Table) bool { return text.Key(t.Name) == text.Key(c.Sheet) && len(t.Rows) > 0 }) {
 		return fmt.Errorf("the file has no sheet named %q with anything in it", c.Sheet)
 	}
-	mapping.Sheet = cmp.Or(c.Sheet, mapping.Sheet)
+	mapping.Sheet = c.Sheet
 	return mapping.Correct(file, c.Map)
 }
 
@@ -120,7 +128,9 @@ func (c *importCommand) conclusion(preview *importer.Preview) string {
 
 func problemsError(preview *importer.Preview) error {
 	lines := importer.Lines(preview.Problems)
-	if preview.Roll.NeedsMapping() {
+	if preview.Roll.AsksSheet {
+		lines = append(lines, "Use --sheet NAME.")
+	} else if preview.Roll.NeedsMapping() {
 		lines = append(lines, "Use --map HEADING=FIELD for a column, and --map WORD=MEANING for a status word.",
 			"Fields: "+rentroll.Names(rentroll.Fields), "Meanings: "+rentroll.Names(rentroll.Meanings))
 	}
@@ -132,5 +142,6 @@ func unconfirmedError(preview *importer.Preview) error {
 	for u := range preview.Units(importer.Replaced) {
 		changes = append(changes, fmt.Sprintf("%s: %s → %s", u.Name, u.TenantBefore, u.TenantAfter))
 	}
+	changes = append(changes, "Use --same-tenant UNIT where it is the same person.")
 	return fmt.Errorf("nothing was imported, because a change of tenant must be confirmed with --replace-tenants:\n  %s", strings.Join(changes, "\n  "))
 }

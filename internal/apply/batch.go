@@ -66,7 +66,7 @@ type Change struct {
 
 	fact.Update
 	Tenant fact.Value[Tenant] // cleared on an occupied unit, it loses the link (step 4b)
-	// SamePerson is a manager's word on whether a source's Tenant is the sitting tenant, and overrules
+	// SamePerson is a manager's word on whether Tenant is the sitting tenant, and overrules
 	// the rule. From staff, with no Tenant, it settles the unit's Doubt.
 	SamePerson fact.Value[bool]
 	// OnlyFor drops the tenancy's facts unless the unit still has this tenancy.

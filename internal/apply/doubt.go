@@ -40,7 +40,7 @@ func (n *update) narrowDoubt(c *Change) {
 	doubt.Override = doubt.Override && !c.Override.Mentioned()
 	same, answered := c.SamePerson.Get()
 	switch {
-	case !answered || !n.byStaff():
+	case !answered || !n.byStaff() || c.Tenant.Mentioned():
 		return
 	case same:
 		n.reunite()

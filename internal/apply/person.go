@@ -19,7 +19,7 @@ func (n *update) applyTenant(c *Change) {
 	}
 	holder, verdict := n.holder(&u.After), n.compare(&u.After, named, c)
 	same, answered := c.SamePerson.Get()
-	if answered = answered && holder != nil && !n.byStaff(); !answered {
+	if answered = answered && holder != nil; !answered {
 		same = verdict.IsSame()
 	}
 	if n.namesHolder = same; !same {
@@ -114,7 +114,7 @@ func (n *update) link(unit *domain.Unit, named Tenant) {
 	}
 	switch {
 	case record != nil:
-	case holder != nil && named.ExternalID == "":
+	case holder != nil && named.ExternalID == "" && named.Group == "":
 		record = holder
 	case holder != nil && !n.byStaff() && (holder.Source == domain.Standalone || holder.Source == n.batch.Source.Type && holder.ExternalID == ""):
 		record = holder // the same person, so the record stays and takes the new id

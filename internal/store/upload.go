@@ -17,6 +17,7 @@ type Upload struct {
 	LocationID domain.LocationID
 	FileName   string
 	Mapping    string // the importer's JSON
+	Answers string // the importer's JSON, or ""
 	Result     string // the importer's JSON, or "" until it is imported
 	CreatedAt  time.Time
 }
@@ -24,7 +25,7 @@ type Upload struct {
 var uploadTable = tableOf("uploads", func(u *Upload) row {
 	return row{
 		{"id", &u.ID}, {"ulid", &u.ULID}, {"company_id", &u.CompanyID}, {"location_id", &u.LocationID}, {"file_name", &u.FileName},
-		{"mapping", &u.Mapping}, {"result", &u.Result}, {"created_at", &u.CreatedAt},
+		{"mapping", &u.Mapping}, {"answers", &u.Answers}, {"result", &u.Result}, {"created_at", &u.CreatedAt},
 	}
 })
 
@@ -54,9 +55,14 @@ func (tx *Tx) PendingMapping(location domain.LocationID) (string, error) {
 		WHERE result = '' AND id = (SELECT MAX(id) FROM uploads WHERE location_id = $1)`, location)
 }
 
-// SetUploadMapping saves how an upload is to be read.
+// SetUploadMapping saves how an upload is to be read. Answers about its rows hold only for one reading.
 func (tx *Tx) SetUploadMapping(id UploadID, mapping string) error {
-	return tx.exec(`UPDATE uploads SET mapping = $1 WHERE id = $2`, mapping, id)
+	return tx.exec(`UPDATE uploads SET mapping = $1, answers = '' WHERE id = $2 AND mapping <> $1`, mapping, id)
+}
+
+// SetUploadAnswers saves who an upload's rows are taken to be.
+func (tx *Tx) SetUploadAnswers(id UploadID, answers string) error {
+	return tx.exec(`UPDATE uploads SET answers = $1 WHERE id = $2`, answers, id)
 }
 
 // FinishUpload records what importing an upload did, and drops its file.

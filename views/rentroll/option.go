@@ -29,6 +29,9 @@ func optionsOf[T ~string](choices []rentroll.Option[T]) []ui.Option {
 }
 
 func sheetOptions(roll *rentroll.Roll) (options []ui.Option) {
+	if roll.AsksSheet {
+		options = append(options, ui.Option{Label: "Choose a sheet…"})
+	}
 	for _, name := range roll.Sheets {
 		options = append(options, ui.Option{Value: name, Label: name})
 	}

@@ -28,7 +28,7 @@ func (v *visit) run(h handler) error {
 		}
 	}()
 	if err := v.readBody(); err != nil {
-		return err
+		return v.refuseBody(err)
 	}
 	return v.d.submissions.once(v, h)
 }
@@ -39,13 +39,18 @@ func (v *visit) readBody() (err error) {
 	if multipart && v.actor.Can(permission.Manage) {
 		stated, slack = maxUploadBytes, maxFormBytes // a file at the limit still has a form around it
 	}
-	v.r.Body = http.MaxBytesReader(v.w, v.r.Body, stated+slack)
+	body := v.r.Body
+	v.r.Body = http.MaxBytesReader(v.w, body, stated+slack)
 	if multipart {
 		err = v.r.ParseMultipartForm(maxFormBytes)
 	} else {
 		err = v.r.ParseForm()
 	}
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		if stated == maxUploadBytes {
+			// A browser that is cut off while sending shows its own error, and not the answer.
+			_, _ = io.CopyN(io.Discard, body, 10*maxUploadBytes)
+		}
 		return fault.New(fault.TooLarge, "This is over the limit of %d MB.", stated>>20)
 	}
 	if err != nil {

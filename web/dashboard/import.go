@@ -20,8 +20,10 @@ import (
 // importWait is how long a request waits for an import before it shows progress instead.
 const importWait = 1500 * time.Millisecond
 
+const uploadRoute = "/locations/{location}/import"
+
 func (d *Dashboard) importRoutes(r chi.Router) {
-	d.allowForm(r, "/locations/{location}/import", permission.Manage, d.uploadRoll)
+	d.allowForm(r, uploadRoute, permission.Manage, d.uploadRoll)
 	d.allowForm(r, "/imports/{upload}/columns", permission.Manage, d.mapColumns)
 	r.Get("/imports/{upload}", d.allow(permission.Manage, d.showImport))
 	r.Post("/imports/{upload}", d.allow(permission.Manage, d.confirmImport))
@@ -46,6 +48,15 @@ func (d *Dashboard) uploadRoll(v *visit) error {
 		}
 		return v.redirect(rentrollview.ColumnsURL(ulid))
 	})
+}
+
+// refuseBody answers a post that could not be read. A spreadsheet that is too large gets its form back.
+func (v *visit) refuseBody(err error) error {
+	if !fault.Is(err, fault.TooLarge) || chi.RouteContext(v.ctx).RoutePattern() != uploadRoute {
+		return err
+	}
+	refusal, _ := fault.As(sheet.TooManyBytes())
+	return v.renderStatus(request.Status(refusal.Kind), rentrollview.Upload(v.location, &ui.Form{Refusal: refusal}))
 }
 
 func (d *Dashboard) openUpload(v *visit) (importer.Upload, error) {
@@ -96,6 +107,13 @@ func (d *Dashboard) confirmImport(v *visit) error {
 		return err
 	}
 	if f := v.form(); upload.Result == nil {
+		again, err := d.takeAnswers(v, f, upload)
+		if err != nil {
+			return err
+		}
+		if again {
+			return v.redirect(rentrollview.PreviewURL(upload.ULID))
+		}
 		// With no digest there was no preview, which is as stale as a preview can be.
 		confirmed := importer.Confirmation{ReplaceTenants: f.checked("replace_tenants"), Digest: cmp.Or(f.text("digest"), "none")}
 		if err := d.Imports.Start(v.ctx, v.actor, upload, confirmed); err != nil {

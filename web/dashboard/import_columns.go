@@ -20,18 +20,21 @@ func (d *Dashboard) mapColumns(v *visit) error {
 	if upload.Result != nil {
 		return v.redirect(rentrollview.PreviewURL(upload.ULID))
 	}
-	roll, err := importer.ReadRoll(v.actor, upload.Request)
+	roll, err := d.Imports.ReadRoll(v.actor, upload.Request)
 	if err != nil {
 		return err
 	}
 	initial := url.Values{"sheet": {roll.Sheet}, "date_order": {string(upload.Mapping.DateOrder)}, "decimal_mark": {string(rune(upload.Mapping.DecimalMark))}}
+	if roll.AsksSheet {
+		initial.Del("sheet")
+	}
 	view := func(f *ui.Form) templ.Component { return rentrollview.Columns(upload, roll, f) }
 	return v.serveForm(initial, view, func(f *form) error {
 		upload.Mapping = readMapping(f, upload.Mapping, roll)
 		if err := f.err(); err != nil {
 			return err
 		}
-		corrected, err := importer.ReadRoll(v.actor, upload.Request)
+		corrected, err := d.Imports.ReadRoll(v.actor, upload.Request)
 		if err != nil {
 			return err
 		}
@@ -48,9 +51,10 @@ func (d *Dashboard) mapColumns(v *visit) error {
 
 // readMapping adds to a mapping whatever the form says that differs from how the roll was read.
 func readMapping(f *form, mapping rentroll.Mapping, roll *rentroll.Roll) rentroll.Mapping {
-	if name := f.Get("sheet"); name != "" && name != roll.Sheet {
-		mapping.Sheet = name
-		return mapping // the rest of the form is about the other sheet
+	if name := f.Get("sheet"); name != "" && (name != roll.Sheet || roll.AsksSheet) {
+		if mapping.Sheet = name; name != roll.Sheet {
+			return mapping // the rest of the form is about the other sheet
+		}
 	}
 	wanted := map[int]rentroll.Field{}
 	for _, c := range roll.Columns {

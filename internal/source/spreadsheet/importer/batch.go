@@ -21,9 +21,12 @@ type builder struct {
 	tx     *store.Tx
 	locks  locksmith.Locksmith
 	mayAdd bool // zones and locks
+	answers Answers
+	rule person.Rule
 
 	units   map[domain.UnitID]*domain.Unit
 	tenants map[domain.TenantID]*domain.Tenant
+	records []*domain.Tenant // the same, oldest first
 	lines   []line
 	batch   apply.Batch
 }
@@ -33,6 +36,7 @@ type line struct {
 	*rentroll.Row
 	unit   *domain.Unit // nil if it is new
 	change apply.Change
+	ambiguous bool // several units have its name, so it changes none
 }
 
 func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *rentroll.Roll, mayAdd bool) (*Preview, error) {
@@ -41,7 +45,7 @@ func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *
 		return p, nil
 	}
 	// The builder is not kept, so that its copy of the location is freed before the apply line reads its own.
-	batch, err := (&builder{Preview: p, tx: tx, locks: s.locks, mayAdd: mayAdd}).build()
+	batch, err := (&builder{Preview: p, tx: tx, locks: s.locks, mayAdd: mayAdd, answers: req.Answers}).build()
 	if err != nil || len(p.Problems) > 0 {
 		return p, err
 	}
@@ -57,7 +61,7 @@ func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *
 		}
 	}
 	slices.SortStableFunc(p.Warnings, func(x, y rentroll.Remark) int { return cmp.Compare(x.Row, y.Row) })
-	p.sumUp(req.Mapping)
+	p.sumUp(req)
 	return p, nil
 }
 
@@ -66,7 +70,9 @@ func (b *builder) build() (none apply.Batch, err error) {
 	if err := b.load(); err != nil {
 		return none, err
 	}
+	b.rule = b.newRule()
 	b.matchUnits()
+	b.checkAnswers()
 	if err := b.matchHardware(); err != nil || len(b.Problems) > 0 {
 		return none, err
 	}
@@ -94,20 +100,36 @@ func (b *builder) load() (err error) {
 	for i := range units {
 		b.units[units[i].ID] = &units[i]
 	}
+	slices.SortFunc(tenants, func(x, y domain.Tenant) int { return cmp.Compare(x.ID, y.ID) })
 	for i := range tenants {
 		if tenants[i].MergedInto == 0 {
-			b.tenants[tenants[i].ID] = &tenants[i]
+			b.tenants[tenants[i].ID], b.records = &tenants[i], append(b.records, &tenants[i])
 		}
 	}
 	return err
 }
 
+const nameIsShared = "More than one unit has this name, so the row was left alone."
+
 // matchUnits finds each row's unit by name, and keeps only the facts that staff may write.
 func (b *builder) matchUnits() {
-	byName := make(map[string]*domain.Unit, len(b.units))
+	byName, shared := make(map[string]*domain.Unit, len(b.units)), map[string]bool{}
 	for _, unit := range b.units {
-		if key := text.Key(unit.Name); byName[key] == nil || likelier(unit, byName[key]) {
+		key := text.Key(unit.Name)
+		other := byName[key]
+		if other != nil && !other.Archived() && !unit.Archived() {
+			shared[key] = true
+		}
+		if other == nil || likelier(unit, other) {
 			byName[key] = unit
+		}
+	}
+	for _, twice := range b.Roll.Twice {
+		if shared[text.Key(twice.Value)] {
+			twice.Message = nameIsShared
+			b.LeftAlone = append(b.LeftAlone, twice)
+		} else {
+			b.Problems = append(b.Problems, twice)
 		}
 	}
 	b.lines = make([]line, len(b.Roll.Rows))
@@ -120,6 +142,9 @@ func (b *builder) matchUnits() {
 		switch {
 		case l.unit == nil:
 			l.change.Name, l.change.Listed = fact.Set(l.Unit), fact.Set(true)
+		case shared[key] && (b.Roll.Export || l.owned()):
+			l.Row, l.change, l.ambiguous = &rentroll.Row{Number: l.Number, Unit: l.Unit}, apply.Change{Unit: l.unit.ID}, true
+			b.LeftAlone = append(b.LeftAlone, b.remark(l.Row, rentroll.Unit, l.Unit, nameIsShared))
 		case l.owned():
 			l.change.Unit = l.unit.ID
 			b.dropOwnedFacts(l)
@@ -151,7 +176,7 @@ func (l *line) owned() bool { return l.unit != nil && l.unit.Source.Type != doma
 func (b *builder) dropOwnedFacts(l *line) {
 	kept := b.Location.EditableFacts(l.unit.Source.Type)
 	sitting := b.sitting(l)
-	if l.unit.Archived() || l.Facts.Occupied.Or(l.unit.Occupied) != l.unit.Occupied || sitting != nil && !l.Tenant.IsZero() && likeness(l.Tenant, sitting) == stranger {
+	if l.unit.Archived() || l.Facts.Occupied.Or(l.unit.Occupied) != l.unit.Occupied || sitting != nil && !l.Tenant.IsZero() && !b.rule.Compare(l.sides(sitting)).IsSame() {
 		kept = 0 // the row is about another tenancy
 	}
 	u := &l.change.Update

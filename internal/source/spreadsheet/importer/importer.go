@@ -54,6 +54,7 @@ type Request struct {
 	FileName string
 	Content  []byte
 	Mapping  rentroll.Mapping
+	Answers Answers
 }
 
 // Confirmation is what a person agreed to.
@@ -62,17 +63,30 @@ type Confirmation struct {
 	Digest         string // of the preview that they saw, if they saw one
 }
 
-// RememberedMapping returns the corrections with which the location's last file was imported.
-func (s *Service) RememberedMapping(ctx context.Context, at domain.Location) (rentroll.Mapping, error) {
+// RememberedMapping returns the corrections with which the location's last file was imported, as far as they hold for this one.
+func (s *Service) RememberedMapping(ctx context.Context, at domain.Location, content []byte) (rentroll.Mapping, error) {
 	stored, err := store.Reading(ctx, s.db, func(tx *store.Tx) (string, error) { return tx.ImportMapping(at.ID) })
 	if err != nil {
 		return rentroll.Mapping{}, err
 	}
-	return decode[rentroll.Mapping](stored)
+	return carriedOver(stored, content)
+}
+
+// carriedOver returns what is left of an earlier file's mapping for another. An export needs none, and any could misread it.
+func carriedOver(stored string, content []byte) (rentroll.Mapping, error) {
+	mapping, err := decode[rentroll.Mapping](stored)
+	if mapping = mapping.Lasting(); err != nil || encode(mapping) == encode(rentroll.Mapping{}) {
+		return mapping, err
+	}
+	file, err := sheet.Parse(content)
+	if err != nil || rentroll.IsExport(file) {
+		return rentroll.Mapping{}, err
+	}
+	return mapping, nil
 }
 
 // ReadRoll reads a file without comparing it to the location's units.
-func ReadRoll(actor permission.Actor, req Request) (*rentroll.Roll, error) {
+func (s *Service) ReadRoll(actor permission.Actor, req Request) (*rentroll.Roll, error) {
 	if err := actor.Require(permission.Manage); err != nil {
 		return nil, err
 	}
@@ -83,12 +97,12 @@ func ReadRoll(actor permission.Actor, req Request) (*rentroll.Roll, error) {
 	if err != nil {
 		return nil, err
 	}
-	return rentroll.Read(file, req.Mapping, req.Location.Country)
+	return rentroll.Read(file, req.Mapping, rentroll.Locale{Country: req.Location.Country, Today: civil.Of(s.db.Now(), req.Location.Policy.Zone)})
 }
 
 // Preview returns what importing would do, or the problems that stop it. It changes nothing.
 func (s *Service) Preview(ctx context.Context, actor permission.Actor, req Request) (*Preview, error) {
-	roll, err := ReadRoll(actor, req)
+	roll, err := s.ReadRoll(actor, req)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +132,7 @@ func (s *Service) commit(
 	reach func(Stage), finish func(*store.Tx, *Preview) error,
 ) (preview *Preview, err error) {
 	started := s.db.Now()
-	roll, err := ReadRoll(actor, req)
+	roll, err := s.ReadRoll(actor, req)
 	if err != nil {
 		return nil, err
 	}
@@ -138,12 +152,14 @@ func (s *Service) commit(
 			LocationID: req.Location.ID, Mechanism: domain.MechanismImport, Trigger: actor.Author.Name,
 			Status: domain.RunSucceeded, StartedAt: started, FinishedAt: s.db.Now(), RunCounts: preview.plan.Counts(),
 		}
-		run.Total, run.Refused = len(roll.Rows), len(preview.LeftAlone)
+		run.Total, run.Refused = len(roll.Rows)+len(roll.Twice), len(preview.LeftAlone)
 		if err := tx.InsertSyncRun(&run); err != nil {
 			return err
 		}
-		if err := tx.SetImportMapping(req.Location.ID, encode(req.Mapping)); err != nil {
-			return err
+		if !roll.Export {
+			if err := tx.SetImportMapping(req.Location.ID, encode(req.Mapping.Lasting())); err != nil {
+				return err
+			}
 		}
 		return finish(tx, preview)
 	})
@@ -162,8 +178,8 @@ func (p *Preview) allows(confirmed Confirmation) error {
 	return nil
 }
 
-// stored is what the importer keeps as JSON. Neither has a part that can fail to encode.
-type stored interface{ rentroll.Mapping | Totals }
+// stored is what the importer keeps as JSON. None has a part that can fail to encode.
+type stored interface{ rentroll.Mapping | Totals | Answers }
 
 func encode[T stored](value T) string {
 	data, _ := json.Marshal(value)

@@ -20,8 +20,9 @@ type Preview struct {
 	Problems  []rentroll.Remark // the roll's, and those that the location's units and locks raise
 	Warnings  []rentroll.Remark
 	LeftAlone []rentroll.Remark // rows whose facts belong to a PMS or a partner
+	Questions []Question // the unsure first
 	Totals    Totals
-	Digest    string // changes if the units or the mapping do
+	Digest    string // changes if the units, the mapping or the answers do
 
 	plan    *apply.Plan
 	serials map[domain.LockID]string
@@ -74,13 +75,13 @@ func newPreview(req Request, roll *rentroll.Roll) *Preview {
 	}
 }
 
-func (p *Preview) sumUp(mapping rentroll.Mapping) {
+func (p *Preview) sumUp(req Request) {
 	size := func(group Group) int { return len(p.plan.Where(group)) }
 	t := &p.Totals
 	t.Rows, t.LeftAlone, t.NewDenied = len(p.Roll.Rows), len(p.LeftAlone), size(NewDenied)
 	t.Created, t.Changed, t.Gaining, t.Losing, t.Replaced = size(Created), size(Changed), size(Gaining), size(Losing), size(Replaced)
 	t.Unchanged = t.Rows - size(func(u *domain.UnitChange) bool { return u.Named })
-	sum := sha256.Sum256([]byte(p.plan.Digest() + encode(mapping)))
+	sum := sha256.Sum256([]byte(p.plan.Digest() + encode(req.Mapping) + encode(req.Answers)))
 	p.Digest = hex.EncodeToString(sum[:12])
 }
 

@@ -93,6 +93,13 @@ func (p *Preview) WriteUnits(w io.Writer) error {
 		return strings.Join(parts, "; ")
 	})
 	section("Changes of tenant", Replaced, func(u Unit) string { return u.TenantBefore + " → " + u.TenantAfter })
+	var unsure []string
+	for _, q := range p.Questions {
+		if q.Verdict == person.Unsure && !q.Answered {
+			unsure = append(unsure, fmt.Sprintf("%s: %s may be %s", q.Unit.Name, q.Named.FullName(), q.Sitting.FullName()))
+		}
+	}
+	r.section("Unsure, and taken as a change of tenant", unsure)
 	section("Gaining access", Gaining, func(u Unit) string { return u.TenantAfter })
 	section("Losing access", Losing, func(u Unit) string {
 		if u.Replaced {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"hasp/internal/source/spreadsheet/importer"
 )
 
@@ -21,6 +23,9 @@ func TestSamples(t *testing.T) {
 	var samples map[string]struct {
 		Units   map[string]map[string]string
 		Refused []string
+		After string // a file to import first
+		Needs string // the flag without which nothing changes
+		Tenants [][]string // the units, by tenant
 	}
 	if err := json.Unmarshal(read("expected.json"), &samples); err != nil || len(samples) == 0 {
 		t.Fatalf("%d samples, %v", len(samples), err)
@@ -28,7 +33,17 @@ func TestSamples(t *testing.T) {
 	for name, want := range samples {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t)
+			if want.After != "" {
+				s.load(string(read(want.After)))
+			}
+			before := s.export(sheet.CSV)
 			preview, err := s.Imports.Import(t.Context(), s.actor, s.request(string(read(name))), importer.Confirmation{})
+			if want.Needs == "--replace-tenants" {
+				if wantCode(t, err, importer.CodeTenantChanges); s.export(sheet.CSV) != before {
+					t.Error("it changed the units unconfirmed")
+				}
+				preview, err = s.load(string(read(name))), nil
+			}
 			if (err != nil) != (want.Refused != nil) {
 				t.Fatalf("got %v", err)
 			}
@@ -45,6 +60,26 @@ func TestSamples(t *testing.T) {
 				}
 			}
 			s.want(cells...)
+			if want.Tenants != nil {
+				if diff := cmp.Diff(want.Tenants, s.unitsByTenant()); diff != "" {
+					t.Error(diff)
+				}
+			}
+			if want.Refused == nil && s.load(string(read(name))).Totals.Changed > 0 {
+				t.Error("importing it again changed something")
+			}
 		})
 	}
+}
+
+func (s *site) unitsByTenant() (groups [][]string) {
+	units, at := s.cells(), map[string]int{}
+	for _, name := range slices.Sorted(maps.Keys(units)) {
+		id := units[name]["tenant_id"]
+		if _, seen := at[id]; !seen {
+			at[id], groups = len(groups), append(groups, nil)
+		}
+		groups[at[id]] = append(groups[at[id]], name)
+	}
+	return groups
 }

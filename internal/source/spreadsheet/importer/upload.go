@@ -32,10 +32,10 @@ type Upload struct {
 // Upload keeps a file for the steps that follow. A file that is no spreadsheet is refused at once.
 func (s *Service) Upload(ctx context.Context, actor permission.Actor, at domain.Location, fileName string, content []byte) (ulid string, err error) {
 	req := Request{Location: at, FileName: tidyFileName(fileName), Content: content}
-	if req.Mapping, err = s.startingMapping(ctx, at); err != nil {
+	if req.Mapping, err = s.startingMapping(ctx, at, content); err != nil {
 		return "", err
 	}
-	if _, err := ReadRoll(actor, req); err != nil {
+	if _, err := s.ReadRoll(actor, req); err != nil {
 		return "", err
 	}
 	upload := store.Upload{CompanyID: at.CompanyID, LocationID: at.ID, FileName: req.FileName, Mapping: encode(req.Mapping)}
@@ -49,15 +49,15 @@ func (s *Service) Upload(ctx context.Context, actor permission.Actor, at domain.
 }
 
 // startingMapping lets someone who mends a file and uploads it again keep the corrections that they had made.
-func (s *Service) startingMapping(ctx context.Context, at domain.Location) (rentroll.Mapping, error) {
+func (s *Service) startingMapping(ctx context.Context, at domain.Location, content []byte) (rentroll.Mapping, error) {
 	pending, err := store.Reading(ctx, s.db, func(tx *store.Tx) (string, error) { return tx.PendingMapping(at.ID) })
 	if err != nil {
 		return rentroll.Mapping{}, err
 	}
-	if pending == "" {
-		return s.RememberedMapping(ctx, at)
+	if pending == "" || pending == encode(rentroll.Mapping{}) {
+		return s.RememberedMapping(ctx, at, content)
 	}
-	return decode[rentroll.Mapping](pending)
+	return carriedOver(pending, content)
 }
 
 // DeleteExpired drops the uploads that are past their time.
@@ -90,6 +90,9 @@ func (s *Service) Open(ctx context.Context, actor permission.Actor, ulid string)
 		if upload.Mapping, err = decode[rentroll.Mapping](row.Mapping); err != nil {
 			return Upload{}, err
 		}
+		if upload.Answers, err = decode[Answers](row.Answers); err != nil {
+			return Upload{}, err
+		}
 		upload.Content, err = tx.UploadContent(row.ID)
 		return upload, err
 	})
@@ -98,6 +101,11 @@ func (s *Service) Open(ctx context.Context, actor permission.Actor, ulid string)
 // Remap saves how an opened upload is to be read.
 func (s *Service) Remap(ctx context.Context, upload Upload, mapping rentroll.Mapping) error {
 	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.SetUploadMapping(upload.id, encode(mapping)) })
+}
+
+// Answer saves who an opened upload's rows are taken to be.
+func (s *Service) Answer(ctx context.Context, upload Upload, answers Answers) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error { return tx.SetUploadAnswers(upload.id, encode(answers)) })
 }
 
 // Discard drops an opened upload.

@@ -73,7 +73,7 @@ func samples(rows []sheet.Row, column int) (values []string) {
 // mapColumns settles which columns hold each field.
 func (r *reader) mapColumns() {
 	r.Columns = r.listColumns()
-	r.export = r.isExport()
+	r.findCodes()
 	r.by = map[Field][]*Column{}
 	for i := range r.Columns {
 		c := &r.Columns[i]
@@ -132,7 +132,7 @@ func (r *reader) adoptStateColumn() {
 	}
 	for _, c := range r.by[Ignored] {
 		known := func(word string) bool { return len(word) > 2 && r.meaningsOf(word) != nil }
-		if !c.Chosen && stateHeading.MatchString(c.Key) && slices.ContainsFunc(c.Samples, known) && !r.export {
+		if !c.Chosen && stateHeading.MatchString(c.Key) && slices.ContainsFunc(c.Samples, known) && !r.Export {
 			c.Field, c.natural, r.by[Status] = Status, Status, []*Column{c}
 			return
 		}
@@ -152,14 +152,6 @@ func (r *reader) dropOwnCompany() {
 	}
 }
 
-// isExport recognises Hasp's own export by its two decision columns.
-func (r *reader) isExport() bool {
-	has := func(key string) bool {
-		return slices.ContainsFunc(r.Columns, func(c Column) bool { return c.Key == key })
-	}
-	return has("state") && has("reason")
-}
-
 // noteGaps says what the columns that were left out, or are missing, mean for the result.
 func (r *reader) noteGaps() {
 	var parts []string
@@ -168,10 +160,8 @@ func (r *reader) noteGaps() {
 		case c.Field != Ignored || c.Chosen:
 		case partOfBalance.MatchString(c.Key) && !r.has(Balance):
 			parts = append(parts, strconv.Quote(c.Heading))
-		case c.Key == "location" && r.export && len(c.Samples) > 1:
+		case c.Key == "location" && r.Export && len(c.Samples) > 1:
 			r.Problems = append(r.Problems, Remark{Column: c.Heading, Message: "This is an export of several locations. Export and import one location at a time."})
-		case moveOutHeading.MatchString(c.Key) && len(c.Samples) > 0:
-			r.note("%q is not read, so a tenant who has moved out but is still named gets access. Take their rows out of the file.", c.Heading)
 		case siteHeading.MatchString(c.Key) && len(samples(r.units, c.Index)) > 1:
 			r.note("%q has more than one value, but every row is imported into this one location.", c.Heading)
 		}

@@ -42,7 +42,7 @@ func (e *evidence[T]) proven() T {
 // settleDateOrders gives each date column its order: the one that it proves, else the one
 // that a person chose, else the other date column's, else the country's.
 func (r *reader) settleDateOrders() {
-	columns := slices.Concat(r.by[MoveIn], r.by[PaidThrough])
+	columns := slices.Concat(r.by[MoveIn], r.by[PaidThrough], r.by[MoveOut])
 	found := make([]evidence[DateOrder], len(columns))
 	var elsewhere DateOrder
 	for i, c := range columns {
@@ -50,7 +50,7 @@ func (r *reader) settleDateOrders() {
 		elsewhere = cmp.Or(elsewhere, found[i].proven())
 	}
 	usual := DayFirst
-	if slices.Contains(monthFirstCountries, r.country) {
+	if slices.Contains(monthFirstCountries, r.Country) {
 		usual = MonthFirst
 	}
 	for i, c := range columns {
@@ -115,7 +115,7 @@ func (r *reader) settleDecimalMarks() {
 		elsewhere = cmp.Or(elsewhere, found[i].proven())
 	}
 	usual := money.Point
-	if slices.Contains(commaCountries, r.country) {
+	if slices.Contains(commaCountries, r.Country) {
 		usual = money.Comma
 	}
 	for i, c := range columns {
@@ -157,5 +157,5 @@ func (r *reader) because(chosen, elsewhere bool) string {
 	case elsewhere:
 		return "like the others in the file"
 	}
-	return "as is usual in the location's country (" + r.country + ")"
+	return "as is usual in the location's country (" + r.Country + ")"
 }

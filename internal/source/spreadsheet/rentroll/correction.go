@@ -24,10 +24,11 @@ func (m *Mapping) Correct(file sheet.File, corrections []string) error {
 			pairs = append(pairs, typed)
 		}
 	}
-	l, _, err := chooseLayout(file, *m)
+	chosen, err := chooseLayout(file, *m)
 	if err != nil {
 		return err
 	}
+	l := chosen.layout
 	columns := (&reader{layout: l}).listColumns()
 	for _, pair := range pairs {
 		if err := m.correct(l, columns, pair); err != nil {

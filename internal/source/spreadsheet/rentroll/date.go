@@ -15,7 +15,7 @@ import (
 var (
 	timeOfDay    = regexp.MustCompile(`(?i)(?:T|,? +(?:at )?)\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.? ?m\.?)? ?(?:Z|UTC|GMT|[A-Z]{1,2}[SD]?T)? ?(?:[+-]\d\d(?::?\d\d)?)?$`)
 	datePart     = regexp.MustCompile(`[0-9]+|[a-z]+`)
-	serialNumber = regexp.MustCompile(`^([2-7]\d{4})(?:[.,]\d+)?$`) // 1954 to 2119
+	serialNumber = regexp.MustCompile(`^[2-7]\d{4}(?:[.,]\d+)?$`) // 1954 to 2119
 	zeroDate     = regexp.MustCompile(`^(?:0|0+[-/.]0+[-/.]0+|0?1/0?0/(?:19)?00)$`)
 	fillerWord   = whole(`st|nd|rd|th|er|of|the|de|(mon|tues?|wed(nes)?|thu(rs?)?|fri|sat(ur)?|sun)(day)?`)
 
@@ -53,9 +53,9 @@ func splitDate(typed string) (d writtenDate, ok bool) {
 		return d, false
 	}
 	s := timeOfDay.ReplaceAllString(text.Tidy(typed), "")
-	if serial := serialNumber.FindStringSubmatch(s); serial != nil {
-		days, _ := strconv.Atoi(serial[1])
-		s, d.serial = sheet.SerialDate(days, false).String(), true
+	if serialNumber.MatchString(s) {
+		serial, _ := strconv.ParseFloat(strings.Replace(s, ",", ".", 1), 64)
+		s, d.serial = sheet.SerialDate(serial, false).String(), true
 	}
 	parts := slices.DeleteFunc(datePart.FindAllString(strings.Join(text.Words(s), " "), -1), fillerWord.MatchString)
 	if len(parts) == 1 && len(parts[0]) == len("20260430") {

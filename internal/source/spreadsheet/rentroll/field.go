@@ -26,6 +26,7 @@ const (
 	Email       Field = "email"
 	TenantID    Field = "tenant_id"
 	MoveIn      Field = "move_in_date"
+	MoveOut Field = "move_out_date"
 	Balance     Field = "balance_due"
 	Credit      Field = "credit"
 	PaidThrough Field = "paid_through_date"
@@ -55,6 +56,7 @@ var Fields = []Option[Field]{
 	{Email, "Email"},
 	{TenantID, "Tenant id"},
 	{MoveIn, "Move-in date"},
+	{MoveOut, "Move-out date"},
 	{PaidThrough, "Paid-through date"},
 	{Balance, "Balance due"},
 	{Credit, "Credit, taken off the balance"},

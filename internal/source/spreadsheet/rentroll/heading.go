@@ -48,6 +48,7 @@ var headings = compileHeadings([]fieldPatterns{
 		`d?(lease|rental|rented)date|date(rented|leased|in)|indate|(` + who + `|rented|occupied)since`,
 		`(start|begin)` + onDate + `|datestarted|since|einzug(sdatum)?|mietbeginn|fechade(entrada|ingreso|inicio)|datedentree`,
 	}},
+	{MoveOut, []string{`(d|date|dateof)?(actual)?(moved?out|mvout|vacated?)` + onDate + `|dateout|outdate|auszug(sdatum)?`}},
 	{PaidThrough, []string{`(d|date)?` + paidTo + onDate, `ptd|(good|current)(through|thru|until)|bezahltbis|pagadohasta|payejusquau|betaaldtot`}},
 	{Balance, []string{
 		`total(balance|bal)(due|owed|owing)?|total(amount|amt)?(due|owed|owing|outstanding)`,
@@ -131,6 +132,5 @@ func orderInHeading(heading string) DateOrder {
 var (
 	partOfBalance  = whole(`(dc)?(rent|fees?|latefees?|tax|insurance|other|charges?)(balance|bal|due|owed|owing)|(days)?(0|1|31|61|91)(to)?(30|60|90|120)(days)?`)
 	siteHeading    = whole(`s?(site|facility|property|store)(id|name|code|` + number + `)?`)
-	moveOutHeading = whole(`(d|date)?(moved?out|vacated?)` + onDate)
 	stateHeading   = whole(`(unit)?state`)
 )

@@ -19,35 +19,10 @@ type layout struct {
 	table    *sheet.Table
 	titles   []sheet.Row
 	heading  sheet.Row // has no number if the table has no headings
+	written  []sheet.Row // the row or two that it is made of
 	body     []sheet.Row
 	score    int
 	hasUnits bool // one of the headings names the unit
-}
-
-// chooseLayout picks the sheet that holds the units, and names the sheets that might.
-func chooseLayout(file sheet.File, mapping Mapping) (chosen layout, withUnits []string, err error) {
-	var layouts []layout
-	for i := range file.Tables {
-		table := &file.Tables[i]
-		if len(table.Rows) == 0 {
-			err = cmp.Or(err, table.Err)
-			continue
-		}
-		l := findHeadings(table, mapping)
-		layouts = append(layouts, l)
-		if l.hasUnits && table.Name != "" && wordy(l.heading) { // "Units, 120" is a summary
-			withUnits = append(withUnits, table.Name)
-		}
-	}
-	if len(layouts) == 0 {
-		return layout{}, nil, cmp.Or(err, error(fault.New(fault.Invalid, "This file is empty.")))
-	}
-	rank := func(l layout) []int {
-		named := mapping.Sheet != "" && text.Key(l.table.Name) == text.Key(mapping.Sheet)
-		return []int{count(named), count(l.hasUnits && len(l.body) > 0), count(!l.table.Hidden), l.score}
-	}
-	chosen = slices.MaxFunc(layouts, func(a, b layout) int { return slices.Compare(rank(a), rank(b)) })
-	return chosen, withUnits, chosen.table.Err
 }
 
 func count(b bool) int {
@@ -61,16 +36,20 @@ func count(b bool) int {
 func findHeadings(table *sheet.Table, mapping Mapping) layout {
 	rows := table.Rows
 	best := layout{table: table}
-	try := func(heading sheet.Row, first, last int) {
-		if score, hasUnits := mapping.score(heading); score > best.score {
-			best = layout{table, rows[:first], heading, rows[last+1:], score, hasUnits}
+	try := func(heading sheet.Row, first, last int, winsTie bool) {
+		if score, hasUnits := mapping.score(heading); score > best.score || score == best.score && winsTie && hasUnits {
+			best = layout{table, rows[:first], heading, rows[first : last+1], rows[last+1:], score, hasUnits}
 		}
 	}
 	top := rows[:min(len(rows), maxTitleRows)]
 	for i, row := range top {
-		try(row, i, i)
+		try(row, i, i, false)
 		if i > 0 && stacked(rows[i-1], row) {
-			try(mapping.joined(rows[i-1], row), i-1, i)
+			// A second row may name no more fields, and yet tell "Unit" from "Unit Sq Ft".
+			continues := best.heading.Number == rows[i-1].Number && len(best.written) == 1 && madeOfHeadingWords(row)
+			if row.Filled() > 1 || continues || row.At(0).Text == "" {
+				try(mapping.joined(rows[i-1], row), i-1, i, continues)
+			}
 		}
 	}
 	if best.hasUnits || best.score > 1 {
@@ -109,7 +88,7 @@ func (m Mapping) fieldFor(heading string) (Field, bool) {
 
 // stacked reports whether two rows could be one set of headings, as with "Paid" above "Through".
 func stacked(upper, lower sheet.Row) bool {
-	return lower.Number == upper.Number+1 && upper.Filled() > 1 && lower.Filled() > 1 &&
+	return lower.Number == upper.Number+1 && upper.Filled() > 1 &&
 		!slices.ContainsFunc(lower.Cells, func(c sheet.Cell) bool { return hasDigit(c.Text) })
 }
 
@@ -117,6 +96,9 @@ func (m Mapping) joined(upper, lower sheet.Row) sheet.Row {
 	row := sheet.Row{Number: lower.Number, Fields: max(upper.Fields, lower.Fields)}
 	for i := range max(len(upper.Cells), len(lower.Cells)) {
 		above, below := upper.At(i).Text, lower.At(i).Text
+		if above == below { // one cell, merged across both rows
+			below = ""
+		}
 		heading := strings.TrimSpace(above + " " + below)
 		if _, ok := m.fieldFor(heading); !ok {
 			if _, ok := m.fieldFor(below); ok {
@@ -126,6 +108,28 @@ func (m Mapping) joined(upper, lower sheet.Row) sheet.Row {
 		row.Cells = append(row.Cells, sheet.Cell{Text: heading})
 	}
 	return row
+}
+
+// headingWord matches the words that headings end in, and that neither names nor statuses do.
+var headingWord = whole(`rents?|rate|deposits?|ft|feet|footage|sqft|area|size|type|date|number|name|code|id|expiration|expiry|start|end|from|to|in|out|` +
+	`due|through|thru|balance|amount|charges?|fees?|status|phone|count|units|occupancy|percent|pct|average|avg|market|actual|description|category|groups?`)
+
+// madeOfHeadingWords reports whether a row has no figures, and most of its cells end as headings do.
+func madeOfHeadingWords(row sheet.Row) bool {
+	found := 0
+	for _, cell := range row.Cells {
+		if hasDigit(cell.Text) {
+			return false
+		}
+		words := text.Words(cell.Text)
+		found += count(len(words) > 0 && headingWord.MatchString(words[len(words)-1]))
+	}
+	return found*2 >= row.Filled() && found >= min(2, row.Filled())
+}
+
+// isHeadingRow reports whether a row repeats one that the headings are written on.
+func (l layout) isHeadingRow(row sheet.Row) bool {
+	return slices.ContainsFunc(l.written, func(written sheet.Row) bool { return slices.Equal(row.Cells, written.Cells) })
 }
 
 // wordy tells headings from values: few of its cells hold a digit, and not the first.

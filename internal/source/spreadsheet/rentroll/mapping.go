@@ -20,6 +20,12 @@ type Mapping struct {
 	DecimalMark money.DecimalMark  `json:"decimal_mark,omitempty"`
 }
 
+// Lasting returns what holds for a location's later files too. Next week's sheet is another one.
+func (m Mapping) Lasting() Mapping {
+	m.Sheet = ""
+	return m
+}
+
 // SetColumn says what the column with this heading holds.
 func (m *Mapping) SetColumn(heading string, field Field) {
 	m.Columns = with(m.Columns, ColumnKey(heading), field)

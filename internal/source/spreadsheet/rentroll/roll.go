@@ -20,6 +20,7 @@ import (
 type Roll struct {
 	Sheet    string   // the sheet that was read, if the file is a workbook
 	Sheets   []string // all the sheets that list units
+	Export bool // it is Hasp's own, so names and ids are exactly as stored
 	Columns  []Column
 	Statuses []StatusWord
 	Rows     []Row
@@ -28,9 +29,12 @@ type Roll struct {
 	Warnings []Remark // values that were left out or look wrong
 	Skipped  []Remark // rows that are not units
 	Notes    []string // what was assumed about the whole file
+	// Twice holds an export's second rows for a unit name. Each is a problem unless two units do have that name.
+	Twice []Remark
 
 	// Whether some dates or amounts could be read two ways, and the file does not settle which.
 	AsksDateOrder, AsksDecimalMark bool
+	AsksSheet bool // several sheets could be the one that is meant
 }
 
 // NeedsMapping reports whether some problem waits on a person's word about a column or a status.
@@ -93,16 +97,22 @@ func (r Remark) String() string {
 	return upperFirst(strings.Join(place, ", ")) + ": " + r.Message
 }
 
+// Locale is where and when a file is read.
+type Locale struct {
+	Country string
+	Today civil.Date
+}
+
 // reader holds the state of one Read.
 type reader struct {
 	Roll
 	layout
 	mapping Mapping
-	country string
+	Locale
 	by      map[Field][]*Column
 	units   []sheet.Row // the body, less the rows that were skipped
 
-	export          bool // it is Hasp's own, so names and ids are exactly as stored
+	sections map[int]Meaning // by row number, for the units under a label such as "Future residents"
 	statusHasExempt bool
 
 	// By the cell's text, since a long file has few different ones.
@@ -110,18 +120,18 @@ type reader struct {
 	dates    map[string]writtenDate
 }
 
-// Read understands a file for a location in country. The error is for a file with nothing to
+// Read understands a file for a location. The error is for a file with nothing to
 // show; faults that a person can see and mend are the Roll's Problems.
-func Read(file sheet.File, mapping Mapping, country string) (*Roll, error) {
-	l, sheets, err := chooseLayout(file, mapping)
+func Read(file sheet.File, mapping Mapping, locale Locale) (*Roll, error) {
+	chosen, err := chooseLayout(file, mapping)
 	if err != nil {
 		return nil, err
 	}
 	r := &reader{
-		Roll: Roll{Sheet: l.table.Name, Sheets: sheets}, layout: l, mapping: mapping, country: country,
-		meanings: map[string][]Meaning{}, dates: map[string]writtenDate{},
+		Roll: Roll{Sheet: chosen.table.Name, Sheets: chosen.withUnits, Export: chosen.isExport()}, layout: chosen.layout, mapping: mapping, Locale: locale,
+		sections: map[int]Meaning{}, meanings: map[string][]Meaning{}, dates: map[string]writtenDate{},
 	}
-	r.noteSource(file)
+	r.noteSource(file, chosen.rivals)
 	if r.mapColumns(); r.has(Unit) {
 		if r.findUnits(); len(r.units) > sheet.MaxRows {
 			return nil, sheet.TooManyRows()
@@ -138,15 +148,6 @@ func Read(file sheet.File, mapping Mapping, country string) (*Roll, error) {
 	}
 	roll := r.Roll // a copy, so that the file's cells can be freed
 	return &roll, nil
-}
-
-func (r *reader) noteSource(file sheet.File) {
-	if file.EncodingAssumed {
-		r.note("The file is not Unicode, so it was read as Windows-1252. Check the accents in names.")
-	}
-	if others := slices.DeleteFunc(slices.Clone(r.Sheets), func(name string) bool { return name == r.Sheet }); len(others) > 0 {
-		r.note("Only the sheet %q was read. Units are also listed in %s.", r.Sheet, text.List(others))
-	}
 }
 
 func (r *reader) note(format string, args ...any) {

@@ -14,13 +14,17 @@ import (
 	"hasp/internal/source/spreadsheet/sheet"
 )
 
+func localeOf(country string) rentroll.Locale {
+	return rentroll.Locale{Country: country, Today: civil.MustParse("2026-06-15")}
+}
+
 func read(t *testing.T, content string, mapping rentroll.Mapping, country string) *rentroll.Roll {
 	t.Helper()
 	file, err := sheet.Parse([]byte(content))
 	if err != nil {
 		t.Fatal(err)
 	}
-	roll, err := rentroll.Read(file, mapping, country)
+	roll, err := rentroll.Read(file, mapping, localeOf(country))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -109,7 +113,6 @@ var layoutCases = []fileCase{
 	{name: "summed", content: "Unit,Rent,Fees,Paid in\nA1,10,2.50,1", mapping: columns("Rent", "balance_due", "Fees", "balance_due", "Paid in", "credit"), want: "A1 due=11.50"},
 	{name: "an unquoted comma", content: "Unit,Balance\nA1,$1,250.00", problem: "slipped"},
 	{name: "an unquoted comma before a blank", content: "Unit,Balance,Notes\nA1,$1,250.00,", problem: "cut at its comma"},
-	{name: "move-out dates", content: "Unit,Tenant,Move Out\nA1,Ada,1/31/2026", want: "A1 Ada occupied", says: "has moved out"},
 	{name: "a line cut short", content: "Unit,Tenant,Balance\nA1,Ada", want: "A1 Ada occupied due=0.00", says: "ends before"},
 	{name: "two sites", content: "Site,Unit\nN,A1\nS,A2", want: "A1; A2", says: "one location"},
 	{name: "an export of two locations", content: "unit,state,reason,location\nA1,,,North\nA2,,,South", problem: "one location at a time"},
@@ -135,13 +138,14 @@ func TestHeadings(t *testing.T) {
 		rentroll.Phone:       {"Cell", "Phone #", "Primary Phone", "Teléfono"},
 		rentroll.Email:       {"E-mail Address", "sEmail"},
 		rentroll.MoveIn:      {"Moved In", "dLeaseDate", "Move-In (mm/dd/yyyy)", "Lease Start"},
+		rentroll.MoveOut: {"Move Out", "Move-out Date", "Date Vacated"},
 		rentroll.PaidThrough: {"Paid Thru", "PTD", "paid_to_date", "Pd Thru"},
 		rentroll.Balance:     {"Balance ($)", "Amount Owed (USD)", "Balance as of 6/30", "Total Due"},
 		rentroll.Lockout:     {"Overlocked?", "Locked Out", "pms_lockout"},
 		rentroll.LockExempt:  {"Locked Out Exempt", "Do Not Overlock"},
 		rentroll.Ignored: {
 			"Time Zone", "Keypad Zone", "Alternate Phone", "Emergency Contact", "Auction Date", "Rent", "Unit Size", "Unit Type",
-			"Move Out", "Last Paid", "Due Date", "Days Past Due", "Balance (cents)", "Deposit Balance", "Gate Code", "State",
+			"Lease End", "Last Paid", "Due Date", "Days Past Due", "Balance (cents)", "Deposit Balance", "Gate Code", "State",
 		},
 	} {
 		for _, heading := range headings {
@@ -205,8 +209,8 @@ func TestTheSheetThatHoldsUnitsIsRead(t *testing.T) {
 		table("Notes", false, "Gate motor"), table("Old", true, "Unit", "Z1"), table("North", false, "Unit", "N1"), table("South", false, "Unit", "S1"),
 	}}
 	for chosen, want := range map[string]string{"": "N1", "south": "S1"} {
-		roll, err := rentroll.Read(file, rentroll.Mapping{Sheet: chosen}, "US")
-		if err != nil || show(roll) != want || !strings.Contains(fmt.Sprint(roll.Notes), "also listed") {
+		roll, err := rentroll.Read(file, rentroll.Mapping{Sheet: chosen}, localeOf("US"))
+		if err != nil || show(roll) != want || !strings.Contains(fmt.Sprint(roll.Notes), "also listed") || roll.NeedsMapping() != (chosen == "") {
 			t.Errorf("sheet %q: got %+v, %v", chosen, roll, err)
 		}
 	}
@@ -217,13 +221,13 @@ func TestOneRowPastTheLimitIsRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := rentroll.Read(file, rentroll.Mapping{}, "US"); !fault.Is(err, fault.TooLarge) {
+	if _, err := rentroll.Read(file, rentroll.Mapping{}, localeOf("US")); !fault.Is(err, fault.TooLarge) {
 		t.Errorf("got %v", err)
 	}
 }
 
 func FuzzRead(f *testing.F) {
-	for _, c := range slices.Concat(layoutCases, valueCases, tenantCases) {
+	for _, c := range slices.Concat(layoutCases, valueCases, tenantCases, reportCases) {
 		f.Add(c.content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -231,7 +235,7 @@ func FuzzRead(f *testing.F) {
 		if err != nil {
 			return
 		}
-		roll, err := rentroll.Read(file, rentroll.Mapping{}, "US")
+		roll, err := rentroll.Read(file, rentroll.Mapping{}, localeOf("US"))
 		if err != nil || len(roll.Problems) > 0 {
 			return
 		}

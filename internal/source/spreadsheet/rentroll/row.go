@@ -29,7 +29,7 @@ const roundedAway = "The spreadsheet has rounded this number. Format the column 
 
 func (r *reader) readRows() {
 	// A program that holds names as floats writes every one of them as 101.0.
-	floats := len(r.units) > 0 && !r.export &&
+	floats := len(r.units) > 0 && !r.Export &&
 		!slices.ContainsFunc(r.units, func(row sheet.Row) bool { return !pointZero.MatchString(r.cell(row, Unit).Text) })
 	if floats {
 		r.note("Every unit name ends in .0, which was taken off.")
@@ -39,14 +39,14 @@ func (r *reader) readRows() {
 		if !r.intact(row) {
 			continue
 		}
-		status := r.status(row)
-		unit := r.readRow(row, status)
+		unit, stands := r.readRow(row, r.status(row))
 		if floats {
 			unit.Unit = strings.TrimSuffix(unit.Unit, ".0")
 		}
-		listed.add(row, unit, status[MeansNotMovedIn] != nil)
+		listed.add(row, unit, stands)
 	}
 	listed.checkLocks()
+	r.Warnings = slices.DeleteFunc(r.Warnings, func(w Remark) bool { return listed.overruled[w.Row] })
 }
 
 // intact reports whether a row's cells are values, each under its own heading.
@@ -60,6 +60,8 @@ func (r *reader) intact(row sheet.Row) bool {
 		case c.Field == Balance && row.Fields > r.heading.Fields && r.heading.Fields > 0 && splitAmount.MatchString(cell.Text+","+row.At(c.Index+1).Text):
 			r.problem(row, c, "The row has more values than there are headings, and this amount seems to be cut at its comma. Put quotation marks round it.")
 		case c.Field == Ignored || c.Field == Phone || c.Field == Email:
+		case cell.Kind == sheet.Long:
+			r.problem(row, c, "This is longer than the limit of %d characters.", sheet.MaxCellLength)
 		case cell.Kind == sheet.Broken || formulaError.MatchString(cell.Text):
 			r.problem(row, c, "This is a spreadsheet error and not a value. Mend it in the spreadsheet, and save again.")
 		}
@@ -67,17 +69,17 @@ func (r *reader) intact(row sheet.Row) bool {
 	return len(r.Problems) == before
 }
 
-func (r *reader) readRow(row sheet.Row, status rowStatus) Row {
-	unit := Row{Number: row.Number, Unit: r.unitName(row), LockSerial: r.code(row, LockSerial)}
+func (r *reader) readRow(row sheet.Row, status rowStatus) (unit Row, stands standing) {
+	unit = Row{Number: row.Number, Unit: r.unitName(row), LockSerial: r.code(row, LockSerial)}
 	if zone := r.line(row, Zone); !isDash(zone) {
 		unit.Zone = zone
 	}
 	facts := &unit.Facts
-	facts.Occupied, unit.Tenant = r.readTenancy(row, status)
-	r.readFlags(row, status, facts)
 	if r.has(MoveIn) {
 		facts.MoveIn = fact.Set(r.date(row, r.by[MoveIn][0]))
 	}
+	facts.Occupied, unit.Tenant, stands = r.readTenancy(row, status, facts.MoveIn.Or(civil.Date{}))
+	r.readFlags(row, status, facts)
 	if r.has(PaidThrough) {
 		facts.PaidThrough = fact.Set(r.date(row, r.by[PaidThrough][0]))
 	}
@@ -90,7 +92,7 @@ func (r *reader) readRow(row sheet.Row, status rowStatus) Row {
 	if !unit.Tenant.IsZero() {
 		r.warnIfCutShort(row)
 	}
-	return unit
+	return unit, stands
 }
 
 // warnIfCutShort catches a tenant's line that ends early, as the last line of a broken download does.
@@ -108,7 +110,7 @@ func (r *reader) unitName(row sheet.Row) string {
 	switch cell := row.At(c.Index); {
 	case cell.Kind == sheet.Date:
 		r.problem(row, c, "The spreadsheet has turned this unit's name into a date. Format the column as text, and type the name again.")
-	case r.export:
+	case r.Export:
 		return r.line(row, Unit)
 	case scientific.MatchString(cell.Text):
 		r.problem(row, c, roundedAway)
@@ -141,7 +143,7 @@ func (r *reader) code(row sheet.Row, field Field) string {
 	if scientific.MatchString(code) {
 		r.problem(row, r.by[field][0], roundedAway)
 	}
-	if r.export {
+	if r.Export {
 		return code
 	}
 	if code = bareDigits(code); isBlank(code) || noCode.MatchString(text.Fold(code)) {

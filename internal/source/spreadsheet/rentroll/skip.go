@@ -15,9 +15,16 @@ var (
 	totalPhrase = whole(`((grand|sub|report|page) ?)?totals? .*|.* (sub ?)?totals?|(sum|count|number|average) of .*|\d+ (units|spaces|rows|records|tenants)( .*)?`)
 	footer      = whole(`(page|seite|pagina) \d+( .*)?|(report |date )?(printed|generated|exported|created|prepared|run|updated)( .*)?|end of .*|continued( .*)?|confidential( .*)?|(notes?|source|legend|copyright)( .*)?`)
 	summaryLine = whole(`(units )?(occupied|vacant|rented|available|occupancy|unrentable|delinquent|reserved)( units| rate)?`)
-	section     = whole(`(building|bldg|floor|level|section|zone|wing|phase|block|aisle) .*|.* (floor|building|units)|\d+ ?x ?\d+ .*`)
+	section     = whole(`(building|bldg|floor|level|section|zone|wing|phase|block|aisle) .*|.* (floor|building|units|residents|tenants|applicants)|\d+ ?x ?\d+ .*`)
 	formHint    = whole(`(?i)[(\[]\D*[)\]]|[^\pL\d]*|text|string|number|no\.?|id|name|date|usd|eur|gbp|yes/no|y/n|[dmy]+[-/.][dmy]+[-/.][dmy]+`)
 	rule        = regexp.MustCompile("^[-=_*~`#. ]{3,}(csv|tsv|text)?$")
+)
+
+// Reasons to skip a row that also say where in a report it is.
+const (
+	aTotal = "A total."
+	repeatedHeadings = "A repeat of the headings."
+	sectionTitle = "A section title or a note, with nothing beside it."
 )
 
 // findUnits sets aside the rows that are not units, and says why.
@@ -28,18 +35,23 @@ func (r *reader) findUnits() {
 		titles[rowText(row)] = true
 	}
 	numbered := r.namesAreNumbered()
-	previous := r.heading.Number
+	previous, page := r.heading.Number, outline{reader: r, shapes: map[string]bool{}}
 	for _, row := range r.body {
 		if previous > 0 && row.Number > previous+1 {
 			r.Skipped = append(r.Skipped, blankRows(previous+1, row.Number-1))
 		}
 		previous = row.Number
-		if reason := r.notAUnit(row, numbered); reason != "" {
+		if page.inSummary(row) {
+			r.skip(row, "Part of a summary under the units.")
+			page.passed(row, "")
+		} else if reason := r.notAUnit(row, numbered); reason != "" {
 			r.skip(row, reason)
+			page.passed(row, reason)
 		} else if len(titles) > 0 && row.Filled() < 5 && titles[rowText(row)] {
 			r.skip(row, "A repeat of the title.")
 		} else {
 			r.units = append(r.units, row)
+			page.found(row)
 		}
 	}
 	if len(r.units) == 0 {
@@ -60,13 +72,15 @@ func blankRows(first, last int) Remark {
 // notAUnit gives the reason to skip a row, or "".
 func (r *reader) notAUnit(row sheet.Row, numbered bool) string {
 	name := r.cell(row, Unit).Text
-	words := strings.Join(text.Words(name), " ")
+	words := spaced(name)
 	tenant := r.cell(row, Tenant).Text + r.cell(row, LastName).Text
 	switch {
+	case r.isHeadingRow(row):
+		return repeatedHeadings
 	case name == "":
 		return r.whyNameless(row, tenant)
 	case r.repeatsHeadings(row):
-		return "A repeat of the headings."
+		return repeatedHeadings
 	case r.saysOccupancy(row):
 		// Only a unit's row says so, whatever the unit is called.
 		return ""
@@ -77,29 +91,29 @@ func (r *reader) notAUnit(row sheet.Row, numbered bool) string {
 	case !slices.ContainsFunc(row.Cells, func(c sheet.Cell) bool { return !formHint.MatchString(c.Text) }):
 		return "It describes the columns."
 	case totalWord.MatchString(words), totalWord.MatchString(text.Key(strings.TrimSuffix(tenant, ":"))) && !hasLetter(name):
-		return "A total."
+		return aTotal
 	case row.Filled() < 4 && (footer.MatchString(words) || strings.HasSuffix(name, ":")):
 		return "A page footer or a note."
 	case hasLetter(tenant) && !hasDigit(tenant):
 		return ""
 	case totalPhrase.MatchString(words), summaryLine.MatchString(words):
-		return "A total."
+		return aTotal
 	case footer.MatchString(words):
 		return "A page footer or a note."
 	case row.Filled() == 1 && (section.MatchString(words) || strings.Count(name, " ") > 2 || strings.Contains(name, ": ") || numbered && !hasDigit(name)):
-		return "A section title or a note, with nothing beside it."
+		return sectionTitle
 	}
 	return ""
 }
 
 func (r *reader) whyNameless(row sheet.Row, tenant string) string {
 	isTotal := func(c sheet.Cell) bool {
-		words := strings.Join(text.Words(c.Text), " ")
+		words := spaced(c.Text)
 		return totalWord.MatchString(words) || totalPhrase.MatchString(words)
 	}
 	switch {
 	case slices.ContainsFunc(row.Cells, isTotal):
-		return "A total."
+		return aTotal
 	case !hasLetter(tenant):
 		return "No unit name."
 	case r.cell(row, Balance).Text != "" || r.cell(row, PaidThrough).Text != "":

@@ -20,6 +20,7 @@ const (
 	MeansAuction    Meaning = "auction"
 	MeansVacant     Meaning = "vacant"
 	MeansNotMovedIn Meaning = "not_moved_in"
+	MeansIncoming Meaning = "incoming"
 	MeansUnrentable Meaning = "unrentable"
 	MeansNothing    Meaning = "ignore"
 )
@@ -33,6 +34,7 @@ var Meanings = []Option[Meaning]{
 	{MeansAuction, "In auction"},
 	{MeansVacant, "Vacant"},
 	{MeansNotMovedIn, "Reserved or moved out: vacant"},
+	{MeansIncoming, "Moving in: rented from the move-in date"},
 	{MeansUnrentable, "Unrentable"},
 	{MeansNothing, "Nothing: leave the flags alone"},
 }
@@ -45,6 +47,12 @@ func ParseMeaning(name string) (Meaning, error) {
 	return parseOption(Meanings, name, "meaning")
 }
 
+// Property software adds to a status whether the next lease is signed, and whether the unit is fit to show.
+const (
+	nextLease = `(pre)?(rented|leased)`
+	outlook   = `(un|not)(rented|leased)|(not)?(ready|available)|makeready|clean|dirty|nonotice|(on)?notice|ntvl?|mtm|monthtomonth`
+)
+
 // statusWords match the whole of a wordKey: "Needs overlock removed" is not an overlock.
 // Words that facilities use in opposite senses, such as "inactive" and "hold", are left for a person to explain.
 var statusWords = []struct {
@@ -52,18 +60,20 @@ var statusWords = []struct {
 	pattern *regexp.Regexp
 }{
 	{MeansOccupied, whole(`occupied|occ|rented|leased|let|inuse|current|active|ok|good|(in)?goodstanding|paid(up|infull|ahead)?|prepaid|uptodate|movedin|` +
+		`(occupied|current|(on)?notice|ntvl?)(` + nextLease + `|` + outlook + `)*|(current|active)(resident|tenant)|mtm|monthtomonth|holdover|(pending)?renewal|noticetovacate|` +
 		`(on|gave)?notice(given)?|movingout|vacating|(pending|scheduled)moveout|moveout(pending|scheduled)|unlocked|not(overlocked|lockedout)|` +
 		`(needs?)?(over)?lock(removed|removal)|remove(over)?lock|vermietet|belegt|ocupad[oa]|occupee?|louee?`)},
-	{MeansLate, whole(`late|delinquent|pastdue|overdue|(in)?arrears|unpaid|behind|prelien|\d+days?(late|pastdue|overdue)|(late|pastdue|overdue)\d+(days?)?`)},
+	{MeansLate, whole(`late|delinquent|pastdue|overdue|(in)?arrears|unpaid|behind|prelien|evict|(in|under|pending)?eviction|\d+days?(late|pastdue|overdue)|(late|pastdue|overdue)\d+(days?)?`)},
 	{MeansLockout, whole(`overlock(ed)?|lock(ed)?out|locked|gatelock(ed|out)|(needs?|pending|tobe)overlock(ed)?|(in)?lien|legalhold|` +
 		`(access|gate)?(denied|suspended|blocked)|noaccess|gesperrt|bloquead[oa]`)},
 	{MeansExempt, whole(`((over)?lock(out)?)?exempt|(never|donot|dont)(over)?lock(out)?`)},
-	{MeansAuction, whole(`(in|at|for|pending|scheduledfor|readyfor)?auction|auction(pending|scheduled)|liensale|subasta`)},
-	{MeansVacant, whole(`vacant(unit|ready|clean)?|vac|vacancy|empty|available|avail|unoccupied|unrented|not(rented|occupied)|open|free|(rent)?ready(torent)?|forrent|rentable|` +
+	{MeansAuction, whole(`(in|at|for|pending|scheduledfor|readyfor)?auction|auction(pending|scheduled|date|unit)|liensale|subasta`)},
+	{MeansVacant, whole(`vacant(unit|` + outlook + `)*|vac|vacancy|empty|available|avail|unoccupied|unrented|not(rented|occupied)|open|free|(rent)?ready(torent)?|forrent|rentable|` +
 		`notenant|nobody|frei|leer|libre|vacante|vacio|disponible|leeg`)},
-	{MeansNotMovedIn, whole(`reserved|reservation|movedout|vacated|former(tenant)?|pasttenant|reserviert|reservad[oa]`)},
+	{MeansNotMovedIn, whole(`(vacant)?reserved|reservation|applicant|wait(ing)?list|movedout|vacated|evicted|(former|past)(tenant|resident)?|reserviert|reservad[oa]`)},
+	{MeansIncoming, whole(`vacant(` + outlook + `)*` + nextLease + `(` + outlook + `)*|preleased|(future|incoming)(tenant|resident|movein)?|(pending|scheduled)movein|movein(pending|scheduled)|movingin`)},
 	{MeansUnrentable, whole(`(un|non|not)rentable|damaged|(under|in|needs?)?(maintenance|repairs?)|outof(service|order)|offline|unavailable|notavailable|donotrent|` +
-		`(company|office|owner|facility)(unit|use)`)},
+		`(company|office|owner|facility)(unit|use)|(excluded|vacant)?(model|down|admin|office)(unit)?|nonrev(enue)?`)},
 }
 
 func builtInMeaning(key string) Meaning {
@@ -91,7 +101,20 @@ func (s StatusWord) Explained() string {
 	return text.List(labels)
 }
 
-var betweenWords = regexp.MustCompile(`[,;/|+&()\n]| [-–] `)
+var (
+	betweenWords = regexp.MustCompile(`[,;/|+&()\n]| [-–] `)
+	hyphens      = regexp.MustCompile(`[-–—_:]`)
+	// trailingDate matches the day that people note after a status: "Auction 1/15", "Overlocked since Mar 3".
+	trailingDate = regexp.MustCompile(`(?i)[\s:(,-]+(?:(?:on|since|from|as of) )?` +
+		`(?:\d{1,4}[/.-]\d{1,2}(?:[/.-]\d{1,4})?|(?:\d{1,2} )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?(?: \d{1,2}(?:st|nd|rd|th)?)?(?:,? \d{4})?)\)?$`)
+)
+
+func undated(s string) string {
+	if !hasDigit(s) {
+		return s
+	}
+	return trailingDate.ReplaceAllString(s, "")
+}
 
 // meaningsOf returns what a cell means, or nil. A list counts only if all of its words are known.
 func (r *reader) meaningsOf(cell string) []Meaning {
@@ -99,13 +122,11 @@ func (r *reader) meaningsOf(cell string) []Meaning {
 	if seen {
 		return meanings
 	}
-	if meaning := r.meaningOf(cell); meaning != "" {
+	if meaning := cmp.Or(r.meaningOf(cell), r.meaningOf(undated(cell))); meaning != "" {
 		meanings = []Meaning{meaning}
 	} else {
-		for _, word := range betweenWords.Split(cell, -1) {
-			if text.Tidy(word) != "" {
-				meanings = append(meanings, r.meaningOf(word))
-			}
+		for _, item := range betweenWords.Split(undated(cell), -1) {
+			meanings = append(meanings, r.compound(slices.DeleteFunc(hyphens.Split(item, -1), isDash))...)
 		}
 		if slices.Contains(meanings, "") {
 			meanings = nil
@@ -113,6 +134,17 @@ func (r *reader) meaningsOf(cell string) []Meaning {
 	}
 	r.meanings[cell] = meanings
 	return meanings
+}
+
+// compound reads hyphenated parts as the longest words that are known: "Current-Past-Due" is two.
+func (r *reader) compound(parts []string) []Meaning {
+	const longestWord = 5
+	for n := min(len(parts), longestWord); n > 0; n-- {
+		if meaning := r.meaningOf(strings.Join(parts[:n], "-")); meaning != "" {
+			return append([]Meaning{meaning}, r.compound(parts[n:])...)
+		}
+	}
+	return make([]Meaning, min(len(parts), 1))
 }
 
 func (r *reader) meaningOf(word string) Meaning {

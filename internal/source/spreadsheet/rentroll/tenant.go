@@ -13,32 +13,42 @@ import (
 )
 
 var (
-	ditto        = whole(`["”〃^]+|''|ditto|same|(same )?(as|see) above`)
-	nobody       = whole(`|na|none|null|nan|blank|0`)
 	betweenItems = regexp.MustCompile(`[,;/|\n]| or `)
 	namedAddress = regexp.MustCompile(`^(?i:mailto:)|^.*<|>$`)
 )
 
+// standing is how a row's tenant stands to the unit. Of two rows for one unit, the higher may speak for it.
+type standing uint8
+
+const (
+	absent   standing = iota // they have left, or have only reserved it
+	noTenant                 // the row says that it is vacant
+	incoming
+	sitting
+)
+
 // readTenancy works out whether the unit is occupied, and by whom.
-func (r *reader) readTenancy(row sheet.Row, status rowStatus) (occupied fact.Value[bool], person Person) {
+func (r *reader) readTenancy(row sheet.Row, status rowStatus, moveIn civil.Date) (occupied fact.Value[bool], person Person, _ standing) {
 	person, nameColumn := r.name(row)
-	person.ID = r.code(row, TenantID)
+	person.ID = cmp.Or(r.code(row, TenantID), person.ID)
 	stated := r.agree(row,
 		r.answer(row, Occupied, MeansOccupied, MeansVacant),
 		r.answer(row, Vacant, MeansVacant, MeansOccupied).not(),
 		answer{false, status.first(MeansVacant, MeansNotMovedIn)})
 
 	// A record that has an id and is said to be occupied is a tenant, whatever their name looks like.
-	named := answer{person.Name() != "", nameColumn}
+	name := person.Name()
+	named := answer{name != "", nameColumn}
 	if named.yes && (!stated.yes || person.ID == "") {
-		named.yes = r.isPerson(row, nameColumn, person.Name(), status)
+		person, named.yes = r.sift(row, nameColumn, person, status)
 	}
-	if c := status[MeansNotMovedIn]; c != nil && named.yes {
-		r.warn(row, c, "The unit was read as vacant, so %s gets no access to it.", person.Name())
+	if named.yes {
+		if c, why := r.whyAbsent(row, status, stated, moveIn); c != nil {
+			r.warn(row, c, "%s, so the unit was read as vacant and %s gets no access to it.", why, name)
+			return fact.Set(false), Person{}, absent
+		}
+	} else if nobody.MatchString(text.Fold(name)) || status[MeansUnrentable] != nil {
 		named = answer{}
-	}
-	if !named.yes && (nobody.MatchString(text.Fold(person.Name())) || status[MeansUnrentable] != nil) {
-		named, person.FirstName, person.LastName = answer{}, "", ""
 	}
 	hasNames := r.HasNames()
 	rented := answer{true, status.first(MeansOccupied, MeansLate)}
@@ -50,7 +60,7 @@ func (r *reader) readTenancy(row sheet.Row, status rowStatus) (occupied fact.Val
 	switch {
 	case said.column != nil:
 		occupied = fact.Set(said.yes)
-	case hasNames, r.has(Occupied):
+	case hasNames, r.has(Occupied), status[MeansIncoming] != nil:
 		occupied = fact.Set(false)
 	case r.has(Vacant), status.first(MeansLockout, MeansExempt, MeansAuction) != nil:
 		occupied = fact.Set(status[MeansUnrentable] == nil)
@@ -59,61 +69,49 @@ func (r *reader) readTenancy(row sheet.Row, status rowStatus) (occupied fact.Val
 		if said.column == nil {
 			r.warnOfNamelessTenant(row, status)
 		}
-		return occupied, Person{}
+		if status[MeansNotMovedIn] != nil {
+			return occupied, Person{}, absent
+		}
+		return occupied, Person{}, noTenant
 	}
 	person.Phone, person.Email = r.phone(row), r.email(row)
-	return occupied, person
+	if moveIn.After(r.Today) || r.sections[row.Number] == MeansIncoming {
+		return occupied, person, incoming
+	}
+	return occupied, person, sitting
 }
 
-// name reads the tenant's name from whichever of the name columns the row fills.
-func (r *reader) name(row sheet.Row) (Person, *Column) {
-	var from *Column
-	read := func(field Field) string {
-		value := r.line(row, field)
-		if isDash(value) {
-			return ""
-		}
-		from = cmp.Or(from, r.by[field][0])
-		return value
-	}
-	full, first, last := read(Tenant), read(FirstName), read(LastName)
-	lacks := func(part string) bool { return !strings.Contains(text.Fold(full), text.Fold(part)) }
+// whyAbsent returns the column which shows that a row's tenant does not have the unit, and what it shows.
+func (r *reader) whyAbsent(row sheet.Row, status rowStatus, stated answer, moveIn civil.Date) (*Column, string) {
+	section := r.sections[row.Number]
+	present := stated.yes || status.first(MeansOccupied, MeansLate, MeansLockout, MeansExempt, MeansAuction) != nil
 	switch {
-	case full == "" && first+last == "":
-		company := read(Company)
-		return Person{LastName: company}, from
-	case full == "":
-		return Person{FirstName: first, LastName: last}, from
-	case !r.has(FirstName) && lacks(last): // "Name" beside "Surname"
-		return Person{FirstName: full, LastName: last}, from
-	case !r.has(LastName) && lacks(first):
-		return Person{FirstName: first, LastName: full}, from
+	case status[MeansNotMovedIn] != nil && !stated.yes:
+		return status[MeansNotMovedIn], "This is not a present tenant"
+	case r.hasMovedOut(row, moveIn) && !present:
+		return r.by[MoveOut][0], "They have moved out"
+	case present:
+	case status[MeansIncoming] != nil && !moveIn.IsZero() && !moveIn.Before(r.Today):
+	case status[MeansIncoming] != nil:
+		return status[MeansIncoming], "No coming move-in date is given"
+	case section == MeansIncoming && moveIn.IsZero():
+		return r.by[Unit][0], "This is listed among future tenants with no move-in date"
+	case section == MeansNotMovedIn:
+		return r.by[Unit][0], "This is not listed among the present tenants"
 	}
-	// "Sample, Ada" stays whole, so that it is shown as it was typed.
-	if at := strings.LastIndexByte(full, ' '); at > 0 && !strings.Contains(full, ",") {
-		return Person{FirstName: full[:at], LastName: full[at+1:]}, from
-	}
-	return Person{LastName: full}, from
+	return nil, ""
 }
 
-// isPerson tells a name from the words that offices put in its place, and adds their meaning to status.
-func (r *reader) isPerson(row sheet.Row, c *Column, name string, status rowStatus) bool {
-	key := text.Fold(name)
-	switch meaning := builtInMeaning(key); {
-	case ditto.MatchString(text.Key(name)):
-		r.problem(row, c, "Write the tenant's name here, and not a reference to another row.")
-	case meaning == MeansVacant || meaning == MeansNotMovedIn, key != "" && nobody.MatchString(key):
+// hasMovedOut leaves a tenant their last day. A date from before they came is the last tenant's.
+func (r *reader) hasMovedOut(row sheet.Row, moveIn civil.Date) bool {
+	if !r.has(MoveOut) {
 		return false
-	case meaning == MeansUnrentable:
-		r.warn(row, c, "This was read as an unrentable unit, and not as a tenant's name.")
-		status[MeansUnrentable] = c
-		return false
-	case !hasLetter(name):
-		r.problem(row, c, "This is not a name. If the column holds ids, map it to the tenant id.")
-	case meaning != "" || strings.HasPrefix(key, "vacant"):
-		r.warn(row, c, "This was read as a tenant's name, but it looks like a status.")
 	}
-	return true
+	if yes, ok := parseFlag(r.cell(row, MoveOut).Text); ok {
+		return yes
+	}
+	day := r.date(row, r.by[MoveOut][0])
+	return !day.IsZero() && day.Before(r.Today) && (moveIn.IsZero() || day.After(moveIn))
 }
 
 func (r *reader) warnOfNamelessTenant(row sheet.Row, status rowStatus) {
@@ -135,7 +133,7 @@ func (r *reader) phone(row sheet.Row) string {
 			if scientific.MatchString(typed) {
 				typed = "?" // its last digits are gone, and what is left could pass for a number
 			}
-			return contact.ParsePhone(bareDigits(typed), r.country)
+			return contact.ParsePhone(bareDigits(typed), r.Country)
 		})
 		if phone != "" {
 			return phone
@@ -156,7 +154,7 @@ func (r *reader) email(row sheet.Row) string {
 // firstReadable parses a cell, or failing that the first item of the list in it that can be parsed.
 func (r *reader) firstReadable(row sheet.Row, c *Column, what string, parse func(string) (string, error)) string {
 	typed := row.At(c.Index).Text
-	if isBlank(typed) {
+	if isBlank(typed) || contact.IsStandInEmail(typed) || !hasLetter(typed) && contact.IsStandInPhone(bareDigits(typed)) {
 		return ""
 	}
 	if len(typed) <= text.MaxLength {

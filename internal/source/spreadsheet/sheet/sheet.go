@@ -22,6 +22,7 @@ const (
 	MaxRows          = 50_000
 	MaxColumns       = 500
 	MaxUnpackedBytes = 150 << 20
+	MaxCellLength = 500 // in characters; the rest is dropped, so a column of long notes costs little
 
 	// Titles, headings, totals and page footers come on top of MaxRows.
 	spareRows = MaxRows / 10
@@ -39,6 +40,7 @@ const (
 	Date        // YYYY-MM-DD
 	Phone       // E.164, whose plus sign needs no formula guard; written, never read
 	Broken      // a formula that failed or was never calculated
+	Long // the start of a text that is past MaxCellLength
 )
 
 // Cell is one value. The zero Cell is blank.
@@ -170,6 +172,14 @@ func textCell(s string) Cell {
 	s = strings.TrimFunc(s, func(r rune) bool {
 		return unicode.IsSpace(r) || r == 0 || r == '\u200b' || r == '\ufeff' || r == '\u200e' || r == '\u202a' || r == '\u202c' || r == '\u202d'
 	})
+	if len(s) > MaxCellLength {
+		length := 0
+		for at := range s {
+			if length++; length > MaxCellLength {
+				return Cell{strings.Clone(s[:at]), Long}
+			}
+		}
+	}
 	return Cell{Text: unguard(s)}
 }
 

@@ -158,8 +158,7 @@ func (w *workbook) cell(sheet, name, value string) (Cell, error) {
 	case kind == excelize.CellTypeBool:
 		return Cell{Text: strconv.FormatBool(value == "1" || value == "true")}, nil
 	case kind == excelize.CellTypeDate:
-		day, _, _ := strings.Cut(value, "T")
-		return Cell{day, Date}, nil
+		return isoDate(value), nil
 	}
 	style, err := w.GetCellStyle(sheet, name)
 	return w.format(style).cell(value, w.from1904), err

@@ -48,7 +48,7 @@ func customFormat(code string) numberFormat {
 func (f numberFormat) cell(stored string, from1904 bool) Cell {
 	stored = strings.TrimSpace(stored)
 	if !storedNumber.MatchString(stored) {
-		return Cell{stored, Broken}
+		return Cell{textCell(stored).Text, Broken}
 	}
 	n, err := decimal.NewFromString(stored)
 	if err != nil {
@@ -61,7 +61,7 @@ func (f numberFormat) cell(stored string, from1904 bool) Cell {
 	switch {
 	case n.IsNegative():
 	case f.date && n.LessThan(decimal.NewFromInt(lastSerial+1)):
-		return Cell{SerialDate(int(n.IntPart()), from1904).String(), Date}
+		return Cell{SerialDate(n.InexactFloat64(), from1904).String(), Date}
 	case n.IsInteger() && (f.prefix != "" || len(plain) < f.digits):
 		return Cell{Text: f.prefix + strings.Repeat("0", max(0, f.digits-len(plain))) + plain}
 	}
@@ -69,9 +69,21 @@ func (f numberFormat) cell(stored string, from1904 bool) Cell {
 }
 
 // SerialDate returns the day that a spreadsheet keeps as this number. Old Mac workbooks count from 1904.
-func SerialDate(serial int, from1904 bool) civil.Date {
-	if from1904 && serial > 0 {
-		return epoch1904.AddDays(serial)
+// The time is rounded to the second, as a spreadsheet shows it, so a hair before midnight is the next day.
+func SerialDate(serial float64, from1904 bool) civil.Date {
+	const secondsInDay = 24 * 60 * 60
+	days := min(int(math.Round(serial*secondsInDay))/secondsInDay, lastSerial)
+	if from1904 && days > 0 {
+		return epoch1904.AddDays(days)
 	}
-	return epoch1900.AddDays(serial)
+	return epoch1900.AddDays(days)
+}
+
+// isoDate is SerialDate for the workbooks that keep a date as text.
+func isoDate(stored string) Cell {
+	if at, err := time.Parse("2006-01-02T15:04:05", strings.TrimSuffix(stored, "Z")); err == nil {
+		return Cell{at.Round(time.Second).Format(time.DateOnly), Date}
+	}
+	day, _, _ := strings.Cut(stored, "T")
+	return Cell{textCell(day).Text, Date}
 }
