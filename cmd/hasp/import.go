@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -24,8 +23,8 @@ type importCommand struct {
 	DecimalMark    string   `placeholder:"point|comma" help:"How to read amounts that could go either way."`
 	Sheet          string   `placeholder:"NAME" help:"The workbook's sheet to read."`
 	ReplaceTenants bool     `help:"Confirm that units may pass from one tenant to another."`
-	SameTenant []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names its sitting tenant. May be repeated."`
-	NewTenant []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names someone else. May be repeated."`
+	SameTenant     []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names its sitting tenant. May be repeated."`
+	NewTenant      []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names someone else. May be repeated."`
 	ForgetMapping  bool     `help:"Ignore the corrections remembered from this location's last import."`
 }
 

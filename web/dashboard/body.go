@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"errors"
+	"io"
 	"net/http"
 	"net/url"
 	"slices"

@@ -6,7 +6,6 @@ import (
 
 	"github.com/a-h/templ"
 
-	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/source/spreadsheet/rentroll"
 	rentrollview "hasp/views/rentroll"
 	"hasp/views/ui"

@@ -9,6 +9,7 @@ import (
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/person"
 	"hasp/internal/identity/locksmith"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/spreadsheet/rentroll"
@@ -18,11 +19,11 @@ import (
 // builder turns a roll into a batch, given the location as it stands.
 type builder struct {
 	*Preview
-	tx     *store.Tx
-	locks  locksmith.Locksmith
-	mayAdd bool // zones and locks
+	tx      *store.Tx
+	locks   locksmith.Locksmith
+	mayAdd  bool // zones and locks
 	answers Answers
-	rule person.Rule
+	rule    person.Rule
 
 	units   map[domain.UnitID]*domain.Unit
 	tenants map[domain.TenantID]*domain.Tenant
@@ -34,8 +35,8 @@ type builder struct {
 // line is one row of the roll on its way to being a change.
 type line struct {
 	*rentroll.Row
-	unit   *domain.Unit // nil if it is new
-	change apply.Change
+	unit      *domain.Unit // nil if it is new
+	change    apply.Change
 	ambiguous bool // several units have its name, so it changes none
 }
 

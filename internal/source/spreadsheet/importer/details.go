@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"hasp/internal/apply"

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
@@ -54,7 +55,7 @@ type Request struct {
 	FileName string
 	Content  []byte
 	Mapping  rentroll.Mapping
-	Answers Answers
+	Answers  Answers
 }
 
 // Confirmation is what a person agreed to.
@@ -179,7 +180,9 @@ func (p *Preview) allows(confirmed Confirmation) error {
 }
 
 // stored is what the importer keeps as JSON. None has a part that can fail to encode.
-type stored interface{ rentroll.Mapping | Totals | Answers }
+type stored interface {
+	rentroll.Mapping | Totals | Answers
+}
 
 func encode[T stored](value T) string {
 	data, _ := json.Marshal(value)

@@ -20,7 +20,7 @@ type Preview struct {
 	Problems  []rentroll.Remark // the roll's, and those that the location's units and locks raise
 	Warnings  []rentroll.Remark
 	LeftAlone []rentroll.Remark // rows whose facts belong to a PMS or a partner
-	Questions []Question // the unsure first
+	Questions []Question        // the unsure first
 	Totals    Totals
 	Digest    string // changes if the units, the mapping or the answers do
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hasp/internal/base/text"
+	"hasp/internal/domain/person"
 	"hasp/internal/explain"
 	"hasp/internal/source/spreadsheet/rentroll"
 )

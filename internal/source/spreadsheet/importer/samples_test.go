@@ -2,13 +2,16 @@ package importer_test
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"hasp/internal/source/spreadsheet/importer"
+	"hasp/internal/source/spreadsheet/sheet"
 )
 
 // The samples are invented. Those named after a vendor follow its documented headings.
@@ -23,8 +26,8 @@ func TestSamples(t *testing.T) {
 	var samples map[string]struct {
 		Units   map[string]map[string]string
 		Refused []string
-		After string // a file to import first
-		Needs string // the flag without which nothing changes
+		After   string     // a file to import first
+		Needs   string     // the flag without which nothing changes
 		Tenants [][]string // the units, by tenant
 	}
 	if err := json.Unmarshal(read("expected.json"), &samples); err != nil || len(samples) == 0 {

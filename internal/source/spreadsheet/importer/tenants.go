@@ -18,7 +18,7 @@ type tenantMatcher struct {
 	today     civil.Date
 	byID      map[string]*domain.Tenant
 	byContact map[string][]*domain.Tenant
-	unlisted map[domain.TenantID]bool // the records with a unit that the file does not list
+	unlisted  map[domain.TenantID]bool  // the records with a unit that the file does not list
 	owner     map[*domain.Tenant]string // the identity of the rows that a record stands for
 	mergeInto map[*domain.Tenant]*domain.Tenant
 	// An id that changes hands is given up before any is taken.

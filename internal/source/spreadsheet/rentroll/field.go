@@ -26,7 +26,7 @@ const (
 	Email       Field = "email"
 	TenantID    Field = "tenant_id"
 	MoveIn      Field = "move_in_date"
-	MoveOut Field = "move_out_date"
+	MoveOut     Field = "move_out_date"
 	Balance     Field = "balance_due"
 	Credit      Field = "credit"
 	PaidThrough Field = "paid_through_date"

@@ -130,7 +130,7 @@ func orderInHeading(heading string) DateOrder {
 
 // Headings that are not imported but are worth a word in the preview.
 var (
-	partOfBalance  = whole(`(dc)?(rent|fees?|latefees?|tax|insurance|other|charges?)(balance|bal|due|owed|owing)|(days)?(0|1|31|61|91)(to)?(30|60|90|120)(days)?`)
-	siteHeading    = whole(`s?(site|facility|property|store)(id|name|code|` + number + `)?`)
-	stateHeading   = whole(`(unit)?state`)
+	partOfBalance = whole(`(dc)?(rent|fees?|latefees?|tax|insurance|other|charges?)(balance|bal|due|owed|owing)|(days)?(0|1|31|61|91)(to)?(30|60|90|120)(days)?`)
+	siteHeading   = whole(`s?(site|facility|property|store)(id|name|code|` + number + `)?`)
+	stateHeading  = whole(`(unit)?state`)
 )

@@ -1,12 +1,10 @@
 package rentroll
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
-	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
 	"hasp/internal/source/spreadsheet/sheet"
 )
@@ -18,7 +16,7 @@ const maxTitleRows = 50
 type layout struct {
 	table    *sheet.Table
 	titles   []sheet.Row
-	heading  sheet.Row // has no number if the table has no headings
+	heading  sheet.Row   // has no number if the table has no headings
 	written  []sheet.Row // the row or two that it is made of
 	body     []sheet.Row
 	score    int

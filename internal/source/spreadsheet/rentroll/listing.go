@@ -1,6 +1,7 @@
 package rentroll
 
 import (
+	"cmp"
 	"fmt"
 
 	"hasp/internal/base/money"
@@ -12,13 +13,13 @@ import (
 // listing builds the roll's rows, with each unit once.
 type listing struct {
 	*reader
-	byName map[string]listedUnit
+	byName    map[string]listedUnit
 	overruled map[int]bool // by row number; these do not leave their units vacant after all
 }
 
 type listedUnit struct {
-	at       int // in Rows
-	row      sheet.Row
+	at     int // in Rows
+	row    sheet.Row
 	stands standing
 }
 

@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"hasp/internal/base/text"
+	"hasp/internal/base/civil"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/spreadsheet/sheet"
 )
@@ -20,7 +20,7 @@ import (
 type Roll struct {
 	Sheet    string   // the sheet that was read, if the file is a workbook
 	Sheets   []string // all the sheets that list units
-	Export bool // it is Hasp's own, so names and ids are exactly as stored
+	Export   bool     // it is Hasp's own, so names and ids are exactly as stored
 	Columns  []Column
 	Statuses []StatusWord
 	Rows     []Row
@@ -34,7 +34,7 @@ type Roll struct {
 
 	// Whether some dates or amounts could be read two ways, and the file does not settle which.
 	AsksDateOrder, AsksDecimalMark bool
-	AsksSheet bool // several sheets could be the one that is meant
+	AsksSheet                      bool // several sheets could be the one that is meant
 }
 
 // NeedsMapping reports whether some problem waits on a person's word about a column or a status.
@@ -100,7 +100,7 @@ func (r Remark) String() string {
 // Locale is where and when a file is read.
 type Locale struct {
 	Country string
-	Today civil.Date
+	Today   civil.Date
 }
 
 // reader holds the state of one Read.
@@ -109,10 +109,10 @@ type reader struct {
 	layout
 	mapping Mapping
 	Locale
-	by      map[Field][]*Column
-	units   []sheet.Row // the body, less the rows that were skipped
+	by    map[Field][]*Column
+	units []sheet.Row // the body, less the rows that were skipped
 
-	sections map[int]Meaning // by row number, for the units under a label such as "Future residents"
+	sections        map[int]Meaning // by row number, for the units under a label such as "Future residents"
 	statusHasExempt bool
 
 	// By the cell's text, since a long file has few different ones.

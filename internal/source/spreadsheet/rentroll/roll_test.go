@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/spreadsheet/rentroll"
@@ -138,7 +139,7 @@ func TestHeadings(t *testing.T) {
 		rentroll.Phone:       {"Cell", "Phone #", "Primary Phone", "Teléfono"},
 		rentroll.Email:       {"E-mail Address", "sEmail"},
 		rentroll.MoveIn:      {"Moved In", "dLeaseDate", "Move-In (mm/dd/yyyy)", "Lease Start"},
-		rentroll.MoveOut: {"Move Out", "Move-out Date", "Date Vacated"},
+		rentroll.MoveOut:     {"Move Out", "Move-out Date", "Date Vacated"},
 		rentroll.PaidThrough: {"Paid Thru", "PTD", "paid_to_date", "Pd Thru"},
 		rentroll.Balance:     {"Balance ($)", "Amount Owed (USD)", "Balance as of 6/30", "Total Due"},
 		rentroll.Lockout:     {"Overlocked?", "Locked Out", "pms_lockout"},

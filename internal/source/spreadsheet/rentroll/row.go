@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/width"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/text"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/spreadsheet/sheet"

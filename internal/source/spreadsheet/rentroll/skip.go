@@ -22,9 +22,9 @@ var (
 
 // Reasons to skip a row that also say where in a report it is.
 const (
-	aTotal = "A total."
+	aTotal           = "A total."
 	repeatedHeadings = "A repeat of the headings."
-	sectionTitle = "A section title or a note, with nothing beside it."
+	sectionTitle     = "A section title or a note, with nothing beside it."
 )
 
 // findUnits sets aside the rows that are not units, and says why.

@@ -1,8 +1,10 @@
 package rentroll
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
+	"strings"
 
 	"hasp/internal/base/text"
 	"hasp/internal/source/spreadsheet/sheet"
@@ -20,7 +22,7 @@ const (
 	MeansAuction    Meaning = "auction"
 	MeansVacant     Meaning = "vacant"
 	MeansNotMovedIn Meaning = "not_moved_in"
-	MeansIncoming Meaning = "incoming"
+	MeansIncoming   Meaning = "incoming"
 	MeansUnrentable Meaning = "unrentable"
 	MeansNothing    Meaning = "ignore"
 )

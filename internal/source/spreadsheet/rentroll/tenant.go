@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/contact"
 	"hasp/internal/base/text"
 	"hasp/internal/domain/fact"

@@ -22,7 +22,7 @@ const (
 	MaxRows          = 50_000
 	MaxColumns       = 500
 	MaxUnpackedBytes = 150 << 20
-	MaxCellLength = 500 // in characters; the rest is dropped, so a column of long notes costs little
+	MaxCellLength    = 500 // in characters; the rest is dropped, so a column of long notes costs little
 
 	// Titles, headings, totals and page footers come on top of MaxRows.
 	spareRows = MaxRows / 10
@@ -40,7 +40,7 @@ const (
 	Date        // YYYY-MM-DD
 	Phone       // E.164, whose plus sign needs no formula guard; written, never read
 	Broken      // a formula that failed or was never calculated
-	Long // the start of a text that is past MaxCellLength
+	Long        // the start of a text that is past MaxCellLength
 )
 
 // Cell is one value. The zero Cell is blank.

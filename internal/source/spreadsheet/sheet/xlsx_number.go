@@ -1,8 +1,10 @@
 package sheet
 
 import (
+	"math"
 	"regexp"
 	"strings"
+	"time"
 
 	"github.com/shopspring/decimal"
 
