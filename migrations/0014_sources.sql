@@ -22,3 +22,19 @@ CREATE TABLE partner_pairs (
     their_name  TEXT NOT NULL, -- or their id
     PRIMARY KEY (location_id, unit_id)
 );
+
+-- The latest that the clock has read at a write. If that is in the future, the clock has gone back.
+ALTER TABLE locations ADD COLUMN written_at BIGINT;
+UPDATE locations SET written_at = (SELECT MAX(evaluated_at) FROM units WHERE units.location_id = locations.id);
+UPDATE locations SET written_at = swept_at WHERE swept_at > written_at;
+CREATE INDEX locations_by_write ON locations (written_at);
+ALTER TABLE pms_connections ADD COLUMN saved_at BIGINT;
+UPDATE pms_connections SET saved_at = (SELECT swept_at FROM locations WHERE locations.id = pms_connections.location_id);
+CREATE INDEX pms_connections_by_save ON pms_connections (saved_at);
+
+-- A step back of the clock that no manager has dealt with.
+CREATE TABLE clock_jumps (
+    location_id INTEGER PRIMARY KEY REFERENCES locations (id),
+    reached_at  BIGINT NOT NULL,
+    noticed_at  BIGINT NOT NULL
+);

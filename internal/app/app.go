@@ -21,6 +21,7 @@ import (
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/locksmith"
+	"hasp/internal/manage/clockjump"
 	"hasp/internal/manage/hardware"
 	"hasp/internal/manage/location"
 	"hasp/internal/manage/overlock"
@@ -78,6 +79,7 @@ type App struct {
 	Locations     *location.Service
 	Imports       *importer.Service
 	Attention     *attention.Service
+	ClockJumps    *clockjump.Service
 	Overlocks     *overlock.Service
 	Hardware      *hardware.Service
 	Portfolio     *portfolio.Service
@@ -132,6 +134,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Accounts = account.New(a.DB, a.Key, a.Config.PasswordCost)
 	a.Locations = location.New(a.DB, a.Key, a.Accounts)
 	a.Attention = attention.New(a.DB)
+	a.ClockJumps = clockjump.New(a.DB)
 	a.Overlocks = overlock.New(a.DB)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = unit.New(a.DB, a.Locksmith)
@@ -172,6 +175,7 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
+	a.workers.every(jobs.HastenEvery, "free the jobs that a wrong clock put off", a.Jobs.Hasten)
 	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.ComingUp.CloseDays)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.DeleteExpired)
 	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.DeleteExpired)

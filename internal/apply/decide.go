@@ -104,7 +104,7 @@ func (p *planner) writeInListOrder() {
 
 // rewritesRow is also true when only the next change moved, which is not history.
 func (u *unitDraft) rewritesRow() bool {
-	return u.Changed || u.After.Doubt != u.Before.Doubt || !u.After.Decision.Equal(u.Before.Decision) || !u.After.Outlook.Equal(u.Before.Outlook)
+	return u.Changed || u.decidedAhead || u.After.Doubt != u.Before.Doubt || !u.After.Decision.Equal(u.Before.Decision) || !u.After.Outlook.Equal(u.Before.Outlook)
 }
 
 // Outdated returns the units whose stored decision, outlook or hardware flag is not what the plan found.

@@ -28,6 +28,7 @@ type unitDraft struct {
 
 	observed        store.Observations
 	observedChanged bool
+	decidedAhead    bool          // by a clock that has since gone back
 	enteredIn       []rent.Ledger // for each of Entered, since a transfer may then take the ledger away
 	note            string
 	newOverride     bool

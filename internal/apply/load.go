@@ -2,6 +2,7 @@ package apply
 
 import (
 	"slices"
+	"time"
 
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
@@ -19,6 +20,7 @@ const (
 // rows is what a plan reads. With any unit come its tenant and all of that tenant's units.
 type rows struct {
 	location     domain.Location
+	sweptAt      time.Time
 	zones        []domain.Zone
 	entryPoints  []domain.EntryPoint
 	units        []domain.Unit
@@ -33,6 +35,9 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 	var r rows
 	var err error
 	if r.location, err = tx.LocationByID(b.Location); err != nil {
+		return nil, err
+	}
+	if err := r.loadSweptAt(tx); err != nil {
 		return nil, err
 	}
 	if r.zones, err = tx.Zones(b.Location); err != nil {

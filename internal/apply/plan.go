@@ -38,6 +38,7 @@ type externalKey struct {
 
 func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 	p := newPlanner(current, b, now)
+	p.forgetFuture(current.sweptAt)
 	if err := p.changeSources(); err != nil {
 		return nil, err
 	}

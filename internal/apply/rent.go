@@ -23,6 +23,8 @@ type Billing struct {
 	Entry     Entry
 	// Stay keeps a tenant in the unit that they were transferred out of.
 	Stay bool
+	// TakeBackEarly reverses the rent that was charged for periods that have not begun.
+	TakeBackEarly bool
 }
 
 // Entry is a line for the ledger. The zero Entry is none.
@@ -128,6 +130,9 @@ func (n *update) applyBilling(c *Change, before rent.Standing, moveIn civil.Date
 		u.record(b.Entry, by)
 		n.stamp(fact.Balance)
 		n.stamp(fact.PaidThrough)
+	}
+	if b.TakeBackEarly {
+		n.takeBackEarlyRent()
 	}
 	if b.Stay {
 		kept.LastDay, kept.Follows = civil.Date{}, 0

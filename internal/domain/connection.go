@@ -33,7 +33,8 @@ type Connection struct {
 	Failures       int       // sweeps in a row
 	Error          string    // why the last sweep failed, or the credentials were refused
 	Timezone       string    // the facility's, if the PMS gave it when the settings were tested
-	UnreadUnits    int       // of which the last sweep could not read a fact that decides access
+	SavedAt        time.Time
+	UnreadUnits    int // of which the last sweep could not read a fact that decides access
 }
 
 // WebhookStatus says how a received event stands.

@@ -9,7 +9,7 @@ var connectionTable = tableOf("pms_connections", func(c *domain.Connection) row 
 		{"id", &c.ID}, {"ulid", &c.ULID}, {"company_id", &c.CompanyID}, {"location_id", &c.LocationID}, {"connector", &c.Connector},
 		{"sealed_secret", &c.SealedSecret}, {"sealed_settings", &c.SealedSettings}, {"state", &c.State}, {"poll_cursor", &c.Cursor},
 		{"sweep_due_at", &c.SweepDueAt}, {"due_at", &c.DueAt}, {"overdue_at", &c.OverdueAt}, {"failures", &c.Failures}, {"error", &c.Error},
-		{"timezone", &c.Timezone}, {"unread_units", &c.UnreadUnits},
+		{"timezone", &c.Timezone}, {"unread_units", &c.UnreadUnits}, {"saved_at", &c.SavedAt},
 	}
 })
 
@@ -23,6 +23,7 @@ func (tx *Tx) InsertConnection(c *domain.Connection) error {
 
 // UpdateConnection saves a connection.
 func (tx *Tx) UpdateConnection(c *domain.Connection) error {
+	c.SavedAt = tx.Now
 	return update(tx, "pms_connections", c.ID, connectionTable.row(c).without("id", "ulid", "company_id", "location_id", "connector"))
 }
 
@@ -42,9 +43,10 @@ func (tx *Tx) Connection(ulid string) (domain.Connection, error) {
 }
 
 // DueConnections returns the locations of up to limit connections with a sweep or poll due, the longest overdue first.
+// One that was saved in the future is due, whatever it says.
 func (tx *Tx) DueConnections(limit int) ([]domain.LocationID, error) {
-	c := new(conditions).add("due_at <= ?", tx.Now)
-	query := `SELECT location_id FROM pms_connections` + c.where() + ` ORDER BY due_at` + c.limit(domain.Page{Size: limit})
+	c := new(conditions).add("(due_at <= ? OR saved_at > ?)", tx.Now, tx.horizon())
+	query := `SELECT location_id FROM pms_connections` + c.where() + ` ORDER BY due_at NULLS LAST` + c.limit(domain.Page{Size: limit})
 	return list(tx, single[domain.LocationID], query, c.args...)
 }
 

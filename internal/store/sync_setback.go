@@ -43,7 +43,8 @@ func (tx *Tx) TenantsSetBack(connection domain.ConnectionID, kind SetbackKind, s
 	}
 	return list(tx, func(t *SetBackTenant) []any { return []any{&t.ID, &t.Sitting} },
 		`SELECT DISTINCT s.tenant_id, EXISTS (SELECT 1 FROM units o WHERE o.tenant_id = s.tenant_id AND o.occupied = TRUE AND o.archived_at IS NULL)`+
-			fromSetbacks+` WHERE s.connection_id = $1 AND s.kind = $2 AND s.happened_at > $3 AND `+stands, connection, string(kind), since)
+			fromSetbacks+` WHERE s.connection_id = $1 AND s.kind = $2 AND s.happened_at > $3 AND s.happened_at <= $4 AND `+stands,
+		connection, string(kind), since, tx.horizon())
 }
 
 // VanishedUnits returns the rented units that a connection's sweeps archived, until they return or a manager accepts it.

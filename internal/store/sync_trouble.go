@@ -25,7 +25,7 @@ var syncTroubles = []struct {
 	{domain.SyncDismissed, `h.dismissed = TRUE`},
 	{domain.SyncPaused, `c.state = 'paused'`},
 	{domain.SyncUnitsVanished, `EXISTS (SELECT 1` + fromSetbacks + ` WHERE s.connection_id = c.id AND ` + stillVanished + `)`},
-	{domain.SyncOverdue, `c.overdue_at <= ?`},
+	{domain.SyncOverdue, fmt.Sprintf(`c.overdue_at <= ? OR c.saved_at - %d > ?`, domain.ClockSkew.Microseconds())},
 	{domain.SyncStalled, fmt.Sprintf(`EXISTS (SELECT 1 FROM pms_sync_runs r WHERE r.location_id = c.location_id AND r.finished_at IS NULL
 		AND r.mechanism IN ('%s', '%s', '%s') AND (r.status = 'queued' AND r.started_at + %d <= ? OR r.status = 'running' AND r.started_at + %[5]d <= ?
 		AND NOT EXISTS (SELECT 1 FROM calls a WHERE a.log = 'run:' || r.id AND a.error = '' AND a.started_at + %[5]d > ?)))`,

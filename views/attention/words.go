@@ -9,6 +9,7 @@ import (
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
+	"hasp/views/clock"
 	syncview "hasp/views/sync"
 	"hasp/views/tenant"
 	"hasp/views/ui"
@@ -28,6 +29,8 @@ func word(item attention.Item, f *ui.Frame) wording {
 	w := problemOf(item, f.Now)
 	source := item.Unit.Source.Type
 	switch {
+	case item.Kind == attention.ClockJumped:
+		w.subject, source = ui.Link{Label: "The server's clock", Href: clock.Path(*item.Location)}, domain.Standalone
 	case item.Unit.ID != 0:
 		w.subject = unit.Back(&item.Unit)
 	case item.Tenant.ID != 0:
@@ -50,6 +53,8 @@ func problemOf(item attention.Item, now time.Time) wording {
 		return wording{icon: icon, problem: problem, why: why, fix: ui.Link{Label: fix, Href: path}}
 	}
 	switch item.Kind {
+	case attention.ClockJumped:
+		return say(ui.IconClock, "jumped back", "Rent may have been charged, and overrides ended, ahead of time. Nothing has been undone.", "", "")
 	case attention.SyncHeld, attention.SyncStopped, attention.SyncOverdue, attention.SyncAmiss:
 		words := syncview.WordsFor(item.Trouble)
 		return say(words.Icon, words.Problem, words.Why, "", "")

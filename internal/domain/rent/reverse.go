@@ -32,9 +32,13 @@ func (a *Account) Reverse(reversal Entry) (reopen bool) {
 // unbroken returns the account as if its rent had never been stopped, and each corrected balance had been a charge or a credit.
 func (a *Account) unbroken() (whole Account) {
 	var balance money.Amount
+	gone := takenBack(a.Entries)
 	for _, e := range a.Entries {
 		change := e.Amount
 		switch {
+		case gone[e.Number]:
+			balance = balance.Add(change)
+			continue
 		case e.Kind == Opening && whole.Schedule.IsZero():
 			change, whole = e.Amount.Sub(balance), Account{Schedule: e.Schedule}
 		case e.Kind == Opening:

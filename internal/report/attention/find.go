@@ -25,7 +25,7 @@ func find(tx *store.Tx, at *domain.Location) ([]Item, error) {
 		return nil, err
 	}
 	var items []Item
-	for _, f := range []finder{findSync, findUnits, findOverrides, findDuplicates, findWithoutPhone} {
+	for _, f := range []finder{findClockJump, findSync, findUnits, findOverrides, findDuplicates, findWithoutPhone} {
 		found, err := f(tx, at)
 		if err != nil {
 			return nil, err
@@ -36,6 +36,14 @@ func find(tx *store.Tx, at *domain.Location) ([]Item, error) {
 		items[i].Location, items[i].SnoozedUntil = at, snoozes[items[i].Key()]
 	}
 	return items, nil
+}
+
+func findClockJump(tx *store.Tx, at *domain.Location) ([]Item, error) {
+	jump, err := tx.ClockJump(at.ID)
+	if err != nil || jump.LocationID == 0 {
+		return nil, err
+	}
+	return []Item{{Kind: ClockJumped, Since: jump.NoticedAt}}, nil
 }
 
 var syncKinds = map[domain.SyncTrouble]Kind{domain.SyncHeld: SyncHeld, domain.SyncRejected: SyncStopped, domain.SyncOverdue: SyncOverdue}

@@ -13,6 +13,7 @@ type Kind string
 
 // The kinds.
 const (
+	ClockJumped   Kind = "clock_jumped"
 	SyncHeld      Kind = "sync_held"
 	SyncStopped   Kind = "sync_stopped"
 	SyncOverdue   Kind = "sync_overdue"
@@ -29,7 +30,7 @@ const (
 )
 
 // byUrgency puts first what can strand a paying tenant.
-var byUrgency = []Kind{SyncHeld, SyncStopped, SyncOverdue, SyncAmiss, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
+var byUrgency = []Kind{ClockJumped, SyncHeld, SyncStopped, SyncOverdue, SyncAmiss, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
 
 // Item is one thing that looks wrong. Its kind says which of its subjects are set.
 type Item struct {

@@ -46,6 +46,9 @@ func (s *Service) saveResult(tx *store.Tx, r reading) error {
 		return err
 	}
 	run := &r.run
+	if domain.InFuture(run.StartedAt, tx.Now) && r.err == nil {
+		r.err = fault.New(fault.Conflict, "The server's clock went back while the PMS was being read, so the age of its answer is not known.")
+	}
 	run.Status, run.FinishedAt, run.Notes = domain.RunSucceeded, tx.Now, r.snapshot.Warnings
 	if r.err != nil {
 		run.Status, run.Error = domain.RunFailed, s.explain(l, r.err)

@@ -128,8 +128,11 @@ func (s *Service) Schedule(ctx context.Context) error {
 
 func (s *Service) queueDue(tx *store.Tx, location domain.LocationID) error {
 	l, err := s.linkAt(tx, location)
-	if err != nil || l.DueAt.IsZero() || l.DueAt.After(tx.Now) {
+	switch {
+	case err != nil, l.DueAt.After(tx.Now):
 		return err
+	case l.DueAt.IsZero(): // it was only due to have its times put right
+		return s.save(tx, l)
 	}
 	t := s.timetable(l)
 	run := domain.SyncRun{Mechanism: domain.MechanismPoll, Subject: t.latestPoll(tx.Now), Trigger: scheduled}

@@ -86,6 +86,13 @@ func (s *Service) linkAt(tx *store.Tx, location domain.LocationID) (*link, error
 	if l.Connection, err = tx.ConnectionAt(location); err != nil {
 		return nil, err
 	}
+	if domain.InFuture(l.SavedAt, tx.Now) && l.State != domain.ConnectionDraft {
+		// The clock has gone back, so none of its times mean anything until it is swept again.
+		l.SweepDueAt, l.OverdueAt = tx.Now, tx.Now
+		if l.State == domain.ConnectionActive {
+			l.DueAt = tx.Now
+		}
+	}
 	if l.location, err = tx.LocationByID(location); err != nil {
 		return nil, err
 	}

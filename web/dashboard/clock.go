@@ -1,0 +1,28 @@
+package dashboard
+
+import "hasp/views/clock"
+
+func (d *Dashboard) showClockJump(v *visit) error {
+	review, err := d.ClockJumps.Review(v.ctx, v.actor, v.location.ULID)
+	if err != nil {
+		return err
+	}
+	if review.LocationID == 0 {
+		return v.finishAt("/attention?location="+v.location.ULID, "No jump of the clock is waiting.")
+	}
+	return v.render(clock.Jump(review))
+}
+
+func (d *Dashboard) takeBackClockJump(v *visit) error {
+	if err := d.ClockJumps.TakeBack(v.ctx, v.actor, v.location.ULID, v.form().text("digest")); err != nil {
+		return err
+	}
+	return v.finishAt("/attention?location="+v.location.ULID, "Taken back.")
+}
+
+func (d *Dashboard) leaveClockJump(v *visit) error {
+	if err := d.ClockJumps.Leave(v.ctx, v.actor, v.location.ULID); err != nil {
+		return err
+	}
+	return v.finishAt("/attention?location="+v.location.ULID, "Nothing was changed.")
+}
