@@ -24,7 +24,7 @@ import (
 
 // The form's names for a manager's answers.
 const (
-	AnswerPrefix = "same:" // and then the unit's name
+	AnswerPrefix = "same:" // and then the unit's Asking.Key
 	UpdateField  = "update"
 	UnsureField  = "unsure_are_same"
 )
@@ -33,13 +33,13 @@ const maxQuestions = 100
 
 var answerOptions = []ui.Option{{Value: "false", Label: "Someone else"}, {Value: "true", Label: "The same person"}}
 
-// shownQuestions lets a long list be answered a part at a time.
-func shownQuestions(all []importer.Question) []importer.Question {
+// inAskingOrder lets a long list be answered a part at a time.
+func inAskingOrder(all []importer.Question) []importer.Question {
 	if len(all) <= maxQuestions {
 		return all
 	}
 	open := slices.DeleteFunc(slices.Clone(all), func(q importer.Question) bool { return q.Answered })
-	return slices.Concat(open, slices.DeleteFunc(slices.Clone(all), func(q importer.Question) bool { return !q.Answered }))[:maxQuestions]
+	return slices.Concat(open, slices.DeleteFunc(slices.Clone(all), func(q importer.Question) bool { return !q.Answered }))
 }
 
 func countUnsure(all []importer.Question) (n int) {
@@ -51,7 +51,16 @@ func countUnsure(all []importer.Question) (n int) {
 	return n
 }
 
-func whoIsWho(p *importer.Preview) templ.Component {
+// Asking is the questions of one preview.
+type Asking struct {
+	At        domain.Location
+	Questions []importer.Question
+	Source    string // such as "the file"
+	Key       func(*domain.Unit) string
+}
+
+// WhoIsWho lets a manager say, unit by unit, whether the tenant is still the same. It belongs inside a form.
+func WhoIsWho(p Asking) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -68,9 +77,18 @@ func whoIsWho(p *importer.Preview) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		section := ui.Section{Title: "Is it the same tenant?", Note: "These rows do not plainly name the person who has the unit now.", Flush: true}
+		section := ui.Section{ID: "who", Title: "Is it the same tenant?", Note: "These rows do not plainly name the person who has the unit now.", Flush: true}
 		if len(p.Questions) > maxQuestions {
 			section.Note += " These are " + text.Number(maxQuestions) + " of " + text.Number(len(p.Questions)) + "; update the preview for the next."
+		}
+		asked := inAskingOrder(p.Questions)
+		for _, q := range asked[min(len(asked), maxQuestions):] {
+			if q.Answered {
+				templ_7745c5c3_Err = ui.Hidden(AnswerPrefix+p.Key(&q.Unit), strconv.FormatBool(q.Same)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
 		}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -96,15 +114,15 @@ func whoIsWho(p *importer.Preview) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				for _, q := range shownQuestions(p.Questions) {
-					templ_7745c5c3_Err = question(p.Location, q).Render(ctx, templ_7745c5c3_Buffer)
+				for _, q := range asked[:min(len(asked), maxQuestions)] {
+					templ_7745c5c3_Err = p.question(q).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Table("Is it the same tenant?", ui.Column{Label: "Unit"}, ui.Column{Label: "Now"}, ui.Column{Label: "In the file"}, ui.Column{Label: "A new tenant would end"}, ui.Column{Label: "This is"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Table("Is it the same tenant?", ui.Column{Label: "Unit"}, ui.Column{Label: "Now"}, ui.Column{Label: "In " + p.Source}, ui.Column{Label: "A new tenant would end"}, ui.Column{Label: "This is"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -136,7 +154,7 @@ func whoIsWho(p *importer.Preview) templ.Component {
 	})
 }
 
-func question(at domain.Location, q importer.Question) templ.Component {
+func (p Asking) question(q importer.Question) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -153,6 +171,7 @@ func question(at domain.Location, q importer.Question) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		at := p.At
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<tr>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -176,7 +195,7 @@ func question(at domain.Location, q importer.Question) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression("/units/" + q.Unit.ULID).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 69, Col: 37}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 85, Col: 37}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -189,7 +208,7 @@ func question(at domain.Location, q importer.Question) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(q.Unit.Name)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 69, Col: 53}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 85, Col: 53}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -224,7 +243,7 @@ func question(at domain.Location, q importer.Question) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = described("In the file", at, q.Named).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = described("In "+p.Source, at, q.Named).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -244,7 +263,7 @@ func question(at domain.Location, q importer.Question) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = choice(AnswerPrefix+q.Unit.Name, "The tenant of "+q.Unit.Name+" in the file is", answerOptions, strconv.FormatBool(q.Same)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = choice(AnswerPrefix+p.Key(&q.Unit), "The tenant of "+q.Unit.Name+" in "+p.Source+" is", answerOptions, strconv.FormatBool(q.Same)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -298,7 +317,7 @@ func described(label string, at domain.Location, d person.Description) templ.Com
 			var templ_7745c5c3_Var11 string
 			templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(cmp.Or(d.FullName(), "No name"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 89, Col: 40}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 105, Col: 40}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 			if templ_7745c5c3_Err != nil {
@@ -316,7 +335,7 @@ func described(label string, at domain.Location, d person.Description) templ.Com
 				var templ_7745c5c3_Var12 string
 				templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(detail)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 91, Col: 37}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `rentroll/questions.templ`, Line: 107, Col: 37}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 				if templ_7745c5c3_Err != nil {

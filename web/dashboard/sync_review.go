@@ -9,9 +9,11 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
+	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pmssync"
+	rentrollview "hasp/views/rentroll"
 	syncview "hasp/views/sync"
 	"hasp/views/ui"
 )
@@ -65,8 +67,11 @@ func readChoices(values url.Values) pmssync.Choices {
 	for name := range values {
 		if unit, ok := strings.CutPrefix(name, syncview.PairField); ok {
 			choices.Pairs[unit] = values.Get(name)
+		} else if unit, ok := strings.CutPrefix(name, rentrollview.AnswerPrefix); ok {
+			choices.SamePerson[unit] = values.Get(name) == "true"
 		}
 	}
+	choices.UnsureAreSame = values.Has(rentrollview.UnsureField)
 	return choices
 }
 
@@ -82,7 +87,10 @@ func describeReview(r *pmssync.Review) syncview.Review {
 	view := syncview.Review{
 		At: r.Location, Connector: r.Connector, Reads: r.Reads, Run: r.Run, First: r.First, Digest: r.Digest(),
 		Tenants: r.Tenants, TenantsLosing: countTenants(r.Losing), Unlisted: r.Unlisted, NewNames: r.NewNames,
+		Questions: r.Questions, Unclear: r.Unclear, OtherZone: r.OtherZone,
 	}
+	view.Denied.Units, view.Denied.Total = r.Describe(startsDenied, syncview.MaxListed)
+	view.Read.Units, view.Read.Total = r.Describe(func(u *domain.UnitChange) bool { return u.Named && u.After.Occupied }, syncview.MaxListed)
 	for _, u := range r.Losing {
 		view.Losing = append(view.Losing, describeMove(u))
 	}
@@ -97,6 +105,9 @@ func describeReview(r *pmssync.Review) syncview.Review {
 		case u.Adopted:
 			adopted[u.Before.ID] = true
 			noteAdoption(&view, u)
+		}
+		if !u.Turnover && !u.Before.PaidThrough.IsZero() && u.After.PaidThrough.IsZero() {
+			view.BlankedDates++
 		}
 		if u.GainsAccess() && !u.LosesAccess() {
 			view.Gaining = append(view.Gaining, describeMove(u))
@@ -115,6 +126,12 @@ func describeReview(r *pmssync.Review) syncview.Review {
 	return view
 }
 
+// startsDenied reports whether a tenancy that is new to Hasp begins with no key.
+func startsDenied(u *domain.UnitChange) bool {
+	outcome := u.After.Decision.Outcome
+	return (u.Created || u.Turnover) && u.After.Occupied && !u.After.Archived() && !outcome.Permitted() && outcome != access.NoHardware
+}
+
 func noteAdoption(view *syncview.Review, u *domain.UnitChange) {
 	name := u.After.Name
 	if text.Key(name) != text.Key(u.Before.Name) {
@@ -122,6 +139,9 @@ func noteAdoption(view *syncview.Review, u *domain.UnitChange) {
 	}
 	view.Adopted = append(view.Adopted, name)
 
+	if !u.Before.Billing.Rent.IsZero() {
+		view.RentStops = append(view.RentStops, u.After.Name)
+	}
 	var kept []string
 	for kind, set := range [fact.KindCount]bool{
 		fact.Lockout: u.After.Lockout, fact.LockExempt: u.After.LockExempt, fact.Auction: u.After.Auction, fact.Unrentable: u.After.Unrentable,

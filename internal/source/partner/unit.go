@@ -7,9 +7,9 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
-	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/person"
 )
 
 func (p *session) create(name, externalID string, place Place) (Outcome, error) {
@@ -144,7 +144,7 @@ func (p *session) byPhone(details fact.Details, unit domain.Unit) (none apply.Te
 	tenant := apply.Tenant{Details: details}
 	name := strings.TrimSpace(details.FirstName.Or("") + " " + details.LastName.Or(""))
 	for _, record := range records {
-		sameName := text.SameName(name, record.FullName())
+		sameName := person.NamesAgree(name, record.FullName())
 		if record.ID == unit.TenantID && (sameName || name == "" || record.FullName() == "") {
 			return apply.Tenant{ID: record.ID, Details: details}, nil
 		}

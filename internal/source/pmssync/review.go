@@ -10,12 +10,14 @@ import (
 	"time"
 
 	"hasp/internal/apply"
+	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
+	"hasp/internal/source/preview"
 	"hasp/internal/store"
 )
 
@@ -24,9 +26,10 @@ type Pairs map[string]string
 
 // Choices are what a manager settles in a preview.
 type Choices struct {
-	Pairs      Pairs
-	SamePerson map[string]bool // whether the PMS's tenant is the sitting one, by the unit's ULID
-	KeepZone   bool            // and not adopt the timezone that the PMS gave
+	Pairs         Pairs
+	SamePerson    map[string]bool // whether the PMS's tenant is the sitting one, by the unit's ULID
+	UnsureAreSame bool            // answers all of those at once
+	KeepZone      bool            // and not adopt the timezone that the PMS gave
 }
 
 // Review is what approving a held fetch, or a new connection's first sweep, would do.
@@ -45,8 +48,8 @@ type Review struct {
 	NewNames []string             // what they may be paired with
 	Problems fault.Fields         // pairs that were left out, by the unit's ULID
 
-	Questions []Question
-	Unclear   []string // names of the units that are left out, since the PMS did not make clear whether they are rented
+	Questions []preview.Question // the unsure first
+	Unclear   []string           // names of the units that are left out, since the PMS did not make clear whether they are rented
 
 	link     *link
 	snapshot pms.Snapshot
@@ -91,7 +94,7 @@ func (s *Service) review(tx *store.Tx, actor permission.Actor, locationULID stri
 	if err := r.pair(tx, batch, choices.Pairs); err != nil {
 		return nil, err
 	}
-	if err := r.ask(tx, batch, choices.SamePerson); err != nil {
+	if err := r.ask(tx, batch, choices); err != nil {
 		return nil, err
 	}
 	stranded := cutOff(r.Plan, tx.Now)
@@ -163,11 +166,11 @@ func (r *Review) pair(tx *store.Tx, batch apply.Batch, pairs Pairs) error {
 
 // Digest names the fetch and what it would do, so that nobody approves what they did not see.
 func (r *Review) Digest() string {
-	digest := r.Run.ULID + r.Plan.Digest() + r.Plan.Location.Policy.Zone.String()
+	digest := []byte(r.Run.ULID + r.Plan.Digest() + r.Plan.Location.Policy.Zone.String())
 	for _, q := range r.Questions {
-		digest += strconv.FormatBool(q.Same)[:1]
+		digest = strconv.AppendBool(digest, q.Same)
 	}
-	return digest
+	return crypt.Hash(string(digest))
 }
 
 // Approve applies a held fetch at its original observation time. A first sweep's also connects the PMS.

@@ -8,6 +8,7 @@ import (
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/person"
+	"hasp/internal/source/preview"
 	"hasp/internal/source/spreadsheet/rentroll"
 )
 
@@ -24,14 +25,7 @@ func (a Answers) For(unit string) (same, answered bool) {
 }
 
 // Question is a row that does not plainly name the unit's sitting tenant.
-type Question struct {
-	Unit     domain.Unit
-	Sitting  person.Description
-	Named    person.Description
-	Verdict  person.Verdict // the rule's
-	Same     bool           // as the import takes it
-	Answered bool
-}
+type Question = preview.Question
 
 // claim is a row that names a tenant.
 type claim struct {

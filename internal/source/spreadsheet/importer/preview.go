@@ -9,7 +9,7 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
-	"hasp/internal/explain"
+	"hasp/internal/source/preview"
 	"hasp/internal/source/spreadsheet/rentroll"
 )
 
@@ -44,14 +44,7 @@ type Totals struct {
 }
 
 // Unit is what an import does to one unit.
-type Unit struct {
-	ULID, Name                string // a new unit has no ULID until it is imported
-	Before, After             access.Outcome
-	TenantBefore, TenantAfter string
-	Differences               []explain.Difference
-
-	Created, Replaced bool
-}
+type Unit = preview.Unit
 
 // Group picks some of the units that an import changes.
 type Group func(*domain.UnitChange) bool
@@ -65,7 +58,7 @@ var (
 	}
 	Gaining  Group = (*domain.UnitChange).GainsAccess
 	Losing   Group = (*domain.UnitChange).LosesAccess
-	Replaced Group = func(u *domain.UnitChange) bool { return u.Turnover && u.Before.Occupied && u.After.Occupied }
+	Replaced Group = preview.Replaces
 )
 
 func newPreview(req Request, roll *rentroll.Roll) *Preview {
@@ -108,28 +101,4 @@ func (p *Preview) Slice(group Group, from, to int) (units []Unit) {
 	return units
 }
 
-func (p *Preview) describe(u *domain.UnitChange) Unit {
-	return Unit{
-		ULID: u.After.ULID, Name: u.After.Name, Before: u.Before.Decision.Outcome, After: u.After.Decision.Outcome,
-		TenantBefore: label(u.TenantBefore), TenantAfter: label(u.TenantAfter), Differences: p.differences(u),
-		Created: u.Created, Replaced: Replaced(u),
-	}
-}
-
-func label(t domain.Tenant) string {
-	if t.ID == 0 {
-		return ""
-	}
-	return t.Label()
-}
-
-func (p *Preview) differences(u *domain.UnitChange) []explain.Difference {
-	before, after := p.plan.Snapshot(&u.Before, u.TenantBefore), p.plan.Snapshot(&u.After, u.TenantAfter)
-	before.LockSerial, after.LockSerial = p.serials[before.LockID], p.serials[after.LockID]
-	if u.Created {
-		// That a new unit has a name and a source goes without saying, and its tenant's details do not.
-		before.Name, before.Source, before.HasEntryPoint = after.Name, after.Source, after.HasEntryPoint
-		before.Occupied, before.TenantID, before.Tenant.FirstName, before.Tenant.LastName = after.Occupied, after.TenantID, after.Tenant.FirstName, after.Tenant.LastName
-	}
-	return explain.At(p.Location.Place()).Differences(before, after)
-}
+func (p *Preview) describe(u *domain.UnitChange) Unit { return preview.Describe(p.plan, u, p.serials) }

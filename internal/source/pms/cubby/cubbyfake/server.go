@@ -74,7 +74,7 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 	var data fakewire.Object
 	switch r.URL.Path {
 	case "/v1/facilities/search":
-		data = fakewire.Object{"facilities": []fakewire.Object{{"facilityId": facilityID}}}
+		data = fakewire.Object{"facilities": []fakewire.Object{{"facilityId": facilityID, "timeZone": "America/Chicago"}}}
 	case "/v1/units/search":
 		data = fakewire.Object{"units": fake.Each(state.Where(s.covers), unit)}
 	case "/v1/leases/search":
