@@ -139,6 +139,7 @@ func TestFilesThatCannotBeImportedSayWhy(t *testing.T) {
 	o := openOffice(t)
 	o.upload("%PDF-1.7").Says("This file is a PDF")
 	o.upload(strings.Repeat("x", sheet.MaxBytes+1)).Expect(http.StatusRequestEntityTooLarge).Says("20 MB")
+	o.upload(strings.Repeat("x", 2*sheet.MaxBytes)).Expect(http.StatusRequestEntityTooLarge).Says("20 MB", "Your spreadsheet")
 	o.preview("Thing,Tenant,Balance\nA1,Ada,0\n").Says("No column was recognised as the unit name")
 
 	problems := o.preview("Unit,Paid Thru,Balance\nA1,2/30/2026,0\nA2,,lots\n").Says("2 problems").Lacks("Import 2 units")

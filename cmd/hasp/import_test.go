@@ -50,3 +50,13 @@ func TestExportReadsBack(t *testing.T) {
 	s.hasp(s.hasp("", 0, "export --state vacant"), 0, "import -", "Imported 1 unit")
 	s.hasp(s.hasp("", 0, "export --search fixture"), 0, "import -", "Imported 2 units")
 }
+
+func TestImportTakesAnAnswerAboutWhoIsWho(t *testing.T) {
+	s := newImportSession(t)
+	s.hasp("Unit,Tenant,Move In,Balance\nA1,Edward Sample,2024-03-14,50\n", 0, "import -")
+	const roll = "Unit,Tenant,Move In\nA1,Ted Sample,2024-03-14\n"
+	s.hasp(roll, 0, "import - --dry-run", "A1: Ted Sample may be Edward Sample")
+	s.hasp(roll, 1, "import - --same-tenant A9", "no such unit")
+	s.hasp(roll, 0, "import - --same-tenant a1")
+	s.hasp("", 0, "export", "Ted Sample,,,2024-03-14,50.00")
+}

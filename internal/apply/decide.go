@@ -64,7 +64,7 @@ func (p *planner) collect() {
 		if t := p.tenantByID[u.After.TenantID]; t != nil {
 			u.TenantAfter = t.Tenant
 		}
-		u.Changed = u.Created || u.Turnover || u.newOverride || !u.After.Equal(&u.Before.UnitState) ||
+		u.Changed = u.Created || u.After.Doubt.Former != u.Before.Doubt.Former || u.Turnover || u.newOverride || !u.After.Equal(&u.Before.UnitState) ||
 			u.After.Archived() != u.Before.Archived() || u.After.Decision.Outcome != u.Before.Decision.Outcome ||
 			u.TenantAfter.Person != u.TenantBefore.Person
 		if u.Changed {

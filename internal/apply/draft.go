@@ -34,6 +34,7 @@ type unitDraft struct {
 	newOverride     bool
 	endedOverrides  []endedOverride
 	reopened        *domain.Tenancy
+	reunitedWith    domain.TenantID
 }
 
 // change returns nil for no unit.

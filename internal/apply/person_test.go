@@ -78,10 +78,14 @@ func TestAnUnsureTenantWithNobodyToAsk(t *testing.T) {
 		if !after.Doubt.IsZero() || former.MergedInto != after.TenantID || !after.Facts.Equal(before.Facts) || after.Override != before.Override {
 			t.Errorf("became %+v", after)
 		}
+		if stays := read(s, func(tx *store.Tx) ([]domain.Tenancy, error) { return tx.FormerTenancies(after.TenantID) }); len(stays) != 1 || !stays[0].LeftOwing().IsZero() {
+			t.Errorf("the debt is also on %+v", stays)
+		}
 	})
 	t.Run("is someone else, who keeps only what was said of them", func(t *testing.T) {
 		s, _ := doubted(t)
 		s.say(partner, rented("A1", "77", fact.Update{Balance: overdue.Balance}))
+		s.letIn("A1", s.clock.Now().Add(time.Hour))
 		s.edit("A1", apply.Change{SamePerson: no})
 		s.expect("A1", access.Active)
 		if after := s.unit("A1"); !after.Doubt.IsZero() || !after.Balance.IsPositive() || !after.PaidThrough.IsZero() {
@@ -153,5 +157,26 @@ func TestAnOlderPhoneDoesNotOverwriteOneConfirmedSince(t *testing.T) {
 	hear(earlier, "A2", person("Ada", "Sample", "+12025550199"))
 	if got := s.tenantOf("A1").Phone; got != "+12025550143" {
 		t.Errorf("the phone is %s", got)
+	}
+}
+
+func TestOpeningsFollowAChainOfMerges(t *testing.T) {
+	s := newSite(t)
+	var records []domain.TenantID
+	for _, unit := range []string{"A1", "A2", "A3"} {
+		s.say(staff, typed(unit, apply.Tenant{Details: person("Ada", "Sample", "")}, paidUp))
+		records = append(records, s.unit(unit).TenantID)
+	}
+	s.write(func(tx *store.Tx) error {
+		return tx.InsertAccessLog(&domain.AccessLog{CompanyID: s.location.CompanyID, LocationID: s.location.ID, TenantID: records[0], HappenedAt: tx.Now})
+	})
+	for i := range 2 {
+		s.run(apply.Batch{Tenants: []apply.TenantChange{{Tenant: records[i], MergeInto: records[i+1]}}})
+	}
+	count := read(s, func(tx *store.Tx) (int, error) {
+		return tx.CountAccessLogs(domain.Everything, store.AccessLogFilter{Tenant: records[2]})
+	})
+	if count != 1 {
+		t.Errorf("the kept record has %d openings", count)
 	}
 }

@@ -15,6 +15,12 @@ func (tx *Tx) InconsistentUnits(location domain.LocationID) ([]domain.Unit, erro
 		ORDER BY u.sort_key`, location)
 }
 
+// UnitsInDoubt returns a location's units that may or may not have changed tenant.
+func (tx *Tx) UnitsInDoubt(location domain.LocationID) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.id IN (SELECT id FROM units WHERE location_id = $1 AND doubt IS NOT NULL)
+		AND u.archived_at IS NULL ORDER BY u.sort_key`, location)
+}
+
 // OpenOverrides returns a location's overrides that have not been ended, oldest first.
 func (tx *Tx) OpenOverrides(location domain.LocationID) ([]domain.Override, error) {
 	return list(tx, overrideTable.fields,

@@ -58,6 +58,9 @@ func problemOf(item attention.Item, now time.Time) wording {
 	case attention.SyncHeld, attention.SyncStopped, attention.SyncOverdue, attention.SyncAmiss:
 		words := syncview.WordsFor(item.Trouble)
 		return say(words.Icon, words.Problem, words.Why, "", "")
+	case attention.InDoubt:
+		why := "Its source names someone who may be " + item.Twin.Label() + ". Their old sign-in opens nothing, and any debt or lockout stands."
+		return say(ui.IconUsers, "may have a new tenant", why, "Say who it is", "/same-person")
 	case attention.PaidInAuction:
 		return say(ui.IconGavel, "is paid up, but still in auction", "Nothing is owed, and the tenant has no key.", "Clear auction", "/auction/clear")
 	case attention.PaidButLocked:

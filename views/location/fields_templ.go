@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"hasp/internal/domain/access"
+	"hasp/views/policy"
 	"hasp/views/ui"
 )
 
@@ -52,10 +52,7 @@ func NewFields(f *ui.Form) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.InputField(f, "number", ui.Field{
-			Name: "grace_period_days", Label: "Grace days", Required: true, Attrs: templ.Attributes{"min": 0, "max": access.MaxPolicyDays},
-			Hint: "With 5, a tenant who is paid through 31 May and owes money loses access as 6 June begins. Local law may require a wait.",
-		}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = policy.Grace(f, "How long a tenant who is behind keeps access. We suggest 5.").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -2,12 +2,14 @@ package dashboard
 
 import (
 	"net/url"
+	"strconv"
 
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
 	locationview "hasp/views/location"
+	policyview "hasp/views/policy"
 	"hasp/views/ui"
 )
 
@@ -30,12 +32,12 @@ func (d *Dashboard) listLocations(v *visit) error {
 // The side bar shows locations and the company, so these three load a whole page when they finish.
 
 func (d *Dashboard) addLocation(v *visit) error {
-	return v.serveForm(newLocationDefaults(), locationview.Add, func(f *form) error {
+	return v.serveForm(v.newLocationDefaults(), locationview.Add, func(f *form) error {
 		location, err := d.Locations.AddLocation(v.ctx, v.actor, readNewLocation(f))
 		if err != nil {
 			return err
 		}
-		return v.finishAt("/locations", "Added %s.", location.Name)
+		return v.finishAt("/locations", "Added %s.%s", location.Name, graceCaution(f))
 	})
 }
 
@@ -72,8 +74,21 @@ func (d *Dashboard) chooseLocation(v *visit) error {
 	return v.render(locationview.Choose(item, matches))
 }
 
-func newLocationDefaults() url.Values {
-	return url.Values{"country": {"US"}, "grace_period_days": {"0"}, "has_gate": {"true"}}
+// suggestedGraceDays is what the forms offer. The engine and the commands default to none.
+const suggestedGraceDays = "5"
+
+func (v *visit) newLocationDefaults() url.Values {
+	initial := url.Values{"country": {"US"}, policyview.GraceField: {suggestedGraceDays}, "has_gate": {"true"}}
+	v.followGrace(initial)
+	return initial
+}
+
+// graceCaution ends the message about a new location, since without JavaScript its form could not warn.
+func graceCaution(f *form) string {
+	if days, err := strconv.Atoi(f.text(policyview.GraceField)); err == nil && days == 0 {
+		return " " + policyview.NoGraceWarning
+	}
+	return ""
 }
 
 func readLocationDetails(f *form) location.Details {

@@ -36,14 +36,9 @@ func (d *Dashboard) policy(v *visit) error {
 	for name, value := range current {
 		initial.Set(name, value)
 	}
-	if v.htmx() && v.values.Has("grace_period_days") { // the worked date follows the field as it is typed
-		initial.Set("grace_period_days", v.query("grace_period_days"))
-	}
+	v.followGrace(initial)
 
-	view := func(f *ui.Form) templ.Component {
-		typed, _ := location.ParsePolicy(record.Location.Policy, typedIn(f.Values)) // problems are reported on sending
-		return policyview.Page(f, record, typed)
-	}
+	view := func(f *ui.Form) templ.Component { return policyview.Page(f, record) }
 	return v.serveEdit(explain.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
 		if f.Has(policyview.EditField) {
 			return v.render(view(&ui.Form{Values: f.Values}))
@@ -60,4 +55,11 @@ func (d *Dashboard) policy(v *visit) error {
 		}
 		return v.render(policyview.Preview(&ui.Form{Values: f.Values}, record, plan))
 	})
+}
+
+// followGrace has a form's worked date follow its grace days as they are typed.
+func (v *visit) followGrace(initial url.Values) {
+	if v.htmx() && v.values.Has(policyview.GraceField) {
+		initial.Set(policyview.GraceField, v.query(policyview.GraceField))
+	}
 }

@@ -20,7 +20,7 @@ func (d *Dashboard) setup(v *visit) error {
 		return err
 	}
 	view := func(f *ui.Form) templ.Component { return accountview.Setup(f, existing) }
-	return v.serveForm(newLocationDefaults(), view, func(f *form) error {
+	return v.serveForm(v.newLocationDefaults(), view, func(f *form) error {
 		token, err := d.Locations.FinishSetup(v.ctx, v.query("token"), location.Setup{
 			Name: f.text("user_name"), Email: f.text("email"), Password: f.Get("password"),
 			Company: f.text("company"), Location: readNewLocation(f), From: v.client(),
@@ -31,6 +31,6 @@ func (d *Dashboard) setup(v *visit) error {
 		if err := v.beginSession(token); err != nil {
 			return err
 		}
-		return v.finishAt("/", "Hasp is set up. Next, add your units or import a rent roll.")
+		return v.finishAt("/", "Hasp is set up. Next, add your units or import a rent roll.%s", graceCaution(f))
 	})
 }

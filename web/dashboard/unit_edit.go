@@ -14,6 +14,7 @@ import (
 func (d *Dashboard) unitEditRoutes(r chi.Router) {
 	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, permission.Manage, h) }
 	manage("rename", d.withUnit(d.renameUnit))
+	manage("same-person", d.withUnit(d.settleDoubt))
 	manage("zone", d.withUnit(d.setUnitZone))
 	manage("lock", d.withUnit(d.pairUnitLock))
 	manage("lock/remove", d.confirm(unit.UnpairLock(), unitview.Confirmation{

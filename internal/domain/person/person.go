@@ -45,8 +45,26 @@ const (
 )
 
 // Compare says whether a and b are one person.
-func (r Rule) Compare(a, b Description) Verdict {
-	name, reach, moveIn := compareNames(a.FullName(), b.FullName()), r.compareContacts(a.Person, b.Person), compare(a.MoveIn, b.MoveIn)
+func (r Rule) Compare(a, b Description) Verdict { return r.weigh(a, b, compare(a.MoveIn, b.MoveIn)) }
+
+// CompareApart is Compare for two stays that are known not to be one, such as in two units.
+func (r Rule) CompareApart(a, b Description) Verdict { return r.weigh(a, b, differs) }
+
+// MayBeDuplicates reports whether two records are worth showing to someone who can merge them.
+func (r Rule) MayBeDuplicates(x, y domain.Tenant) bool {
+	a, b := Description{Person: x.Person}, Description{Person: y.Person}
+	if x.Source == y.Source {
+		a.ID, b.ID = x.ExternalID, y.ExternalID
+	}
+	if compare(a.ID, b.ID) == differs {
+		r.LooseIDs = true // a source can enter one person twice
+		return r.weigh(a, b, agrees) == Unsure
+	}
+	return r.CompareApart(a, b) == Same || r.Compare(a, b) == Renamed
+}
+
+func (r Rule) weigh(a, b Description, moveIn evidence) Verdict {
+	name, reach := compareNames(a.FullName(), b.FullName()), r.compareContacts(a.Person, b.Person)
 	all := func(e evidence) bool { return name == e && reach == e && moveIn == e }
 	id := compare(a.ID, b.ID)
 	switch {

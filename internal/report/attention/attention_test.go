@@ -1,6 +1,7 @@
 package attention_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 
@@ -38,4 +39,31 @@ func TestItemsComeByUrgencyAndGoWithTheirCauseOrASnooze(t *testing.T) {
 
 	i.Clock.Advance(attention.SnoozeLength)
 	expect(attention.NoPaidThrough, attention.NoPhone)
+}
+
+func TestWhoIsALikelyDuplicate(t *testing.T) {
+	for about, c := range map[string]struct {
+		people [][2]string
+		want   int
+	}{
+		"one phone, two spellings":  {[][2]string{{"Ed Sample", "+12025550141"}, {"Edward Sample", "+12025550141"}}, 1},
+		"one name, one phone known": {[][2]string{{"Ada Sample", "+12025550141"}, {"Sample, Ada", ""}}, 1},
+		"one name, two phones":      {[][2]string{{"Ada Sample", "+12025550141"}, {"Ada Sample", "+12025550142"}}, 0},
+		"the office's phone":        {[][2]string{{"Ada", "+12025550100"}, {"Bo", "+12025550100"}, {"Cy", "+12025550100"}}, 0},
+		"a stand-in":                {[][2]string{{"Ada", "+10000000000"}, {"Bo", "+10000000000"}}, 0},
+	} {
+		t.Run(about, func(t *testing.T) {
+			i := apptest.Open(t)
+			company := i.Company("Maple Storage")
+			at := i.Location(company, "Maple Road")
+			for n, p := range c.people {
+				i.Let(at, fmt.Sprint("A", n), p[0], p[1], fact.Update{})
+			}
+			list, err := i.Attention.At(t.Context(), permission.CommandLine(company.ID), at)
+			i.Must(err)
+			if found := slices.DeleteFunc(list.Open, func(item attention.Item) bool { return item.Kind != attention.Duplicate }); len(found) != c.want {
+				t.Errorf("got %+v", found)
+			}
+		})
+	}
 }

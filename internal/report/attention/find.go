@@ -2,10 +2,8 @@ package attention
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
-	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
@@ -25,7 +23,7 @@ func find(tx *store.Tx, at *domain.Location) ([]Item, error) {
 		return nil, err
 	}
 	var items []Item
-	for _, f := range []finder{findClockJump, findSync, findUnits, findOverrides, findDuplicates, findWithoutPhone} {
+	for _, f := range []finder{findClockJump, findSync, findDoubts, findUnits, findOverrides, findDuplicates, findWithoutPhone} {
 		found, err := f(tx, at)
 		if err != nil {
 			return nil, err
@@ -117,34 +115,4 @@ func findWithoutPhone(tx *store.Tx, at *domain.Location) (items []Item, err erro
 		items = append(items, Item{Kind: NoPhone, Tenant: t, FixedHere: t.Source == domain.Standalone})
 	}
 	return items, err
-}
-
-// findDuplicates pairs each tenant with the first older record that looks like the same person.
-func findDuplicates(tx *store.Tx, at *domain.Location) (items []Item, err error) {
-	tenants, err := tx.TenantsSharingDetails(at.ID)
-	older := map[string][]domain.Tenant{}
-	for _, t := range tenants {
-		var alike []domain.Tenant
-		for _, key := range []string{t.Phone, t.Email, text.NameKey(t.FullName())} {
-			if key != "" {
-				alike, older[key] = append(alike, older[key][:min(len(older[key]), 5)]...), append(older[key], t)
-			}
-		}
-		if i := slices.IndexFunc(alike, func(twin domain.Tenant) bool { return looksLikeOnePerson(t.Person, twin.Person) }); i >= 0 {
-			duplicate, kept := t, alike[i]
-			if duplicate.Source != domain.Standalone {
-				duplicate, kept = kept, duplicate // only a standalone record can be merged away
-			}
-			items = append(items, Item{Kind: Duplicate, Tenant: duplicate, Twin: kept, FixedHere: duplicate.Source == domain.Standalone})
-		}
-	}
-	return items, err
-}
-
-// looksLikeOnePerson wants a shared phone or email, or a shared name with no phones that tell them apart.
-func looksLikeOnePerson(a, b domain.Person) bool {
-	if a.Phone != "" && a.Phone == b.Phone || a.Email != "" && a.Email == b.Email {
-		return true
-	}
-	return text.SameName(a.FullName(), b.FullName()) && (a.Phone == "" || b.Phone == "")
 }

@@ -18,6 +18,7 @@ const (
 	SyncStopped   Kind = "sync_stopped"
 	SyncOverdue   Kind = "sync_overdue"
 	SyncAmiss     Kind = "sync_trouble" // any other cause
+	InDoubt       Kind = "same_person"
 	PaidInAuction Kind = "paid_in_auction"
 	PaidButLocked Kind = "paid_but_flagged"
 	Unmatched     Kind = "unmatched"
@@ -30,7 +31,7 @@ const (
 )
 
 // byUrgency puts first what can strand a paying tenant.
-var byUrgency = []Kind{ClockJumped, SyncHeld, SyncStopped, SyncOverdue, SyncAmiss, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
+var byUrgency = []Kind{ClockJumped, SyncHeld, SyncStopped, SyncOverdue, SyncAmiss, InDoubt, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
 
 // Item is one thing that looks wrong. Its kind says which of its subjects are set.
 type Item struct {
@@ -38,7 +39,7 @@ type Item struct {
 	Location *domain.Location
 	Unit     domain.Unit
 	Tenant   domain.Tenant
-	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate
+	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate, or who had Unit before
 	Trouble  domain.SyncTrouble
 	Since    time.Time // when the override was set
 

@@ -96,9 +96,7 @@ func (m *tenantMatcher) idHasPassed(c *claim) bool {
 	if c.pinned == c.sitting {
 		return !c.stays
 	}
-	// The record has no stay in this unit, so any two dates that differ stand for theirs.
-	onFile := person.Description{Person: c.pinned.Person, ID: c.Tenant.ID, MoveIn: m.today}
-	verdict := m.rule.Compare(onFile, person.Description{Person: personOf(c.Tenant), ID: c.Tenant.ID, MoveIn: m.today.AddDays(1)})
+	verdict := m.rule.CompareApart(person.Description{Person: c.pinned.Person, ID: c.Tenant.ID}, person.Description{Person: personOf(c.Tenant), ID: c.Tenant.ID})
 	return verdict == person.Unsure || verdict == person.Renamed && c.stays
 }
 

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"hasp/internal/apply"
-	"hasp/internal/base/civil"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/person"
@@ -15,7 +14,6 @@ import (
 // tenantMatcher settles which record each row means.
 type tenantMatcher struct {
 	*builder
-	today     civil.Date
 	byID      map[string]*domain.Tenant
 	byContact map[string][]*domain.Tenant
 	unlisted  map[domain.TenantID]bool  // the records with a unit that the file does not list
@@ -27,7 +25,7 @@ type tenantMatcher struct {
 
 func (b *builder) newTenantMatcher() *tenantMatcher {
 	m := &tenantMatcher{
-		builder: b, today: civil.Of(b.tx.Now, b.Location.Policy.Zone), byID: map[string]*domain.Tenant{}, byContact: map[string][]*domain.Tenant{},
+		builder: b, byID: map[string]*domain.Tenant{}, byContact: map[string][]*domain.Tenant{},
 		unlisted: map[domain.TenantID]bool{}, owner: map[*domain.Tenant]string{}, mergeInto: map[*domain.Tenant]*domain.Tenant{},
 	}
 	for _, t := range b.records {
