@@ -12,7 +12,7 @@ var navigation = []navGroup{
 	{"", []NavItem{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
-		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true},
+		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true, Also: []string{"/locations/{location}/clock"}},
 		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true},
 		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},

@@ -116,6 +116,8 @@ func TestAMoveInNeedsOnlyAPhone(t *testing.T) {
 	w.With(w.Send("POST /auth/tenant-tokens", `{"tenant_id": "`+id+`"}`).Is(200).At("data.token")).Get("/access").Is(200, "data.entry_points.#", "1")
 
 	w.push("A1", `"occupied": true, "pms_tenant_id": null, "balance_due": 40`)
+	w.push("A1", `"tenant": {"first_name": "Ada", "last_name": "Lovell", "email": "ada@example.test"}`)
+	w.Get("/tenants/"+id).Is(200, "data.email", "ada@example.test")
 	w.Send("PUT "+first+"/tenancy", ada).Is(200, "data.tenant_id", id, "data.balance_due", "40.00")
 	w.Send("PUT "+second+"/tenancy", ada).Is(200, "data.tenant_id", id)
 

@@ -122,8 +122,11 @@ func (item *Item) changeAt(at domain.Location, known []store.KnownUnit, people p
 		return change, refusal
 	case id != "":
 		change.Tenant = fact.Set(people.named(id, at.ID, details))
-	case pushed >= 0 && known[pushed].Tenant == "" && known[pushed].TenantID != 0 && details == fact.Details{}:
-		// The sitting tenant has no id, so a null for it takes nothing away.
+	case pushed >= 0 && known[pushed].Tenant == "" && known[pushed].TenantID != 0:
+		// The sitting tenant has no id, so a null for it takes nothing away, and their details need none.
+		if details != (fact.Details{}) {
+			change.Tenant = fact.Set(apply.Tenant{Details: details})
+		}
 	case details != fact.Details{} && item.Occupied.Or(true):
 		return change, invalid("pms_tenant_id", "tenant_id_required", "Send pms_tenant_id with the tenant's details.")
 	case mentioned:
