@@ -36,6 +36,7 @@ const (
 	TopicPolicy   Topic = "policy"
 	TopicHardware Topic = "hardware"
 	TopicSource   Topic = "sources"
+	TopicMessages Topic = "messages"
 	TopicTeam     Topic = "team"
 )
 

@@ -21,6 +21,7 @@ type Location struct {
 	Code      string // what a partner or PMS calls it
 	Policy    access.Policy
 	Sources
+	SendsNotices bool // some kind of notice to tenants is on
 	CreatedAt time.Time
 	Revision  Revision // when it was read
 }

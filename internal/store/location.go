@@ -12,7 +12,7 @@ import (
 var locationTable = tableOf("locations", func(l *domain.Location) row {
 	return slices.Concat(row{
 		{"id", &l.ID}, {"ulid", &l.ULID}, {"company_id", &l.CompanyID}, {"name", &l.Name}, {"country", &l.Country},
-		{"pms_location_code", optional(&l.Code)}, {"created_at", &l.CreatedAt}, {"revision", &l.Revision},
+		{"pms_location_code", optional(&l.Code)}, {"created_at", &l.CreatedAt}, {"revision", &l.Revision}, {"sends_notices", &l.SendsNotices},
 	}, sourcesRow(&l.Sources), policyRow(&l.Policy))
 })
 

@@ -40,6 +40,9 @@ func (w FactWriter) UpdateTenant(t *domain.Tenant) error {
 	if err != nil {
 		return err
 	}
+	if err := w.endLinksIfReplaced(&stored, t); err != nil {
+		return err
+	}
 	if err := w.indexTenant(t, tenantTerms(&stored)); err != nil {
 		return err
 	}

@@ -126,3 +126,12 @@ func queryError(query string, err error) error { return fmt.Errorf("%.60q: %w", 
 
 // FactWriter is a transaction that can also write facts, decisions and history. The linter keeps it to the apply line.
 type FactWriter struct{ *Tx }
+
+// oneOr is one for a row that need not exist.
+func oneOr[T any](tx *Tx, otherwise T, fields fieldsOf[T], query string, args ...any) (T, error) {
+	rows, err := list(tx, fields, query, args...)
+	if len(rows) == 0 {
+		return otherwise, err
+	}
+	return rows[0], err
+}

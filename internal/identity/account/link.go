@@ -26,7 +26,13 @@ type Link struct {
 	ExpiresAt time.Time
 }
 
-// Invite adds a person who has no password yet, and returns their link. Hasp sends no email.
+// LinkPath is the page at which a link is used.
+const LinkPath = "/choose-password"
+
+// Path returns where the link leads.
+func (l Link) Path() string { return LinkPath + "?token=" + l.Token }
+
+// Invite adds a person who has no password yet, and returns their link.
 func (s *Service) Invite(ctx context.Context, actor permission.Actor, in NewUser) (link Link, err error) {
 	err = s.administer(ctx, actor, func(tx *store.Tx) error {
 		u, err := insertUser(tx, actor, in, "", "Invited")
