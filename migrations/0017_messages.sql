@@ -146,10 +146,3 @@ CREATE TABLE webhook_events (
     data       TEXT NOT NULL -- JSON
 );
 CREATE INDEX webhook_events_in_order ON webhook_events (company_id, position);
-
-CREATE TABLE webhook_deliveries (
-    id          INTEGER PRIMARY KEY,
-    endpoint_id BIGINT NOT NULL REFERENCES webhook_endpoints (id) ON DELETE CASCADE,
-    call        TEXT NOT NULL -- JSON
-);
-CREATE INDEX webhook_deliveries_by_endpoint ON webhook_deliveries (endpoint_id, id);

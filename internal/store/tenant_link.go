@@ -62,3 +62,11 @@ func (tx *Tx) AddVisits(tenant domain.TenantID, v domain.Visits) error {
 	return tx.exec(`INSERT INTO tenant_visits (tenant_id, page_at, app_at) VALUES ($1, $2, $3) ON CONFLICT (tenant_id) DO UPDATE
 		SET page_at = COALESCE(excluded.page_at, tenant_visits.page_at), app_at = COALESCE(excluded.app_at, tenant_visits.app_at)`, tenant, v.Page, v.App)
 }
+
+// Stay is the span of one tenancy.
+type Stay struct{ BeganAt, EndedAt time.Time }
+
+// Stays returns a tenant's tenancies, present and former, in the order that they began.
+func (tx *Tx) Stays(tenant domain.TenantID) ([]Stay, error) {
+	return list(tx, func(s *Stay) []any { return []any{&s.BeganAt, &s.EndedAt} }, `SELECT began_at, ended_at FROM tenancies WHERE tenant_id = $1 ORDER BY began_at`, tenant)
+}
