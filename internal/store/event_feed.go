@@ -68,3 +68,8 @@ func (tx *Tx) NumberEvents(company domain.CompanyID, limit int) (int64, error) {
 			) AS oldest
 		) AS queue WHERE events.history_id = queue.history_id`, company, head)
 }
+
+// FeedPosition returns the place in its feed of a history entry's event, which is 0 until it is numbered.
+func (tx *Tx) FeedPosition(entry domain.ID[domain.HistoryEntry]) (int64, error) {
+	return scalar[int64](tx, `SELECT COALESCE(position, 0) FROM events WHERE history_id = $1`, entry)
+}
