@@ -15,6 +15,7 @@ import (
 	"hasp/web/api"
 	"hasp/web/dashboard"
 	"hasp/web/hooks"
+	"hasp/web/portal"
 	"hasp/web/request"
 )
 
@@ -39,6 +40,8 @@ func Router(a *app.App, fakes *demo.Fakes) chi.Router {
 	r.With(middleware.Compress(5)).Get(static.Prefix+"*", static.Serve)
 	r.Mount(api.Prefix, api.New(a))
 	hooks.Mount(r, a.Sync, a.Log)
+	hooks.MountTwilio(r, a.Messages, a.Log)
+	portal.Mount(r, a)
 	dashboard.New(a, fakes).Mount(r)
 	return r
 }

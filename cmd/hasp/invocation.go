@@ -50,11 +50,11 @@ func (in *invocation) requireDatabase() error {
 }
 
 // openExisting is open for a command that must not make an empty install by mistake.
-func (in *invocation) openExisting() (*app.App, error) {
+func (in *invocation) openExisting(options ...func(*app.Config)) (*app.App, error) {
 	if err := in.requireDatabase(); err != nil {
 		return nil, err
 	}
-	return in.open()
+	return in.open(options...)
 }
 
 // open opens the install, which is closed when the command returns.
@@ -68,8 +68,8 @@ func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error)
 }
 
 // openCompany opens the install, and returns the operator acting in the company that --company names.
-func (in *invocation) openCompany() (*app.App, permission.Actor, error) {
-	a, err := in.openExisting()
+func (in *invocation) openCompany(options ...func(*app.Config)) (*app.App, permission.Actor, error) {
+	a, err := in.openExisting(options...)
 	if err != nil {
 		return nil, permission.Actor{}, err
 	}

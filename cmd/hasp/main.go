@@ -23,6 +23,7 @@ type commands struct {
 	LocationCmd locationCommand `cmd:"" name:"location" help:"Add a location."`
 	User        userCommand     `cmd:"" help:"Add a person, or reset their password."`
 	Token       tokenCommand    `cmd:"" help:"Add an API token."`
+	Webhook     webhookCommand  `cmd:"" help:"Add an outgoing webhook."`
 	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
 	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`

@@ -18,7 +18,9 @@ type webhookFlags struct {
 	AllowPrivateWebhooks bool `help:"Let a webhook's address be http, or on a private network."`
 }
 
-func (f *webhookFlags) configure(config *app.Config) { config.Webhooks.AllowPrivate = f.AllowPrivateWebhooks }
+func (f *webhookFlags) configureWebhooks(config *app.Config) {
+	config.Webhooks.AllowPrivate = f.AllowPrivateWebhooks
+}
 
 // configurer checks the flags, and returns what applies them.
 func (f *messageFlags) configurer() (_ func(*app.Config), err error) {
@@ -31,7 +33,7 @@ func (f *messageFlags) configurer() (_ func(*app.Config), err error) {
 	}
 	return func(config *app.Config) {
 		config.Messages.Mail, config.Messages.Texts.AllowPrivate = server, f.AllowPrivateTexts
-		f.configure(config)
+		f.configureWebhooks(config)
 	}, err
 }
 
@@ -48,7 +50,7 @@ func (c *webhookAddCommand) Run(in *invocation) error {
 	if in.Location != "" {
 		return errors.New("a webhook gets the events of every location: leave out --location")
 	}
-	a, operator, err := in.openCompany(c.configure)
+	a, operator, err := in.openCompany(c.configureWebhooks)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ type serverFlags struct {
 
 type serveCommand struct {
 	serverFlags
+	messageFlags
 	backupFlags
 }
 
@@ -37,7 +38,11 @@ func (c *serveCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	a, err := in.open(c.configure, func(config *app.Config) { config.Backups = backups })
+	messages, err := c.configurer()
+	if err != nil {
+		return err
+	}
+	a, err := in.open(c.configure, messages, func(config *app.Config) { config.Backups = backups })
 	if err != nil {
 		return err
 	}
@@ -72,10 +77,11 @@ func (f *serverFlags) serve(in *invocation, a *app.App, greet func(base string) 
 		}
 		defer metrics.Close()
 	}
+	a.ListeningAt = localURL(listener.Addr().(*net.TCPAddr))
 	if err := a.Start(in.ctx); err != nil {
 		return err
 	}
-	base := cmp.Or(a.Config.PublicURL, localURL(listener.Addr().(*net.TCPAddr)))
+	base := cmp.Or(a.Config.PublicURL, a.ListeningAt)
 	if err := in.println("Hasp is running at", base); err != nil {
 		return err
 	}

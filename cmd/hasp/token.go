@@ -19,7 +19,7 @@ func (c *tokenAddCommand) Run(in *invocation) error {
 	spec := apitoken.Spec{Name: c.Name, Scopes: c.Scopes, Limited: in.Location != ""}
 	open := in.openCompany
 	if spec.Limited {
-		open = func() (*app.App, permission.Actor, error) {
+		open = func(...func(*app.Config)) (*app.App, permission.Actor, error) {
 			a, operator, location, err := in.openLocation()
 			spec.Locations = []string{location.ULID}
 			return a, operator, err

@@ -14,6 +14,7 @@ import (
 	"hasp/internal/demo"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
+	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/source/scheduler"
 	"hasp/web"
 )
@@ -50,7 +51,7 @@ func serve(install *apptest.Install) *Site {
 		server.CloseClientConnections()
 		server.Close()
 	})
-	s.URL = server.URL
+	s.URL, s.ListeningAt = server.URL, server.URL
 	return s
 }
 
@@ -65,6 +66,7 @@ func (s *Site) StartWorkers() {
 func (s *Site) Restart() {
 	s.T.Helper()
 	s.Reopen()
+	s.ListeningAt = s.URL
 	if s.working {
 		s.StartWorkers()
 	}
@@ -90,4 +92,18 @@ func (s *Site) SignIn(user domain.User) *Client {
 func (s *Site) As(company domain.Company, role permission.Role, limitedTo ...domain.Location) *Client {
 	s.T.Helper()
 	return s.SignIn(s.User(company, role, limitedTo...))
+}
+
+// Deliver returns once every notice, message and webhook that is due has been dealt with. The workers must be running.
+func (s *Site) Deliver() {
+	s.T.Helper()
+	// Twice, since a job that the server's own timer began may make more due.
+	for quiet := 0; quiet < 2; quiet++ {
+		s.Must(jobstest.Idle(s.T.Context(), s.DB))
+		due, err := s.Dispatch(s.T.Context())
+		s.Must(err)
+		if due > 0 {
+			quiet = -1
+		}
+	}
 }

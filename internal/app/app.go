@@ -18,6 +18,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"hasp/internal/base/crypt"
+	"hasp/internal/base/outbound"
+	"hasp/internal/deliver/message"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/locksmith"
@@ -59,6 +61,8 @@ type Config struct {
 	APIRate      int          // requests a minute for each API token
 	PasswordCost account.Cost // tests lower it
 	Sync         pmssync.Config
+	Messages     message.Config
+	Webhooks     outbound.Options
 	Backups      Backups
 
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
@@ -93,6 +97,7 @@ type App struct {
 	Ledgers       *ledger.Service
 	ComingUp      *comingup.Service
 	Sync          *pmssync.Service
+	Telling
 
 	workers workers
 	locks   []*flock.Flock
@@ -153,6 +158,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Imports = importer.New(a.DB, a.Key, a.Jobs)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
 	a.Activity = activity.New(a.DB)
+	a.prepareTelling()
 	a.Tokens = apitoken.New(a.DB, a.Accounts, a.Log)
 	return nil
 }
@@ -172,6 +178,9 @@ func (a *App) Start(ctx context.Context) error {
 	}
 	a.workers.run(func(context.Context) { a.Jobs.Wait() })
 	a.startFileUpkeep()
+	if err := a.startTelling(ctx); err != nil {
+		return err
+	}
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
@@ -191,6 +200,7 @@ func (a *App) CatchUp(ctx context.Context) error { return scheduler.CatchUp(ctx,
 func (a *App) Close() error {
 	defer a.releaseLocks()
 	a.workers.drain()
+	a.closeTelling()
 	a.Sync.Close()
 	return a.DB.Close()
 }

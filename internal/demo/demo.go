@@ -73,6 +73,11 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 		if err := a.CatchUp(ctx); err != nil {
 			return err
 		}
+		if daysAgo == noticeDays {
+			if err := storied[0].turnNoticesOn(ctx, operator); err != nil {
+				return err
+			}
+		}
 		for _, s := range storied {
 			if err := s.live(ctx, daysAgo); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)

@@ -22,8 +22,8 @@ type Location struct {
 	Policy    access.Policy
 	Sources
 	SendsNotices bool // some kind of notice to tenants is on
-	CreatedAt time.Time
-	Revision  Revision // when it was read
+	CreatedAt    time.Time
+	Revision     Revision // when it was read
 }
 
 // Sources says who, besides staff, may write a location's facts.

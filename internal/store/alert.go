@@ -46,7 +46,7 @@ func (tx *Tx) AnnouncedTroubles() ([]domain.Trouble, error) {
 // SetAnnounced records that a trouble has been announced, or that its end has.
 func (tx *Tx) SetAnnounced(t domain.Trouble, open bool) error {
 	if open {
-		return troubleTable.insert(tx, &t)
+		return tx.upsert("announced_troubles", troubleTable.row(&t), "location_id", "system", "subject")
 	}
 	return tx.exec(`DELETE FROM announced_troubles WHERE location_id = $1 AND system = $2 AND subject = $3`, t.LocationID, t.System, t.Subject)
 }

@@ -41,7 +41,9 @@ func (v View) ending(p domain.Prospect) bool {
 }
 
 // settled reports whether nothing is in the tenant's way, now or soon.
-func (v View) settled() bool { return !slices.ContainsFunc(v.Units, shut) && !slices.ContainsFunc(v.Units, v.ending) }
+func (v View) settled() bool {
+	return !slices.ContainsFunc(v.Units, shut) && !slices.ContainsFunc(v.Units, v.ending)
+}
 
 func (v View) verdict() (ui.Tone, ui.Icon, string) {
 	switch anyOpen := slices.ContainsFunc(v.Units, func(p domain.Prospect) bool { return !shut(p) }); {

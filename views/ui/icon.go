@@ -66,6 +66,7 @@ const (
 	IconLink         Icon = "M9 15l6-6M11 6.5l1.5-1.5a4.6 4.6 0 0 1 6.5 6.5L17.5 13M13 17.5L11.5 19A4.6 4.6 0 0 1 5 12.5L6.5 11"
 	IconList         Icon = "M9 6h11M9 12h11M9 18h11M4 6h1M4 12h1M4 18h1"
 	IconLock         Icon = "M5 11h14v10H5zM8 11V7a4 4 0 0 1 8 0v4"
+	IconMail         Icon = "M3 5h18v14H3zM3 6.5l9 7 9-7"
 	IconMenu         Icon = "M4 6h16M4 12h16M4 18h16"
 	IconMerge        Icon = "M6 21v-3l6-6 6 6v3M12 12V3M8 7l4-4 4 4"
 	IconMinus        Icon = "M6 12h12"

@@ -14,6 +14,7 @@ var navigation = []navGroup{
 		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
 		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true, Also: []string{"/locations/{location}/clock"}},
 		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
+		{Label: "Outbox", Icon: IconMail, Path: "/outbox", Filtered: true, NoticesOnly: true},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true},
 		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},
 		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},
@@ -22,11 +23,14 @@ var navigation = []navGroup{
 		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy"},
 		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
+		{Label: "Tenant notices", Icon: IconPhone, Path: "/locations/{location}/notices", Needs: permission.Manage},
 		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: permission.Manage, Also: []string{"/imports"}},
 	}},
 	{"Company", []NavItem{
 		{Label: "Locations", Icon: IconBuilding, Path: "/locations", Needs: permission.Administer, Also: []string{"/company"}},
 		{Label: "Team", Icon: IconUsers, Path: "/team", Needs: permission.Administer, Also: []string{"/staff-roles"}},
+		{Label: "Email and texts", Icon: IconMail, Path: "/messaging", Needs: permission.Administer},
+		{Label: "Webhooks", Icon: IconLink, Path: "/webhooks", Needs: permission.Administer},
 		{Label: "API tokens", Icon: IconCode, Path: "/tokens", Needs: permission.Administer},
 	}},
 	{"Help", []NavItem{
@@ -41,13 +45,14 @@ type navGroup struct {
 
 // NavItem is a link in the side bar.
 type NavItem struct {
-	Label    string
-	Icon     Icon
-	Path     string // may hold {location}
-	Filtered bool   // it spans locations, and ?location= narrows it to one
-	Needs    permission.Permission
-	DemoOnly bool
-	Also     []string // other route prefixes on which it is current
+	Label       string
+	Icon        Icon
+	Path        string // may hold {location}
+	Filtered    bool   // it spans locations, and ?location= narrows it to one
+	Needs       permission.Permission
+	DemoOnly    bool
+	NoticesOnly bool
+	Also        []string // other route prefixes on which it is current
 }
 
 // CrumbsAt is the way to a page about something at a location, through any pages in between.
@@ -115,5 +120,9 @@ func (f *Frame) href(item NavItem) string {
 }
 
 func (f *Frame) offers(item NavItem) bool {
-	return f.Actor.Can(item.Needs) && (f.Demo || !item.DemoOnly)
+	return f.Actor.Can(item.Needs) && (f.Demo || !item.DemoOnly) && (f.sendsNotices() || !item.NoticesOnly)
+}
+
+func (f *Frame) sendsNotices() bool {
+	return f.Location.SendsNotices || f.Location.ID == 0 && f.AnyNotices
 }

@@ -1,4 +1,4 @@
-package account
+package ui
 
 import (
 	"fmt"

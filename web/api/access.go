@@ -86,6 +86,9 @@ func (a *api) fetchKeys(c *call) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
+	for _, record := range c.bearer.Records {
+		a.Portal.NoteApp(record.ID)
+	}
 	if q.hopeless {
 		rings = nil
 	}

@@ -26,7 +26,7 @@ func (d *Dashboard) showAccount(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(accountview.Page(v.session, security))
+	return v.render(accountview.Page(v.session, security, d.Messages.HasEmail()))
 }
 
 func (d *Dashboard) changePassword(v *visit) error {

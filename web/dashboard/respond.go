@@ -21,7 +21,7 @@ func (v *visit) render(view templ.Component) error { return v.renderStatus(http.
 func (v *visit) renderStatus(status int, view templ.Component) error {
 	frame := &ui.Frame{
 		Actor: v.actor, CompanyName: v.session.CompanyName, Location: v.location, SoleLocation: v.session.SoleLocation.ID != 0,
-		URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
+		AnyNotices: v.session.AnyNotices, URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
 		Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: crypt.NewToken(),
 		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.fakes.PMS != nil,
 	}

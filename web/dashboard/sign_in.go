@@ -13,12 +13,10 @@ import (
 	"hasp/views/ui"
 )
 
-const passwordLinkPath = "/choose-password"
-
 func (d *Dashboard) signInRoutes(r chi.Router) {
 	getAndPost(r, "/login", d.public(d.signIn))
 	r.Post("/logout", d.enrolling(d.signOut))
-	getAndPost(r, passwordLinkPath, d.public(d.choosePassword))
+	getAndPost(r, account.LinkPath, d.public(d.choosePassword))
 }
 
 func (d *Dashboard) signIn(v *visit) error {
@@ -30,7 +28,9 @@ func (d *Dashboard) signIn(v *visit) error {
 	if err != nil {
 		return err
 	}
-	view := func(f *ui.Form) templ.Component { return accountview.SignIn(f, setupToken == "") }
+	view := func(f *ui.Form) templ.Component {
+		return accountview.SignIn(f, setupToken == "", d.Messages.HasEmail())
+	}
 	return v.serveForm(nil, view, func(f *form) error {
 		token, err := d.Accounts.SignIn(v.ctx, account.Credentials{
 			Email: f.text("email"), Password: f.Get("password"), Challenge: f.text("challenge"), Code: f.text("code"), From: v.client(),

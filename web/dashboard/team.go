@@ -68,7 +68,10 @@ func (d *Dashboard) issueLink(v *visit) error {
 }
 
 func (v *visit) showLink(link account.Link) error {
-	return v.renderChanged(teamview.Link(link, v.absolute(passwordLinkPath+"?token="+link.Token)))
+	if err := v.d.Messages.SendPasswordLink(v.ctx, link, v.actor.Author.Name); err != nil {
+		return err
+	}
+	return v.renderChanged(teamview.Link(link, v.absolute(link.Path()), v.d.Messages.HasEmail()))
 }
 
 func (d *Dashboard) editPerson(v *visit, person domain.User) error {

@@ -51,6 +51,9 @@ func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	if page.Openings, err = v.latestOpenings(activity.OpeningQuery{TenantULID: tenant.ULID}); err != nil {
 		return err
 	}
+	if page.Contact, err = d.Notices.Contact(v.ctx, tenant.Tenant); err != nil {
+		return err
+	}
 	if page.SyncTroubles, err = d.syncTroubles(v); err != nil {
 		return err
 	}

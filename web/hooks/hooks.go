@@ -1,4 +1,4 @@
-// Package hooks receives webhooks from PMSs. Each connector authenticates its own, so there is no session here.
+// Package hooks receives webhooks from PMSs and from Twilio. Each has its own signature, so there is no session here.
 package hooks
 
 import (
@@ -26,18 +26,22 @@ func Mount(r chi.Router, sync *pmssync.Service, log *slog.Logger) {
 			_, _ = io.WriteString(w, "ok\n") // the event is stored, whether or not the PMS hears so
 			return
 		}
-		refusal, ok := fault.As(err)
-		if !ok {
-			refusal = fault.New(fault.Internal, "The event was not stored. Send it again.")
-		}
-		status := request.Status(refusal.Kind)
-		if status >= http.StatusInternalServerError {
-			log.Error("a webhook was not stored", "id", request.ID(r.Context()), "error", err)
-		}
-		http.Error(w, refusal.Message, status)
+		refuse(w, r, log, err)
 	}
 	r.Post(pmssync.WebhookPrefix+"{connection}", handler)
 	r.Post(pmssync.WebhookPrefix+"{connection}/{secret}", handler)
+}
+
+func refuse(w http.ResponseWriter, r *http.Request, log *slog.Logger, err error) {
+	refusal, ok := fault.As(err)
+	if !ok {
+		refusal = fault.New(fault.Internal, "The event was not stored. Send it again.")
+	}
+	status := request.Status(refusal.Kind)
+	if status >= http.StatusInternalServerError {
+		log.Error("a webhook was not stored", "id", request.ID(r.Context()), "error", err)
+	}
+	http.Error(w, refusal.Message, status)
 }
 
 func receive(w http.ResponseWriter, r *http.Request, sync *pmssync.Service) error {

@@ -40,5 +40,7 @@ func MountTwilio(r chi.Router, messages *message.Service, log *slog.Logger) {
 	route("/status", func(r *http.Request, account string, c twilio.Callback) error {
 		return messages.ReceiveStatus(r.Context(), account, r.URL.Query().Get("message"), c)
 	})
-	route("/incoming", func(r *http.Request, account string, c twilio.Callback) error { return messages.ReceiveText(r.Context(), account, c) })
+	route("/incoming", func(r *http.Request, account string, c twilio.Callback) error {
+		return messages.ReceiveText(r.Context(), account, c)
+	})
 }

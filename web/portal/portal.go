@@ -3,6 +3,7 @@
 package portal
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"time"
@@ -10,8 +11,8 @@ import (
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/chi/v5/middleware"
-	"github.com/oklog/ulid/v2"
 	"github.com/go-chi/httprate"
+	"github.com/oklog/ulid/v2"
 
 	"hasp/internal/app"
 	"hasp/internal/base/fault"

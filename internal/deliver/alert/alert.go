@@ -4,7 +4,6 @@ package alert
 import (
 	"context"
 	"fmt"
-	"time"
 
 	"github.com/riverqueue/river"
 
@@ -39,7 +38,9 @@ func New(db *store.DB, runner *jobs.Runner, messages *message.Service, attention
 	return s
 }
 
-func manages(u domain.User) bool { return account.ActorOf(u, domain.ViaDashboard).Can(permission.Manage) }
+func manages(u domain.User) bool {
+	return account.ActorOf(u, domain.ViaDashboard).Can(permission.Manage)
+}
 
 // choicesOf starts those who can act on trouble and requests with both, and everyone else with nothing.
 func choicesOf(tx *store.Tx, u domain.User) (domain.AlertChoices, error) {
@@ -116,7 +117,9 @@ func (s *Service) passOnRequest(ctx context.Context, job *river.Job[jobargs.Mana
 		if err != nil {
 			return err
 		}
-		wants := func(u domain.User, c domain.AlertChoices) bool { return c.Requests && manages(u) && int64(u.ID) != r.User }
+		wants := func(u domain.User, c domain.AlertChoices) bool {
+			return c.Requests && manages(u) && int64(u.ID) != r.User
+		}
 		subject := fmt.Sprintf("%s: %s needs a manager", at.Name, r.Subject)
 		if err := s.tell(tx, at, wants, subject, fmt.Sprintf("%s asks for a manager, about %s at %s:\n\n%s", r.Author, r.Subject, at.Name, r.Text), r.Path); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -28,7 +29,7 @@ type parcel struct {
 	domain.Message
 	words    string
 	fromName string
-	account twilioAccount
+	account  twilioAccount
 }
 
 // work sends a line's messages one at a time, until none is due or the provider fails.

@@ -3,7 +3,9 @@
 package message
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"hasp/internal/base/crypt"

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -145,8 +146,16 @@ func (s *Service) TestEmail(ctx context.Context, actor permission.Actor) (string
 }
 
 // TestText sends a text at once, and returns why it did not go.
-func (s *Service) TestText(ctx context.Context, actor permission.Actor, typedPhone, country string) error {
-	a, err := permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (twilioAccount, error) { return s.accountOf(tx, actor.Scope.Company) })
+func (s *Service) TestText(ctx context.Context, actor permission.Actor, typedPhone string) error {
+	country := "US"
+	a, err := permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (twilioAccount, error) {
+		if first, err := tx.Locations(actor.Scope, domain.Page{Size: 1}); err != nil {
+			return twilioAccount{}, err
+		} else if len(first) > 0 {
+			country = first[0].Country
+		}
+		return s.accountOf(tx, actor.Scope.Company)
+	})
 	if err != nil {
 		return err
 	}

@@ -3,7 +3,9 @@ package message
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/store"
@@ -35,8 +37,8 @@ func reviewForStaff(tx *store.Tx, m *domain.Message, canSend bool) error {
 	return err
 }
 
-// EmailPasswordLink queues an invitation, or a link to choose a new password. madeBy is blank if they asked for it themselves.
-func (s *Service) EmailPasswordLink(tx *store.Tx, link account.Link, madeBy string) error {
+// emailPasswordLink queues an invitation, or a link to choose a new password. madeBy is blank if they asked for it themselves.
+func (s *Service) emailPasswordLink(tx *store.Tx, link account.Link, madeBy string) error {
 	m := domain.Message{Kind: domain.MessagePassword, Urgent: true, ExpiresAt: link.ExpiresAt, AuthorName: madeBy, Subject: "Choose a new password for Hasp"}
 	life := text.Count(int(account.ResetLifetime.Hours()), "hour")
 	switch {
@@ -56,7 +58,12 @@ func (s *Service) EmailPasswordLink(tx *store.Tx, link account.Link, madeBy stri
 	return s.EmailStaff(tx, link.For, m, link.Path())
 }
 
-// SendPasswordLink is EmailPasswordLink for a link that an admin has just made.
+// EmailResetLink queues a link that its holder has asked for.
+func (s *Service) EmailResetLink(tx *store.Tx, link account.Link) error {
+	return s.emailPasswordLink(tx, link, "")
+}
+
+// SendPasswordLink queues a link that an admin has just made.
 func (s *Service) SendPasswordLink(ctx context.Context, link account.Link, madeBy string) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error { return s.EmailPasswordLink(tx, link, madeBy) })
+	return s.db.Write(ctx, func(tx *store.Tx) error { return s.emailPasswordLink(tx, link, madeBy) })
 }

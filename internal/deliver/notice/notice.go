@@ -6,6 +6,7 @@ import (
 	"context"
 	"time"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/deliver/message"
 	"hasp/internal/deliver/portal"
 	"hasp/internal/domain"

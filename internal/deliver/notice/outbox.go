@@ -28,8 +28,8 @@ var trays = map[Tray]store.MessageFilter{
 // Item is a message in a tray.
 type Item struct {
 	domain.ListedMessage
-	Words     string // all of it, link included, if it may be sent by hand now. Otherwise Detail says why not.
-	AfterHours bool  // it is a text that should wait for the morning
+	Words      string // all of it, link included, if it may be sent by hand now. Otherwise Detail says why not.
+	AfterHours bool   // it is a text that should wait for the morning
 }
 
 // Outbox is a page of one tray.

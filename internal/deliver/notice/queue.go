@@ -123,7 +123,9 @@ func (at site) drafts(id domain.TenantID, kind domain.MessageKind, causeOf cause
 		}
 		m := newMessage(at.tx, tenant, kind, r)
 		m.Cause = causeOf(earlier)
-		same := func(e domain.ListedMessage) bool { return e.Kind == kind && e.Cause == m.Cause && e.Status != domain.MessageCancelled }
+		same := func(e domain.ListedMessage) bool {
+			return e.Kind == kind && e.Cause == m.Cause && e.Status != domain.MessageCancelled
+		}
 		if m.Cause != "" && !slices.ContainsFunc(earlier, same) {
 			drafts = append(drafts, m)
 		}

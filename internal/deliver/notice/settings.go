@@ -24,6 +24,8 @@ const MaxWarnDays = 14
 
 const maxURLLength = 1000
 
+var errNoSuchKind = fault.Missing("kind of notice")
+
 // Setup is a location's settings, with the ways by which its notices would leave.
 type Setup struct {
 	domain.TenantSettings
@@ -52,7 +54,7 @@ func Describe(s domain.TenantSettings) text.Description {
 		{What: "the lease covers texts", Is: map[bool]string{true: "yes", false: "no"}[s.LeaseAgrees]},
 	}
 	for _, kind := range domain.NoticeKinds {
-		d = append(d, text.Description{{What: fmt.Sprintf("%q notices", explain.MessageKind(kind)), Is: onOff[s.Sends(kind)]}}...)
+		d = append(d, text.Detail{What: fmt.Sprintf("%q notices", explain.MessageKind(kind)), Is: onOff[s.Sends(kind)]})
 	}
 	return d
 }
@@ -91,6 +93,9 @@ func (s *Service) Change(ctx context.Context, actor permission.Actor, locationUL
 // Turn turns one kind of notice on or off.
 func Turn(kind domain.MessageKind, on bool) Edit {
 	return func(s *domain.TenantSettings, _ domain.Location) error {
+		if !slices.Contains(domain.NoticeKinds, kind) {
+			return errNoSuchKind
+		}
 		if s.Notices = slices.DeleteFunc(slices.Clone(s.Notices), func(k domain.MessageKind) bool { return k == kind }); on {
 			s.Notices = append(s.Notices, kind)
 		}
@@ -138,7 +143,7 @@ type Preview struct {
 // Preview returns the words of a kind of notice, and counts who would get it today.
 func (s *Service) Preview(ctx context.Context, actor permission.Actor, location domain.Location, kind domain.MessageKind) (Preview, error) {
 	if !slices.Contains(domain.NoticeKinds, kind) {
-		return Preview{}, fault.Missing("kind of notice")
+		return Preview{}, errNoSuchKind
 	}
 	return permission.Reading(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) (p Preview, err error) {
 		at, err := siteOf(tx, location.ID)

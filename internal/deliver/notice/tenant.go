@@ -19,14 +19,14 @@ const (
 
 // Contact is how one tenant is reached, and what has passed between them and the facility.
 type Contact struct {
-	Text, Email     Reach
-	CanText         bool // Twilio is set up
-	CanEmail        bool
-	Notices         bool // some are on at their location
-	Renting         bool // or lately was, so that a link would work
-	Links           int
-	Visits          domain.Visits
-	Messages        []domain.ListedMessage // the latest few
+	Text, Email Reach
+	CanText     bool // Twilio is set up
+	CanEmail    bool
+	Notices     bool // some are on at their location
+	Renting     bool // or lately was, so that a link would work
+	Links       int
+	Visits      domain.Visits
+	Messages    []domain.ListedMessage // the latest few
 }
 
 // Contact reports on a tenant whom the actor has loaded.

@@ -4,6 +4,7 @@ package portal
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"hasp/internal/base/crypt"
@@ -74,8 +75,13 @@ func StandingOf(tx *store.Tx, tenant domain.Tenant) (s Standing, err error) {
 		return s, nil
 	}
 	troubled, err := tx.TroubledSyncs(s.Location.Scope(), domain.Page{})
-	s.Stale = len(troubled) > 0
+	s.Stale = len(troubled) > 0 && slices.ContainsFunc(troubled[0].Troubles, keepsFactsOut)
 	return s, err
+}
+
+// keepsFactsOut leaves out the troubles during which whole sweeps still arrive.
+func keepsFactsOut(t domain.SyncTrouble) bool {
+	return t != domain.SyncIncomplete && t != domain.SyncUnitsVanished && t != domain.SyncWebhookFailed
 }
 
 // Page is all that a tenant's own page shows.

@@ -30,10 +30,14 @@ func (v *visits) add(tenant domain.TenantID, visit domain.Visits) {
 }
 
 // NotePage records that a tenant's link was opened.
-func (s *Service) NotePage(tenant domain.TenantID) { s.visits.add(tenant, domain.Visits{Page: s.db.Now()}) }
+func (s *Service) NotePage(tenant domain.TenantID) {
+	s.visits.add(tenant, domain.Visits{Page: s.db.Now()})
+}
 
 // NoteApp records that a tenant's app fetched its keys.
-func (s *Service) NoteApp(tenant domain.TenantID) { s.visits.add(tenant, domain.Visits{App: s.db.Now()}) }
+func (s *Service) NoteApp(tenant domain.TenantID) {
+	s.visits.add(tenant, domain.Visits{App: s.db.Now()})
+}
 
 // Visits returns when a tenant last opened their page and their app.
 func (s *Service) Visits(tx *store.Tx, tenant domain.TenantID) (domain.Visits, error) {

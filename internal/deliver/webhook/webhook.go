@@ -3,6 +3,7 @@
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/base64"
@@ -52,7 +53,9 @@ func (s *Service) Schedule(ctx context.Context) (int, error) {
 }
 
 // Prune forgets the events that every endpoint has accepted.
-func (s *Service) Prune(ctx context.Context) error { return s.db.WriteBulk(ctx, (*store.Tx).PruneWebhookEvents) }
+func (s *Service) Prune(ctx context.Context) error {
+	return s.db.WriteBulk(ctx, (*store.Tx).PruneWebhookEvents)
+}
 
 // Add adds an endpoint, which gets the events from now on, and returns its secret.
 func (s *Service) Add(ctx context.Context, actor permission.Actor, address string) (e domain.Endpoint, secret string, err error) {

@@ -135,4 +135,6 @@ func (o Outcome) LockedOut() bool {
 }
 
 // ShutsOut reports whether the outcome is one that a tenant would call being locked out. A lease that has yet to start is not.
-func (o Outcome) ShutsOut() bool { return o == Auction || o.State() == StateDenied && o != FutureMoveIn }
+func (o Outcome) ShutsOut() bool {
+	return o == Auction || o.State() == StateDenied && o != FutureMoveIn
+}

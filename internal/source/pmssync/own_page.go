@@ -21,7 +21,9 @@ func (s *Service) RefreshFromPage(ctx context.Context, tenant domain.Tenant) (do
 
 // RefreshOf returns the run with that ULID if it is a refresh of this tenant, and otherwise zero.
 func (s *Service) RefreshOf(ctx context.Context, tenant domain.Tenant, ulid string) (domain.SyncRun, error) {
-	run, err := store.Reading(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) { return tx.SyncRun(domain.Scope{Company: tenant.CompanyID}, ulid) })
+	run, err := store.Reading(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) {
+		return tx.SyncRun(domain.Scope{Company: tenant.CompanyID}, ulid)
+	})
 	if run.LocationID != tenant.LocationID || run.Mechanism != domain.MechanismRefresh || run.Subject != subjectOf(tenant) {
 		run = domain.SyncRun{}
 	}
