@@ -163,7 +163,7 @@ func (s *telling) expectDescribed(calls []hookCall) {
 
 func TestWhenAWebhookIsRetriedAndWhenItStops(t *testing.T) {
 	s := newTelling(t, 0)
-	r := s.addReceiver("hook")
+	r := s.addReceiver("ledger")
 	expectCalls := func(after time.Duration, want, thenAnswer int, retryAfter string) {
 		t.Helper()
 		s.site.Advance(after)
@@ -200,7 +200,7 @@ func TestAWebhookMustBePublic(t *testing.T) {
 
 func TestWebhookPagesInABrowser(t *testing.T) {
 	s := newTelling(t, 0)
-	b, r := s.admin.Browser(), s.addReceiver("hook")
+	b, r := s.admin.Browser(), s.addReceiver("ledger")
 	s.set(s.rent(1, fact.Update{}), s.owing(-9))
 	r.answer(http.StatusBadGateway, "")
 	s.set(s.Unit("B1"), s.paid())
