@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -15,7 +14,7 @@ import (
 
 func init() {
 	guard(routes{
-		"/attention": everyRole, "/locations/{location}/attention/...": managers,
+		"/attention": everyRole, "/attention/snooze": managers, "/attention/wake": managers, "/locations/{location}/attention/...": managers,
 		"/locations/{location}/walk": everyRole,
 	}, nil)
 }
@@ -104,13 +103,4 @@ func TestTheManagersDayInABrowser(t *testing.T) {
 	o.load(troubledRoll, 8)
 	o.Browser().Visit("/attention").Inspect("attention").Press("Walk-through").See("Put an overlock on").Inspect("walk").
 		Visit("/units?view=tiles").Inspect("tiles")
-}
-
-func TestTheOverviewSaysWhichLocationsItLookedAt(t *testing.T) {
-	o := openOffice(t)
-	for n := range 9 {
-		o.site.Location(o.company, fmt.Sprint("Yard ", n))
-	}
-	o.Get("/").Within("#attention").Says("at the 8 locations on this page")
-	o.Get("/?page=2").Within("#attention").Says("at the 2 locations on this page")
 }

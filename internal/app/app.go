@@ -35,8 +35,10 @@ import (
 	"hasp/internal/report/activity"
 	"hasp/internal/report/attention"
 	"hasp/internal/report/comingup"
+	"hasp/internal/report/kept"
 	"hasp/internal/report/ledger"
 	"hasp/internal/report/lookback"
+	"hasp/internal/report/overview"
 	"hasp/internal/report/portfolio"
 	"hasp/internal/report/search"
 	"hasp/internal/report/tenants"
@@ -84,6 +86,7 @@ type App struct {
 	Imports       *importer.Service
 	Attention     *attention.Service
 	ClockJumps    *clockjump.Service
+	Overview      *overview.Service
 	Overlocks     *overlock.Service
 	Hardware      *hardware.Service
 	Portfolio     *portfolio.Service
@@ -139,6 +142,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Accounts = account.New(a.DB, a.Key, a.Config.PasswordCost)
 	a.Locations = location.New(a.DB, a.Key, a.Accounts)
 	a.Attention = attention.New(a.DB)
+	a.Overview = overview.New(a.DB, a.Attention)
 	a.ClockJumps = clockjump.New(a.DB)
 	a.Overlocks = overlock.New(a.DB)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
@@ -185,6 +189,8 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(jobs.HastenEvery, "free the jobs that a wrong clock put off", a.Jobs.Hasten)
+	a.workers.every(kept.RefreshEvery, "count what needs attention", a.Attention.Refresh)
+	a.workers.every(kept.RefreshEvery, "sum up each location", a.Overview.Refresh)
 	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.ComingUp.CloseDays)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.DeleteExpired)
 	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.DeleteExpired)

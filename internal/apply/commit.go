@@ -26,7 +26,7 @@ func (p *Plan) hasChanges() bool {
 }
 
 func (p *Plan) writeLocation(tx store.FactWriter) error {
-	if p.hasChanges() {
+	if p.hasChanges() || p.Location.PullFacts != p.locationBefore.PullFacts {
 		if err := tx.BumpRevision(p.Location.ID); err != nil {
 			return err
 		}

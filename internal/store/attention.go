@@ -29,11 +29,9 @@ func (tx *Tx) OpenOverrides(location domain.LocationID) ([]domain.Override, erro
 
 const stillRenting = ` EXISTS (SELECT 1 FROM units u WHERE u.tenant_id = t.id AND u.occupied = TRUE AND u.archived_at IS NULL)`
 
-// TenantsWithoutPhone returns up to limit of a location's present tenants who have no phone.
-func (tx *Tx) TenantsWithoutPhone(location domain.LocationID, limit int) ([]domain.Tenant, error) {
-	c := new(conditions).add("t.location_id = ?", location).add("t.phone = ''").add(stillRenting)
-	query := selectTenants + c.where() + ` ORDER BY t.id` + c.limit(domain.Page{Size: limit})
-	return list(tx, tenantTable.fields, query, c.args...)
+// TenantsWithoutPhone returns a location's present tenants who have no phone.
+func (tx *Tx) TenantsWithoutPhone(location domain.LocationID) ([]domain.Tenant, error) {
+	return list(tx, tenantTable.fields, selectTenants+` WHERE t.location_id = $1 AND t.phone = '' AND`+stillRenting+` ORDER BY t.id`, location)
 }
 
 // TenantsSharingDetails returns a location's present tenants whose phone, email or name another record there also has.
@@ -46,7 +44,7 @@ func (tx *Tx) TenantsSharingDetails(location domain.LocationID) ([]domain.Tenant
 		sharing("phone")+` UNION `+sharing("email")+` UNION `+sharing("name_key")+`) AND`+stillRenting+` ORDER BY t.id`, location)
 }
 
-// Snoozes returns when each of a location's snoozed items comes back.
+// Snoozes returns when each of a location's snoozed items comes back, or lately came back.
 func (tx *Tx) Snoozes(location domain.LocationID) (map[string]time.Time, error) {
 	snoozes := map[string]time.Time{}
 	var item string
@@ -54,16 +52,28 @@ func (tx *Tx) Snoozes(location domain.LocationID) (map[string]time.Time, error) 
 	err := tx.each([]any{&item, &until}, func() error {
 		snoozes[item] = until
 		return nil
-	}, `SELECT item, until FROM snoozes WHERE location_id = $1 AND until > $2`, location, tx.Now)
+	}, `SELECT item, until FROM snoozes WHERE location_id = $1`, location)
 	return snoozes, err
 }
 
-// Snooze hides an item until a time, and forgets the location's snoozes that are over.
-func (tx *Tx) Snooze(location domain.LocationID, item string, until time.Time) error {
-	err := tx.exec(`INSERT INTO snoozes (location_id, item, until) VALUES ($1, $2, $3)
-		ON CONFLICT (location_id, item) DO UPDATE SET until = excluded.until`, location, item, until)
-	if err != nil {
+// Snooze hides items until a time, and forgets the location's snoozes that have been over for a day.
+func (tx *Tx) Snooze(location domain.LocationID, items []string, until time.Time) error {
+	if err := tx.LockLocation(location); err != nil {
 		return err
 	}
-	return tx.exec(`DELETE FROM snoozes WHERE location_id = $1 AND until <= $2`, location, tx.Now)
+	for _, item := range items {
+		if err := tx.upsert("snoozes", row{{"location_id", location}, {"item", item}, {"until", until}}, "location_id", "item"); err != nil {
+			return err
+		}
+	}
+	if err := tx.exec(`DELETE FROM snoozes WHERE location_id = $1 AND until <= $2`, location, tx.Now.Add(-24*time.Hour)); err != nil {
+		return err
+	}
+	return tx.BumpRevision(location)
+}
+
+// LocationsWithClockJump returns the locations in scope at which a jump of the clock waits for a manager.
+func (tx *Tx) LocationsWithClockJump(scope domain.Scope) ([]domain.Location, error) {
+	c := within(scope, "l.company_id", "l.id")
+	return list(tx, locationTable.fields, `SELECT `+locationTable.of("l")+` FROM clock_jumps j CROSS JOIN locations l`+c.add("l.id = j.location_id").where(), c.args...)
 }

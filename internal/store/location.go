@@ -33,7 +33,7 @@ func (tx *Tx) InsertLocation(l *domain.Location, by domain.Author) error {
 
 // UpdateLocation saves a location's name, country and code.
 func (tx *Tx) UpdateLocation(l domain.Location) error {
-	return tx.exec(`UPDATE locations SET name = $1, sort_key = $2, country = $3, pms_location_code = $4 WHERE id = $5`,
+	return tx.exec(`UPDATE locations SET name = $1, sort_key = $2, country = $3, pms_location_code = $4, revision = revision + 1 WHERE id = $5`,
 		l.Name, text.SortKey(l.Name), l.Country, optional(&l.Code), l.ID)
 }
 
@@ -57,6 +57,15 @@ func (tx *Tx) LocationForUpdate(scope domain.Scope, ulid string) (domain.Locatio
 // Location returns the location with that ULID.
 func (tx *Tx) Location(scope domain.Scope, ulid string) (domain.Location, error) {
 	return tx.locationWhere(scope, "l.ulid = ?", ulid)
+}
+
+// Narrow returns the scope of the location with that ULID or, given none, the scope as it is.
+func (tx *Tx) Narrow(scope domain.Scope, ulid string) (domain.Scope, error) {
+	if ulid == "" {
+		return scope, nil
+	}
+	at, err := tx.Location(scope, ulid)
+	return at.Scope(), err
 }
 
 // LocationByID returns the location that a row in hand refers to.

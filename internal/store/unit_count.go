@@ -62,23 +62,6 @@ func (tx *Tx) keptCounts(scope domain.Scope, filter domain.UnitFilter) (domain.C
 	return counts, err
 }
 
-// CountsByLocation returns the kept counts of each of the locations.
-func (tx *Tx) CountsByLocation(locations []domain.LocationID) (map[domain.LocationID]domain.Counts, error) {
-	c := new(conditions)
-	oneOf(c, "location_id", locations)
-	byLocation := make(map[domain.LocationID]domain.Counts, len(locations))
-	var location domain.LocationID
-	var o access.Outcome
-	var n int
-	err := tx.each([]any{&location, outcomeField(&o), &n}, func() error {
-		counts := byLocation[location]
-		counts[o] += n
-		byLocation[location] = counts
-		return nil
-	}, `SELECT location_id, outcome, units FROM unit_counts`+c.where(), c.args...)
-	return byLocation, err
-}
-
 // outcomeField scans an outcome that is stored by its name.
 func outcomeField(o *access.Outcome) scanFunc {
 	return func(name string) error { return o.UnmarshalText([]byte(name)) }

@@ -2,7 +2,9 @@
 package attention
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"hasp/internal/domain"
@@ -81,4 +83,27 @@ func problemOf(item attention.Item, now time.Time) wording {
 	default:
 		return say(ui.IconPhone, "has no phone", "They cannot be found by it, or called before a lockout.", "Add a phone", "/edit")
 	}
+}
+
+var titles = map[attention.Kind]string{
+	attention.ClockJumped:   "Clock jumped",
+	attention.SyncHeld:      "Sync held",
+	attention.SyncStopped:   "Sync stopped",
+	attention.SyncOverdue:   "Sync overdue",
+	attention.SyncAmiss:     "Sync trouble",
+	attention.InDoubt:       "Tenant in doubt",
+	attention.PaidInAuction: "Paid up, but in auction",
+	attention.PaidButLocked: "Paid up, but overlocked",
+	attention.Unmatched:     "Tenant not matched",
+	attention.NoHardware:    "No hardware",
+	attention.NoPaidThrough: "No paid-through date",
+	attention.IdleOverride:  "Override changes nothing",
+	attention.OldOverride:   "Override with no end",
+	attention.Duplicate:     "Likely duplicate",
+	attention.NoPhone:       "No phone",
+}
+
+// Title names a kind in a few words. One whose own name will do needs no entry.
+func Title(kind attention.Kind) string {
+	return cmp.Or(titles[kind], ui.Capital(strings.ReplaceAll(string(kind), "_", " ")))
 }

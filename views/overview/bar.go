@@ -1,4 +1,4 @@
-// Package overview draws the first page: each location with its units counted by state.
+// Package overview draws the first page: a table of many locations, or the day at one.
 package overview
 
 import (

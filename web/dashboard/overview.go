@@ -3,26 +3,27 @@ package dashboard
 import (
 	"github.com/go-chi/chi/v5"
 
-	"hasp/internal/domain"
-	"hasp/views/overview"
+	"hasp/internal/report/overview"
+	overviewview "hasp/views/overview"
 )
-
-const locationsPerPage = 8
 
 func (d *Dashboard) overviewRoutes(r chi.Router) {
 	r.Get("/", d.watched(d.overview))
 }
 
 func (d *Dashboard) overview(v *visit) error {
-	counts, err := d.UnitReports.Overview(v.ctx, v.actor, v.location.ULID, v.pageOfLocations())
+	if v.location.ID != 0 {
+		return d.showDay(v)
+	}
+	portfolio, err := d.Overview.Portfolio(v.ctx, v.actor, overview.Order(v.query("sort")), v.page())
 	if err != nil {
 		return err
 	}
-	locations := make([]domain.Location, len(counts.Locations))
-	for i, l := range counts.Locations {
-		locations[i] = l.Location
-	}
-	needed, err := d.Attention.At(v.ctx, v.actor, locations...)
+	return v.render(overviewview.Portfolio(portfolio, v.page()))
+}
+
+func (d *Dashboard) showDay(v *visit) error {
+	day, err := d.Overview.Day(v.ctx, v.actor, v.location.ULID, v.snoozingSince())
 	if err != nil {
 		return err
 	}
@@ -30,9 +31,5 @@ func (d *Dashboard) overview(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(overview.Page(counts, needed, v.pageOfLocations(), troubles))
-}
-
-func (v *visit) pageOfLocations() domain.Page {
-	return domain.Page{Number: v.page().Number, Size: locationsPerPage}
+	return v.render(overviewview.Day(day, troubles))
 }

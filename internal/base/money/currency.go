@@ -15,6 +15,7 @@ import (
 // Currency writes amounts for people to read.
 type Currency struct {
 	Symbol string
+	Code   string // such as USD
 }
 
 var currencies sync.Map // country → Currency
@@ -32,7 +33,7 @@ func CurrencyOf(country string) Currency {
 	if !ok {
 		return Currency{}
 	}
-	c := Currency{Symbol: fmt.Sprint(currency.NarrowSymbol(unit))}
+	c := Currency{Symbol: fmt.Sprint(currency.NarrowSymbol(unit)), Code: unit.String()}
 	currencies.Store(country, c)
 	return c
 }

@@ -10,7 +10,6 @@ import (
 
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
-	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -33,14 +32,13 @@ type Stop struct {
 
 // Task compares the padlock with the stored decision.
 func (s *Stop) Task() Task {
-	outcome, on := s.Decision.Outcome, !s.OverlockedAt.IsZero()
-	switch {
-	case !on && outcome.LockedOut() && s.LockID == 0:
-		return PutOn
-	case on && (outcome.Permitted() || outcome == access.Vacant):
+	switch on := !s.OverlockedAt.IsZero(); {
+	case on == domain.NeedsPadlock(s.Decision.Outcome, s.LockID != 0, on):
+		return Nothing
+	case on:
 		return TakeOff
 	default:
-		return Nothing
+		return PutOn
 	}
 }
 

@@ -19,12 +19,13 @@ func TestItemsComeByUrgencyAndGoWithTheirCauseOrASnooze(t *testing.T) {
 	at, admin := i.Location(company, "Maple Road"), permission.CommandLine(company.ID)
 	expect := func(want ...attention.Kind) []attention.Item {
 		t.Helper()
-		list, err := i.Attention.At(t.Context(), admin, at)
+		list, err := i.Attention.List(t.Context(), admin, at.ULID, attention.Query{})
 		i.Must(err)
-		if !slices.EqualFunc(list.Open, want, func(item attention.Item, kind attention.Kind) bool { return item.Kind == kind }) {
-			t.Fatalf("got %+v, want %v", list.Open, want)
+		open := itemsOf(list)
+		if !slices.EqualFunc(open, want, func(item attention.Item, kind attention.Kind) bool { return item.Kind == kind }) {
+			t.Fatalf("got %+v, want %v", open, want)
 		}
-		return list.Open
+		return open
 	}
 	i.Let(at, "A1", "Ada", "+12025550141", fact.Update{})
 	expect()
@@ -33,7 +34,8 @@ func TestItemsComeByUrgencyAndGoWithTheirCauseOrASnooze(t *testing.T) {
 	sold := i.Let(at, "A3", "Cy", "+12025550143", fact.Update{Auction: fact.Set(true)})
 	items := expect(attention.PaidInAuction, attention.NoPaidThrough, attention.NoPhone)
 
-	i.Must(i.Attention.Snooze(t.Context(), admin, at.ULID, items[2].Key(), attention.SnoozeLength))
+	_, err := i.Attention.Snooze(t.Context(), admin, attention.SnoozeLength, attention.Ref{Location: at.ULID, Key: items[2].Key()})
+	i.Must(err)
 	i.Apply(at, apply.Batch{Changes: []apply.Change{{Unit: sold.ID, Update: fact.Update{Auction: fact.Set(false)}}}})
 	expect(attention.NoPaidThrough)
 
@@ -59,11 +61,17 @@ func TestWhoIsALikelyDuplicate(t *testing.T) {
 			for n, p := range c.people {
 				i.Let(at, fmt.Sprint("A", n), p[0], p[1], fact.Update{})
 			}
-			list, err := i.Attention.At(t.Context(), permission.CommandLine(company.ID), at)
+			list, err := i.Attention.List(t.Context(), permission.CommandLine(company.ID), at.ULID, attention.Query{})
 			i.Must(err)
-			if found := slices.DeleteFunc(list.Open, func(item attention.Item) bool { return item.Kind != attention.Duplicate }); len(found) != c.want {
+			if found := slices.DeleteFunc(itemsOf(list), func(item attention.Item) bool { return item.Kind != attention.Duplicate }); len(found) != c.want {
 				t.Errorf("got %+v", found)
 			}
 		})
 	}
+}
+func itemsOf(list *attention.List) (items []attention.Item) {
+	for _, group := range list.Groups {
+		items = append(items, group.Items...)
+	}
+	return items
 }

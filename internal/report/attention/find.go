@@ -12,28 +12,43 @@ import (
 
 const oldOverrideAge = 7 * 24 * time.Hour
 
-// MaxWithoutPhone bounds that kind of item, since a source that gives no phones would list everyone.
-const MaxWithoutPhone = 100
-
+// A finder looks at one location. What it finds is kept until that location's revision moves or its
+// day ends, so whatever causes or cures its items must move the revision, as the apply line does.
 type finder func(tx *store.Tx, at *domain.Location) ([]Item, error)
 
-func find(tx *store.Tx, at *domain.Location) ([]Item, error) {
-	snoozes, err := tx.Snoozes(at.ID)
-	if err != nil {
-		return nil, err
-	}
-	var items []Item
-	for _, f := range []finder{findClockJump, findSync, findDoubts, findUnits, findOverrides, findDuplicates, findWithoutPhone} {
-		found, err := f(tx, at)
-		if err != nil {
-			return nil, err
+var finders = []finder{
+	findDoubts,
+	findUnits,
+	findOverrides,
+	findDuplicates,
+	findWithoutPhone,
+}
+
+// A watcher looks at a whole scope for every page, and sets each item's Location.
+// It is for what comes and goes by itself, such as a link's health, and must not make a query for each location.
+type watcher func(tx *store.Tx, scope domain.Scope) ([]Item, error)
+
+var watchers = []watcher{
+	only((*store.Tx).LocationsWithClockJump, findClockJump),
+	watchSyncs,
+}
+
+// only makes a watcher of a finder, and a query for the few locations where it will find something.
+func only(suspects func(*store.Tx, domain.Scope) ([]domain.Location, error), find finder) watcher {
+	return func(tx *store.Tx, scope domain.Scope) (items []Item, err error) {
+		locations, err := suspects(tx, scope)
+		for i := range locations {
+			found, err := find(tx, &locations[i])
+			if err != nil {
+				return nil, err
+			}
+			for _, item := range found {
+				item.Location = &locations[i]
+				items = append(items, item)
+			}
 		}
-		items = append(items, found...)
+		return items, err
 	}
-	for i := range items {
-		items[i].Location, items[i].SnoozedUntil = at, snoozes[items[i].Key()]
-	}
-	return items, nil
 }
 
 func findClockJump(tx *store.Tx, at *domain.Location) ([]Item, error) {
@@ -46,14 +61,11 @@ func findClockJump(tx *store.Tx, at *domain.Location) ([]Item, error) {
 
 var syncKinds = map[domain.SyncTrouble]Kind{domain.SyncHeld: SyncHeld, domain.SyncRejected: SyncStopped, domain.SyncOverdue: SyncOverdue}
 
-func findSync(tx *store.Tx, at *domain.Location) (items []Item, err error) {
-	if at.PullSource == "" {
-		return nil, nil
-	}
-	troubled, err := tx.TroubledSyncs(at.Scope(), domain.Page{})
+func watchSyncs(tx *store.Tx, scope domain.Scope) (items []Item, err error) {
+	troubled, err := tx.TroubledSyncs(scope, domain.Page{})
 	for _, sync := range troubled {
 		for _, trouble := range sync.Troubles {
-			items = append(items, Item{Kind: cmp.Or(syncKinds[trouble], SyncAmiss), Trouble: trouble})
+			items = append(items, Item{Kind: cmp.Or(syncKinds[trouble], SyncAmiss), Location: &sync.Location, Trouble: trouble})
 		}
 	}
 	return items, err
@@ -110,7 +122,7 @@ func findOverrides(tx *store.Tx, at *domain.Location) (items []Item, err error) 
 }
 
 func findWithoutPhone(tx *store.Tx, at *domain.Location) (items []Item, err error) {
-	tenants, err := tx.TenantsWithoutPhone(at.ID, MaxWithoutPhone)
+	tenants, err := tx.TenantsWithoutPhone(at.ID)
 	for _, t := range tenants {
 		items = append(items, Item{Kind: NoPhone, Tenant: t, FixedHere: t.Source == domain.Standalone})
 	}

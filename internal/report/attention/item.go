@@ -1,8 +1,9 @@
-// Package attention finds what looks wrong at a location. It works from the
-// rows as they stand, so an item goes as soon as its cause does.
+// Package attention finds what looks wrong across a company. It works from the rows as they stand, so an item goes as
+// soon as its cause does. A new kind needs a place in byUrgency, one finder or watcher, and its words in the view.
 package attention
 
 import (
+	"slices"
 	"time"
 
 	"hasp/internal/domain"
@@ -31,7 +32,28 @@ const (
 )
 
 // byUrgency puts first what can strand a paying tenant.
-var byUrgency = []Kind{ClockJumped, SyncHeld, SyncStopped, SyncOverdue, SyncAmiss, InDoubt, PaidInAuction, PaidButLocked, Unmatched, NoHardware, NoPaidThrough, IdleOverride, OldOverride, Duplicate, NoPhone}
+var byUrgency = []Kind{
+	ClockJumped,
+	SyncHeld,
+	SyncStopped,
+	SyncOverdue,
+	SyncAmiss,
+	InDoubt,
+	PaidInAuction,
+	PaidButLocked,
+	Unmatched,
+	NoHardware,
+	NoPaidThrough,
+	IdleOverride,
+	OldOverride,
+	Duplicate,
+	NoPhone,
+}
+
+// Urgent reports whether the kind puts a whole location's answers in doubt, or may be stranding a tenant who has paid.
+func (k Kind) Urgent() bool {
+	return k != "" && slices.Index(byUrgency, k) <= slices.Index(byUrgency, PaidButLocked)
+}
 
 // Item is one thing that looks wrong. Its kind says which of its subjects are set.
 type Item struct {
@@ -43,8 +65,9 @@ type Item struct {
 	Trouble  domain.SyncTrouble
 	Since    time.Time // when the override was set
 
-	FixedHere    bool // the fix is made in Hasp, and not at the source
-	SnoozedUntil time.Time
+	FixedHere    bool      // the fix is made in Hasp, and not at the source
+	SnoozedUntil time.Time // zero unless it is snoozed now
+	snoozeEnd    time.Time
 }
 
 // Key identifies the item among its location's.

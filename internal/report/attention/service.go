@@ -1,71 +1,65 @@
 package attention
 
 import (
-	"cmp"
 	"context"
-	"slices"
-	"time"
 
-	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
+	"hasp/internal/report/kept"
 	"hasp/internal/store"
 )
 
-// SnoozeLength is how long a snoozed item stays out of the way.
-const SnoozeLength = 7 * 24 * time.Hour
-
 // Service lists and snoozes what needs attention.
-type Service struct{ db *store.DB }
+type Service struct {
+	db      *store.DB
+	tallies *kept.Cache[*tally]
+}
 
 // New returns a service over db.
-func New(db *store.DB) *Service { return &Service{db} }
+func New(db *store.DB) *Service { return &Service{db, kept.New(tallyUp)} }
 
-// List is what needs attention at some locations, the most urgent first.
-type List struct{ Open, Snoozed []Item }
+// Refresh counts again at the locations that have changed, so that no page has to.
+func (s *Service) Refresh(ctx context.Context) error { return s.tallies.Refresh(ctx, s.db) }
 
-// At returns what needs attention at the locations, which the actor must be able to see.
-func (s *Service) At(ctx context.Context, actor permission.Actor, locations ...domain.Location) (List, error) {
-	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (list List, err error) {
-		var items []Item
-		for i := range locations {
-			if !actor.Scope.Includes(locations[i].CompanyID, locations[i].ID) {
-				return list, fault.Missing("location")
-			}
-			found, err := find(tx, &locations[i])
-			if err != nil {
-				return list, err
-			}
-			items = append(items, found...)
+// List answers a query about the location with that ULID or, given none, every location in scope.
+func (s *Service) List(ctx context.Context, actor permission.Actor, location string, q Query) (*List, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (*List, error) {
+		scope, err := tx.Narrow(actor.Scope, location)
+		if err != nil {
+			return nil, err
 		}
-		slices.SortStableFunc(items, func(a, b Item) int {
-			return cmp.Compare(slices.Index(byUrgency, a.Kind), slices.Index(byUrgency, b.Kind))
-		})
-		for _, item := range items {
-			if item.SnoozedUntil.IsZero() {
-				list.Open = append(list.Open, item)
-			} else {
-				list.Snoozed = append(list.Snoozed, item)
-			}
+		locations, err := tx.LocationRevisions(scope)
+		if err != nil {
+			return nil, err
 		}
-		return list, nil
+		survey, err := s.Survey(tx, scope, locations)
+		if err != nil {
+			return nil, err
+		}
+		return survey.List(tx, q)
 	})
 }
 
-// Snooze hides an item from everyone at its location for a length of time. A length of zero brings it back.
-func (s *Service) Snooze(ctx context.Context, actor permission.Actor, locationULID, key string, length time.Duration) error {
-	return permission.Write(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) error {
-		location, err := tx.Location(actor.Scope, locationULID)
+// Survey counts what needs attention at the locations of a scope, inside the caller's read.
+func (s *Service) Survey(tx *store.Tx, scope domain.Scope, locations []store.LocationRevision) (*Survey, error) {
+	tallies, err := s.tallies.Of(tx, locations)
+	if err != nil {
+		return nil, err
+	}
+	watched := map[domain.LocationID][]Item{}
+	for _, watch := range watchers {
+		items, err := watch(tx, scope)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		items, err := find(tx, &location)
-		if err != nil {
-			return err
+		for _, item := range items {
+			watched[item.Location.ID] = append(watched[item.Location.ID], item)
 		}
-		if !slices.ContainsFunc(items, func(i Item) bool { return i.Key() == key }) {
-			return fault.New(fault.Conflict, "That no longer needs attention.")
+	}
+	for i, t := range tallies {
+		if items := watched[t.at.ID]; len(items) > 0 {
+			tallies[i] = t.with(items)
 		}
-		return tx.Snooze(location.ID, key, tx.Now.Add(length))
-	})
+	}
+	return &Survey{tallies, tx.Now}, nil
 }
