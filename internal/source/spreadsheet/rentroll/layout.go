@@ -44,7 +44,7 @@ func findHeadings(table *sheet.Table, mapping Mapping) layout {
 		try(row, i, i, false)
 		if i > 0 && stacked(rows[i-1], row) {
 			// A second row may name no more fields, and yet tell "Unit" from "Unit Sq Ft".
-			continues := best.heading.Number == rows[i-1].Number && len(best.written) == 1 && madeOfHeadingWords(row)
+			continues := best.heading.Number == rows[i-1].Number && len(best.written) == 1 && (madeOfHeadingWords(row) || tellsApart(rows[i-1], row))
 			if row.Filled() > 1 || continues || row.At(0).Text == "" {
 				try(mapping.joined(rows[i-1], row), i-1, i, continues)
 			}
@@ -123,6 +123,19 @@ func madeOfHeadingWords(row sheet.Row) bool {
 		found += count(len(words) > 0 && headingWord.MatchString(words[len(words)-1]))
 	}
 	return found*2 >= row.Filled() && found >= min(2, row.Filled())
+}
+
+// tellsApart reports whether a row has a word under one of two equal headings, and none under the other.
+func tellsApart(upper, lower sheet.Row) bool {
+	qualified := map[string]bool{}
+	for i, cell := range upper.Cells {
+		has := lower.At(i).Text != ""
+		if twin, seen := qualified[cell.Text]; seen && twin != has && cell.Text != "" {
+			return lower.Filled()*2 <= upper.Filled()
+		}
+		qualified[cell.Text] = has
+	}
+	return false
 }
 
 // isHeadingRow reports whether a row repeats one that the headings are written on.

@@ -1,6 +1,7 @@
 package rentroll
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ var (
 	summaryTitle    = regexp.MustCompile(`\b(summary|recap|statistics|breakdown)\b|^totals? by `)
 	incomingSection = whole(`(future|incoming|upcoming|pending) (residents?|tenants?|customers?|leases|move ins)( .*)?`)
 	formerSection   = whole(`(former|past|previous|moved out) (residents?|tenants?|customers?)|applicants|reservations|wait(ing)? ?list`)
+	plainLabel      = whole(`.* (residents|tenants|customers|applicants)|(\S+ ){6,}\S+`)
 	sizeOfUnit      = whole(`\d+ ?x ?\d+( .*)?`)
 )
 
@@ -39,10 +41,16 @@ func (o *outline) inSummary(row sheet.Row) bool {
 	switch {
 	case numbered && (named || o.meaningsOf(o.cell(row, Status).Text) != nil):
 		return false
-	case summaryTitle.MatchString(spaced(firstValue(row))), name != "" && row.Filled() > 1 && madeOfHeadingWords(row):
+	case summaryTitle.MatchString(spaced(cmp.Or(name, firstValue(row)))), name != "" && row.Filled() > 1 && madeOfHeadingWords(row):
 		o.otherTable = true
 	}
 	return o.otherTable || o.totalled && name != "" && row.Filled() > 1 && !numbered && !named && !o.shapes[shapeOf(name)]
+}
+
+// isLabel reports whether a row has a phrase that is no unit's name, and nothing else that is read.
+func (r *reader) isLabel(row sheet.Row) bool {
+	return plainLabel.MatchString(spaced(r.cell(row, Unit).Text)) &&
+		!slices.ContainsFunc(r.Columns, func(c Column) bool { return c.Field != Ignored && c.Field != Unit && row.At(c.Index).Text != "" })
 }
 
 // headsUnits reports whether a row is the headings of a list of units, the first one's or not.
@@ -65,15 +73,15 @@ func (o *outline) passed(row sheet.Row, reason string) {
 	if reason == repeatedHeadings {
 		o.totalled, o.otherTable = false, false
 	}
-	if row.Filled() > 1 {
+	if row.Filled() > 1 && reason != sectionTitle {
 		return
 	}
-	switch label := spaced(firstValue(row)); {
+	switch label := spaced(cmp.Or(o.cell(row, Unit).Text, firstValue(row))); {
 	case incomingSection.MatchString(label):
 		o.section = MeansIncoming
 	case formerSection.MatchString(label):
 		o.section = MeansNotMovedIn
-	case reason == sectionTitle, section.MatchString(label):
+	case reason == sectionTitle, section.MatchString(label), plainLabel.MatchString(label):
 		o.section = ""
 	}
 }

@@ -15,7 +15,7 @@ var (
 	totalPhrase = whole(`((grand|sub|report|page) ?)?totals? .*|.* (sub ?)?totals?|(sum|count|number|average) of .*|\d+ (units|spaces|rows|records|tenants)( .*)?`)
 	footer      = whole(`(page|seite|pagina) \d+( .*)?|(report |date )?(printed|generated|exported|created|prepared|run|updated)( .*)?|end of .*|continued( .*)?|confidential( .*)?|(notes?|source|legend|copyright)( .*)?`)
 	summaryLine = whole(`(units )?(occupied|vacant|rented|available|occupancy|unrentable|delinquent|reserved)( units| rate)?`)
-	section     = whole(`(building|bldg|floor|level|section|zone|wing|phase|block|aisle) .*|.* (floor|building|units|residents|tenants|applicants)|\d+ ?x ?\d+ .*`)
+	section     = whole(`(building|bldg|floor|level|section|zone|wing|phase|block|aisle) .*|.* (floor|building|units)|\d+ ?x ?\d+ .*`)
 	formHint    = whole(`(?i)[(\[]\D*[)\]]|[^\pL\d]*|text|string|number|no\.?|id|name|date|usd|eur|gbp|yes/no|y/n|[dmy]+[-/.][dmy]+[-/.][dmy]+`)
 	rule        = regexp.MustCompile("^[-=_*~`#. ]{3,}(csv|tsv|text)?$")
 )
@@ -100,7 +100,7 @@ func (r *reader) notAUnit(row sheet.Row, numbered bool) string {
 		return aTotal
 	case footer.MatchString(words):
 		return "A page footer or a note."
-	case row.Filled() == 1 && (section.MatchString(words) || strings.Count(name, " ") > 2 || strings.Contains(name, ": ") || numbered && !hasDigit(name)):
+	case r.isLabel(row), row.Filled() == 1 && (section.MatchString(words) || len(strings.Fields(name)) > 3 || strings.Contains(name, ": ") || numbered && !hasDigit(name)):
 		return sectionTitle
 	}
 	return ""
