@@ -3,6 +3,7 @@ package domain
 import (
 	"time"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
@@ -15,13 +16,28 @@ type Answer struct {
 	Unit     *Unit
 	Blockers []Blocker     // none if they are let in
 	Loss     forecast.Turn // when they will next be shut out, if nobody does anything
+
+	Padlocked  bool // the office's padlock is recorded on the door
+	ClosedZone Zone // its zone, if that is outside its hours
+}
+
+// AtTheDoor adds what would stop the tenant that is no part of a decision. Now is on the facility's clock.
+func (a *Answer) AtTheDoor(padlocked bool, zones []Zone, now time.Time) {
+	a.Padlocked = padlocked
+	for _, zone := range zones {
+		if zone.ID == a.Unit.ZoneID && !zone.OpenAt(now) {
+			a.ClosedZone = zone
+		}
+	}
 }
 
 // Blocker is one of the engine's obstacles, with all that it takes to word it.
 type Blocker struct {
 	access.Obstacle
 	Owner   SourceType   // of the fact behind it
-	Payment money.Amount // the least that clears a debt
+	Payment money.Amount // the least that gets past a debt
+	Buys    civil.Date   // the last day on which that opens the unit, if it leaves a debt that will lock it again
+	Oldest  money.Amount // the part of the debt that is as old as the paid-through date, where a ledger says
 	Causes  []Cause      // of a blanket denial
 }
 
@@ -39,7 +55,14 @@ func (h Household) Answer(account AccountOf, now time.Time) (a Answer, err error
 	if a.Unit = h.Unit(); a.Unit.Archived() {
 		return a, nil
 	}
-	a.Blockers, err = h.blockers(account, a.Unit, h.Location.Policy.At(now).Obstacles(h.Inputs(), h.Subject))
+	moment, inputs := h.Location.Policy.At(now), h.Inputs()
+	if start := a.Unit.MoveIn; start.After(moment.Today()) {
+		// Money counts only from the lease's first day, so it is asked about with the rent that is due by then.
+		for i := range inputs {
+			inputs[i] = forecast.Unit{Unit: inputs[i], Rent: h.Units[i].Billing.Rent}.On(start).Unit
+		}
+	}
+	a.Blockers, err = h.blockers(account, a.Unit, moment.Obstacles(inputs, h.Subject))
 	if len(a.Blockers) == 0 && !a.Unit.Outlook.LosesOn.IsZero() {
 		a.Loss = h.Forecast(now).Loss
 	}
@@ -51,7 +74,7 @@ func (h Household) blockers(account AccountOf, unit *Unit, obstacles []access.Ob
 		b := Blocker{Obstacle: o, Owner: h.Owner(unit, o.Outcome)}
 		switch o.Outcome {
 		case access.Delinquent:
-			b.Payment, err = minPayment(account, unit, o)
+			err = b.price(account, unit)
 		case access.Blanket:
 			b.Causes, err = h.causes(account, o.At, o.Trace.LockedBy)
 		default:
@@ -77,17 +100,25 @@ func (h Household) causes(account AccountOf, at time.Time, lockedBy []int) (caus
 	return causes, nil
 }
 
-// minPayment asks about the unit alone, with the earlier obstacles gone, so that only the debt is in the way.
-func minPayment(account AccountOf, unit *Unit, debt access.Obstacle) (money.Amount, error) {
-	standing, err := account(unit)
+// price asks about the unit alone, with the earlier obstacles gone, so that only the debt is in the way.
+func (b *Blocker) price(accountOf AccountOf, unit *Unit) error {
+	account, err := accountOf(unit)
 	if err != nil {
-		return money.Amount{}, err
+		return err
 	}
-	alone := []forecast.Unit{{Unit: debt.Trace.Unit, Rent: unit.Billing.Rent}}
-	if payments := forecast.PaymentsToOpen(debt.Trace.Policy, debt.At, alone, []rent.Account{standing}, 0); len(payments) > 0 {
-		return payments[0].Amount, nil
+	policy, alone := b.Trace.Policy, forecast.Unit{Unit: b.Trace.Unit, Rent: unit.Billing.Rent}
+	alone.Balance, alone.PaidThrough = unit.Balance, unit.PaidThrough
+	b.Payment = b.Trace.Unit.Balance
+	if payments := forecast.PaymentsToOpen(policy, b.At, []forecast.Unit{alone}, []rent.Account{account}, 0); len(payments) > 0 {
+		b.Payment = payments[0].Amount
 	}
-	return unit.Balance, nil
+	if b.Trace.Unit.Balance.GreaterThan(b.Payment) {
+		paid := account.Paying(b.Payment)
+		alone.Balance, alone.PaidThrough = paid.Balance, paid.PaidThrough
+		b.Buys = forecast.Of(policy, b.At, []forecast.Unit{alone})[0].Loss.Day(policy.Zone).AddDays(-1)
+	}
+	b.Oldest, _ = account.Remainder()
+	return nil
 }
 
 var decidingFacts = map[access.Outcome]fact.Kind{

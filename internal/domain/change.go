@@ -2,6 +2,7 @@ package domain
 
 import (
 	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 )
@@ -20,6 +21,8 @@ type UnitChange struct {
 	// What the rule made of the tenant who was named, whatever a manager then answered.
 	Unsure  bool // they may or may not be the sitting tenant
 	Renamed bool // they are, under another name
+
+	FormerDebt money.Amount // what a tenant whom staff move in has left owing here before
 
 	Entered []LedgerEntry // its new ledger entries
 	Ledger  []rent.Entry  // from the latest opening on; whole only if the change was about money
@@ -49,13 +52,6 @@ func (u *UnitChange) Archives() bool { return u.After.Archived() && !u.Before.Ar
 func (u *UnitChange) LosesHardware() bool {
 	had, has := u.Before.LockID != 0 || u.Before.HasEntryPoint, u.After.LockID != 0 || u.After.HasEntryPoint
 	return had && !has
-}
-
-// LosesKey reports whether a tenant stays permitted, but loses the key to the unit or to its last gate.
-func (u *UnitChange) LosesKey() bool {
-	lostLock := u.Before.LockID != 0 && u.After.LockID == 0
-	lostGate := u.Before.HasEntryPoint && !u.After.HasEntryPoint
-	return u.Before.OpensForTenant() && !u.LosesAccess() && (lostLock || lostGate)
 }
 
 // Account returns the unit's money as the change leaves it.

@@ -1,5 +1,7 @@
 package domain
 
+import "time"
+
 // ZoneID identifies a zone.
 type ZoneID = ID[Zone]
 
@@ -13,6 +15,15 @@ type Zone struct {
 	AccessStart string // HH:MM at the facility, or "" for all day
 	AccessEnd   string
 	Gated       bool // derived: an entry point with a lock serves it
+}
+
+// OpenAt reports whether a time on the facility's clock is within the zone's hours, which may pass midnight.
+func (z *Zone) OpenAt(t time.Time) bool {
+	clock := t.Format("15:04")
+	if z.AccessStart < z.AccessEnd {
+		return z.AccessStart <= clock && clock < z.AccessEnd
+	}
+	return z.AccessStart <= clock || clock < z.AccessEnd
 }
 
 // EntryPointID identifies an entry point.

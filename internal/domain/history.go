@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"slices"
 	"time"
 
 	"hasp/internal/domain/access"
@@ -28,6 +29,37 @@ type HistoryEntry struct {
 	Before     Snapshot
 	After      Snapshot
 	Author     Author
+}
+
+// SeenBy returns an entry as the tenant with these records may see it. A change that passed
+// the unit between them and somebody else is, to them, only their own moving out or in.
+func (h HistoryEntry) SeenBy(records []TenantID) HistoryEntry {
+	if h.sameTenancy() {
+		return h
+	}
+	for _, side := range []*Snapshot{&h.Before, &h.After} {
+		if side.Occupied && !slices.Contains(records, side.Holder()) {
+			*side, h.Note = side.emptied(), ""
+		}
+	}
+	return h
+}
+
+func (h *HistoryEntry) sameTenancy() bool {
+	b, a := &h.Before, &h.After
+	if b.TenancyID != 0 && a.TenancyID != 0 {
+		return b.TenancyID == a.TenancyID
+	}
+	// Entries from before tenancies were kept: a tenant who was matched or lost is the same one.
+	return (b.Holder() == 0 || a.Holder() == 0) && b.PMSTenantID == a.PMSTenantID && b.Occupied == a.Occupied
+}
+
+// emptied returns the unit with nobody in it.
+func (s *Snapshot) emptied() Snapshot {
+	empty := Snapshot{Outcome: access.Vacant, Archived: s.Archived, ZoneName: s.ZoneName, LockSerial: s.LockSerial}
+	empty.UnitLinks = UnitLinks{Name: s.Name, ZoneID: s.ZoneID, LockID: s.LockID, HasEntryPoint: s.HasEntryPoint, Source: s.Source, ExternalID: s.ExternalID}
+	empty.Unrentable = s.Unrentable
+	return empty
 }
 
 // RecentChange is one change of a unit's state or reason.

@@ -70,23 +70,26 @@ func (p *Impact) Counts() RunCounts {
 
 // Digest differs between two plans of one batch if the units moved in between.
 // A confirmation carries its preview's digest, so that nobody confirms what they did not see.
-func (p *Impact) Digest() string { return digest(p.Units) }
+func (p *Impact) Digest() string { return digest(p.Units, nil) }
 
-func digest(units []*UnitChange) string {
+func digest(units []*UnitChange, keys []KeyChange) string {
 	sum := sha256.New()
 	for _, u := range units {
 		fmt.Fprintln(sum, u.After.Name, u.Before.Version, u.After.Decision.Outcome)
 	}
+	for _, k := range keys {
+		fmt.Fprintln(sum, k.TenantID, k.Door)
+	}
 	return hex.EncodeToString(sum.Sum(nil)[:12])
 }
 
-// LossDigest identifies all that the batch takes away. It is "" if it takes nothing.
+// LossDigest identifies all that a form must warn of: what the batch takes away, and its cautions. It is "" if there is nothing.
 func (p *Impact) LossDigest() string {
-	losing := p.Where(func(u *UnitChange) bool { return u.LosesAccess() || u.LosesKey() || u.LosesHardware() })
-	if len(losing) == 0 {
+	units, keys := p.Where(func(u *UnitChange) bool { return u.LosesAccess() || u.LosesHardware() || u.NeedsCaution() }), p.KeysLost()
+	if len(units)+len(keys) == 0 {
 		return ""
 	}
-	return digest(losing)
+	return digest(units, keys)
 }
 
 // UnconfirmedError stops a batch that takes away something of which the form did not warn.

@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Door is what a key opens: a unit, or else an entry point.
 type Door struct {
@@ -39,4 +42,33 @@ func (p *Impact) keys(gained bool) (keys []KeyChange) {
 		}
 	}
 	return keys
+}
+
+// KeysBeyond returns the real changes to the keys of people who have none of these units, before or after.
+// They are what is left to tell once those units have been told of.
+func KeysBeyond(keys []KeyChange, units []*UnitChange) []KeyChange {
+	told := map[TenantID]bool{}
+	for _, u := range units {
+		told[u.Before.TenantID], told[u.After.TenantID] = true, true
+	}
+	return slices.DeleteFunc(slices.Clone(keys), func(k KeyChange) bool { return k.Carried || told[k.TenantID] })
+}
+
+// KeysHeld adds changes up, oldest first, to the keys that they leave people with.
+func KeysHeld(changes []KeyChange) []KeyChange {
+	type key struct {
+		TenantID
+		Door
+	}
+	latest := map[key]int{}
+	for i, k := range changes {
+		latest[key{k.TenantID, k.Door}] = i
+	}
+	var held []KeyChange
+	for i, k := range changes {
+		if k.Gained && latest[key{k.TenantID, k.Door}] == i {
+			held = append(held, k)
+		}
+	}
+	return held
 }

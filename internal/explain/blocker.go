@@ -59,7 +59,23 @@ func (f Formatter) blocks(b domain.Blocker, is string) string {
 
 func (f Formatter) overdue(b domain.Blocker, is string) string {
 	u := b.Trace.Unit
-	return fmt.Sprintf("%s %s %s overdue", f.Money(u.Balance), is, text.Count(b.Trace.Today.DaysSince(u.PaidThrough), "day"))
+	age := text.Count(b.Trace.Today.DaysSince(u.PaidThrough), "day")
+	if b.Oldest.IsPositive() && u.Balance.GreaterThan(b.Oldest) {
+		return fmt.Sprintf("%s %s owed, %s of it %s overdue", f.Money(u.Balance), is, f.Money(b.Oldest), age)
+	}
+	return fmt.Sprintf("%s %s %s overdue", f.Money(u.Balance), is, age)
+}
+
+// shortOfAll follows the smallest payment with how long that lasts, and what would clear the debt. It is "" if that payment does.
+func (f Formatter) shortOfAll(b domain.Blocker) string {
+	whole := b.Trace.Unit.Balance
+	switch {
+	case !whole.GreaterThan(b.Payment):
+		return ""
+	case b.Buys.IsZero():
+		return " (" + f.Money(whole) + " clears the debt)"
+	}
+	return " (that opens it only through " + f.Date(b.Buys) + "; " + f.Money(whole) + " clears the debt)"
 }
 
 func causeNames(b domain.Blocker) string {
@@ -84,7 +100,7 @@ func (f Formatter) WayBack(b domain.Blocker) string {
 	remedy := Remedy(b.Outcome, b.Owner)
 	switch u := b.Trace.Unit; {
 	case b.Outcome == access.Delinquent:
-		return "The smallest payment that clears this is " + f.Money(b.Payment) + ". " + remedy
+		return "The smallest payment that clears this is " + f.Money(b.Payment) + f.shortOfAll(b) + ". " + remedy
 	case b.Outcome == access.FutureMoveIn:
 		return "Wait for " + f.Time(u.MoveIn.Start(f.zone)) + ". " + remedy
 	case b.Outcome == access.SystemLockout && !u.Override.Until.IsZero():

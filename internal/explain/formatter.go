@@ -36,4 +36,14 @@ func (f Formatter) Date(d civil.Date) string { return d.Format(DateLayout) }
 // Time writes an instant on the facility's clock, and says which zone that is.
 func (f Formatter) Time(t time.Time) string { return t.In(f.zone).Format(TimeLayout) }
 
+// Hours writes when a zone is open: "6:00 am to 10:00 pm", or "All day".
+func Hours(zone domain.Zone) string {
+	opens, err := time.Parse("15:04", zone.AccessStart)
+	if err != nil {
+		return "All day"
+	}
+	closes, _ := time.Parse("15:04", zone.AccessEnd) // a zone has both times or neither
+	return opens.Format("3:04 pm") + " to " + closes.Format("3:04 pm")
+}
+
 func lowerFirst(s string) string { return strings.ToLower(s[:1]) + s[1:] }

@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"slices"
 	"strings"
 
 	"hasp/internal/base/text"
@@ -13,7 +14,7 @@ const maxScripted = 3
 
 // Script returns what to tell a tenant about their units. It leaves out codes and managers' notes.
 func (f Formatter) Script(answers ...domain.Answer) string {
-	var shut, rest, open, gateOnly []string
+	var shut, rest, open, gateOnly, padlocked, closed []string
 	for _, a := range answers {
 		switch {
 		case !a.Unit.Occupied || a.Unit.Archived():
@@ -21,10 +22,17 @@ func (f Formatter) Script(answers ...domain.Answer) string {
 			shut = append(shut, f.shutScript(a, len(answers) == 1))
 		case len(a.Blockers) > 0:
 			rest = append(rest, a.Unit.Name)
+		case a.Padlocked:
+			padlocked = append(padlocked, a.Unit.Name)
 		case a.Unit.LockID == 0:
 			gateOnly = append(gateOnly, a.Unit.Name)
 		default:
 			open = append(open, a.Unit.Name)
+		}
+		if zone := a.ClosedZone; zone.ID != 0 && a.Unit.Occupied && !a.Unit.Archived() {
+			if hours := zone.Name + " is closed now: its hours are " + Hours(zone) + "."; !slices.Contains(closed, hours) {
+				closed = append(closed, hours)
+			}
 		}
 	}
 	sentences := shut
@@ -36,6 +44,8 @@ func (f Formatter) Script(answers ...domain.Answer) string {
 	say("You also have no access to %s.", rest)
 	say("You have access to %s.", open)
 	say("You have gate access for %s, where there is no smart lock, so use your own padlock key there.", gateOnly)
+	say("You have access to %s, but the office's padlock is still on the door, and staff must take it off.", padlocked)
+	sentences = append(sentences, closed...)
 	if ending := f.endingScript(answers); ending != "" {
 		sentences = append(sentences, ending)
 	}
@@ -70,10 +80,16 @@ func (f Formatter) shutScript(a domain.Answer, alone bool) string {
 	var causes, steps []string
 	for _, b := range a.Blockers {
 		cause, step := f.toCaller(b)
+		if b.Outcome == access.Delinquent && b.At.After(a.Blockers[0].At) {
+			cause = "on its first day " + f.overdue(b, "will be")
+		}
 		if alone && len(b.Causes) > 0 {
 			step += f.stepsElsewhere(b.Causes)
 		}
 		causes, steps = append(causes, cause), append(steps, step)
+	}
+	if a.Padlocked {
+		steps = append(steps, "the office takes its padlock off")
 	}
 	return "You cannot get into unit " + a.Unit.Name + " because " + text.List(causes) + ". Access comes once " + text.List(steps) + "."
 }
@@ -115,8 +131,11 @@ func (f Formatter) toCaller(b domain.Blocker) (cause, step string) {
 	case access.PMSLockout:
 		return "it is overlocked", "the office lifts the overlock"
 	case access.Delinquent:
-		return f.overdue(b, "is"), "you pay at least " + f.Money(b.Payment)
+		return f.overdue(b, "is"), "you pay at least " + f.Money(b.Payment) + f.shortOfAll(b)
 	default:
+		if !b.Trace.Policy.BlanketDelinquency {
+			return "you are locked out of " + causeNames(b) + ", which you are moving to", "that is settled"
+		}
 		return "you are locked out of " + causeNames(b) + ", which locks all of your units here", "that is settled"
 	}
 }

@@ -71,9 +71,12 @@ func Summary(p *domain.Impact) string {
 	gaining, _ := split(rest, (*domain.UnitChange).GainsAccess)
 	say("", losing, " lost access")
 	say("", gaining, " gained access")
+	clauses = append(clauses, KeyChanges(domain.KeysBeyond(p.Keys, p.Where(changesHands)))...)
 	summary := strings.Join(clauses, "; ")
 	return strings.ToUpper(summary[:1]) + summary[1:]
 }
+
+func changesHands(u *domain.UnitChange) bool { return u.LosesAccess() || u.GainsAccess() }
 
 // editsTo names the aspects that differ on any of the units, and returns the units on which some do.
 func editsTo(units []*domain.UnitChange) (what string, edited []*domain.UnitChange) {

@@ -18,6 +18,11 @@ func (tx *Tx) Overlocks(location domain.LocationID) (map[domain.UnitID]time.Time
 	return overlocks, err
 }
 
+// Overlocked reports whether a padlock is recorded on a unit.
+func (tx *Tx) Overlocked(unit domain.UnitID) (bool, error) {
+	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM overlocks WHERE unit_id = $1)`, unit)
+}
+
 // SetOverlock records that a unit's padlock is on or off, and reports whether that is a change.
 func (tx *Tx) SetOverlock(unit *domain.Unit, on bool) (bool, error) {
 	if !on {

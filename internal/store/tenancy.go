@@ -2,6 +2,7 @@ package store
 
 import (
 	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
 	"hasp/internal/domain"
 )
 
@@ -41,6 +42,21 @@ func (tx *Tx) Tenancy(scope domain.Scope, ulid string) (domain.Tenancy, error) {
 	return one(tx, "tenancy", tenancyTable.fields, selectTenancies+c.where(), c.args...)
 }
 
+// TenancyForUpdate is Tenancy, read again once its location is locked.
+func (tx *Tx) TenancyForUpdate(scope domain.Scope, ulid string) (t domain.Tenancy, at domain.Location, err error) {
+	if t, err = tx.Tenancy(scope, ulid); err != nil {
+		return t, at, err
+	}
+	if err = tx.LockLocation(t.LocationID); err != nil {
+		return t, at, err
+	}
+	if t, err = tx.TenancyByID(t.ID); err != nil {
+		return t, at, err
+	}
+	at, err = tx.LocationByID(t.LocationID)
+	return t, at, err
+}
+
 // TenancyByID returns the tenancy that a row in hand refers to.
 func (tx *Tx) TenancyByID(id domain.TenancyID) (domain.Tenancy, error) {
 	return one(tx, "tenancy", tenancyTable.fields, selectTenancies+` WHERE y.id = $1`, id)
@@ -67,4 +83,11 @@ func (tx *Tx) UndoableTenancy(unit *domain.Unit) (domain.Tenancy, error) {
 		return domain.Tenancy{}, fault.New(fault.Conflict, "%s has no move-out that can be undone here.", unit.Name)
 	}
 	return last, err
+}
+
+// LeftOwing returns what a tenant still owes on their former tenancies, apart from one.
+func (tx *Tx) LeftOwing(tenant domain.TenantID, apartFrom domain.TenancyID) (money.Amount, error) {
+	cents, err := scalar[int64](tx, `SELECT CAST(COALESCE(SUM(left_owing), 0) AS BIGINT) FROM tenancies
+		WHERE tenant_id = $1 AND left_owing > 0 AND id <> $2`, tenant, int64(apartFrom))
+	return money.FromCents(cents), err
 }

@@ -2,6 +2,7 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,22 +11,23 @@ import (
 	"hasp/internal/explain"
 )
 
-// Summary says which decisions a committed plan changed.
+// Summary says which decisions and keys a committed plan changed.
 func Summary(plan *domain.Impact) string {
 	const maxNamed = 3
 	moved := plan.Where(func(u *domain.UnitChange) bool { return u.After.Decision.Outcome != u.Before.Decision.Outcome })
-	if len(moved) == 0 {
-		return "Nobody's access changed."
-	}
+	var sentences []string
 	if len(moved) > maxNamed {
-		return fmt.Sprintf("%s changed: %s lost access and %s gained it.", text.Count(len(moved), "decision"),
-			text.Number(len(plan.Where((*domain.UnitChange).LosesAccess))), text.Number(len(plan.Where((*domain.UnitChange).GainsAccess))))
+		sentences = append(sentences, fmt.Sprintf("%s changed: %s lost access and %s gained it.", text.Count(len(moved), "decision"),
+			text.Number(len(plan.Where((*domain.UnitChange).LosesAccess))), text.Number(len(plan.Where((*domain.UnitChange).GainsAccess)))))
+	} else {
+		for _, u := range moved {
+			sentences = append(sentences, u.After.Name+" is now "+afterwards(u)+".")
+		}
 	}
-	sentences := make([]string, len(moved))
-	for i, u := range moved {
-		sentences[i] = u.After.Name + " is now " + afterwards(u) + "."
+	for _, clause := range explain.KeyChanges(domain.KeysBeyond(plan.Keys, moved)) {
+		sentences = append(sentences, clause+".")
 	}
-	return strings.Join(sentences, " ")
+	return cmp.Or(strings.Join(sentences, " "), "Nobody's access changed.")
 }
 
 func afterwards(u *domain.UnitChange) string {
@@ -34,8 +36,6 @@ func afterwards(u *domain.UnitChange) string {
 	}
 	return explain.Phrase(u.After.Decision.Outcome)
 }
-
-func titled(title string, units int) string { return fmt.Sprintf(title, text.Count(units, "unit")) }
 
 func tenantOf(u *domain.UnitChange) string {
 	if u.Before.TenantID == 0 {
@@ -51,9 +51,34 @@ func whoAndWhy(u *domain.UnitChange) string {
 	return tenantOf(u) + ": " + afterwards(u)
 }
 
-func whichKey(u *domain.UnitChange) string {
-	if u.Before.HasEntryPoint && !u.After.HasEntryPoint {
-		return tenantOf(u) + ": the gate key"
+// loss is one line of a warning.
+type loss struct{ subject, detail string }
+
+func unitLosses(units []*domain.UnitChange, describe func(*domain.UnitChange) string) (losses []loss) {
+	for _, u := range units {
+		losses = append(losses, loss{u.After.Name, describe(u)})
 	}
-	return tenantOf(u) + ": the unit key"
+	return losses
+}
+
+// keyLosses has a line for each person who keeps their units, but loses a door.
+func keyLosses(plan *domain.Impact) (losses []loss) {
+	line := map[domain.TenantID]int{}
+	for _, k := range domain.KeysBeyond(plan.KeysLost(), plan.Where((*domain.UnitChange).LosesAccess)) {
+		if at, listed := line[k.TenantID]; listed {
+			losses[at].detail += ", " + explain.Door(k)
+		} else {
+			line[k.TenantID], losses = len(losses), append(losses, loss{k.Holder, "loses " + explain.Door(k)})
+		}
+	}
+	return losses
+}
+
+func cautions(plan *domain.Impact) (sentences []string) {
+	for _, u := range plan.Units {
+		for _, c := range u.Cautions() {
+			sentences = append(sentences, explain.At(plan.Location.Place()).Caution(c, u))
+		}
+	}
+	return sentences
 }

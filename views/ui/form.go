@@ -14,8 +14,9 @@ import (
 
 // The hidden fields that the dashboard reads for itself.
 const (
-	OnceField = "once" // holds Frame.Once
-	SeenField = "seen" // stands for the thing being edited, as it was when the form was drawn
+	OnceField  = "once"  // holds Frame.Once
+	SeenField  = "seen"  // stands for the thing being edited, as it was when the form was drawn
+	DrawnField = "drawn" // what the fields held then
 )
 
 // Form is what a form's fields hold, and why it was refused if it was.
@@ -26,6 +27,9 @@ type Form struct {
 	drawn       []string       // the fields that have had the chance to show their own problem
 	Unconfirmed *domain.Impact // what sending it would take away, if it did not say so
 }
+
+// Stale reports whether the form was refused because its record has changed.
+func (f *Form) Stale() bool { return f.Refusal != nil && f.Refusal.Code == fault.CodeStale }
 
 // problem returns the message to show beside a field.
 func (f *Form) problem(name string) string {

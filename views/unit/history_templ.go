@@ -327,14 +327,14 @@ func HistoryEvent(place domain.Place, h domain.HistoryEntry) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if h.Note != "" {
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p>“")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<p class=\"staff-note\">“")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var16 string
 				templ_7745c5c3_Var16, templ_7745c5c3_Err = templ.JoinStringErrs(h.Note)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/history.templ`, Line: 66, Col: 17}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/history.templ`, Line: 66, Col: 36}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var16))
 				if templ_7745c5c3_Err != nil {
@@ -362,6 +362,10 @@ func headline(h domain.HistoryEntry) (ui.Icon, ui.Tone, string) {
 		return ui.IconPlus, ui.Neutral, "Added, " + explain.Phrase(outcome)
 	case h.After.Archived && !h.Before.Archived:
 		return ui.IconArchive, ui.Neutral, "Archived"
+	case h.Before.Occupied && !h.After.Occupied:
+		return ui.IconSignOut, ui.Neutral, "Moved out, " + explain.Phrase(outcome)
+	case h.After.Occupied && (!h.Before.Occupied || h.Before.TenancyID != 0 && h.After.TenancyID != h.Before.TenancyID):
+		return ui.IconUser, ui.OutcomeTone(outcome), "Moved in, " + explain.Phrase(outcome)
 	case outcome != h.Before.Outcome:
 		return ui.OutcomeIcon(outcome), ui.OutcomeTone(outcome), explain.Label(outcome)
 	case h.Before.TenantID != 0 && h.After.TenantID != 0 && h.Before.TenantID != h.After.TenantID:

@@ -31,3 +31,6 @@ func stateParameter(state access.State) string { return cmp.Or(string(state), No
 
 // Back returns the link from a form to its unit's page.
 func Back(u *domain.Unit) ui.Link { return ui.Link{Label: u.Name, Href: URL(u.ULID)} }
+
+// TenancyURL returns the address of a former tenancy's ledger.
+func TenancyURL(ulid string) string { return "/tenancies/" + ulid }

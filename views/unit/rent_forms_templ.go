@@ -784,7 +784,7 @@ func moveInRent(f Form) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if f.Unit.Source.Type == domain.Standalone && !f.Unit.Occupied {
+		if f.Unit.Source.Type == domain.Standalone && (!f.Unit.Occupied || f.Unit.TenantID != 0) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 31, "<hr>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

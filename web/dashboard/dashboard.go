@@ -52,6 +52,7 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.messagingRoutes(r)
 	d.staffEmailRoutes(r)
 	d.webhookRoutes(r)
+	d.formerTenancyRoutes(r)
 	d.searchRoutes(r)
 	d.lookbackRoutes(r)
 	d.guideRoutes(r)

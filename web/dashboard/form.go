@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -51,8 +52,7 @@ func (v *visit) serveForm(initial url.Values, view formView, submit func(*form) 
 // drawnFrom gives a form the token of the record that it edits. However often the form comes back
 // it keeps the token that it was first drawn with, until the person has been told what changed.
 func drawnFrom(f *ui.Form, current string) *ui.Form {
-	told := f.Refusal != nil && f.Refusal.Code == fault.CodeStale
-	if told || f.Values.Get(ui.SeenField) == "" {
+	if f.Stale() || f.Values.Get(ui.SeenField) == "" {
 		values := url.Values{}
 		maps.Copy(values, f.Values)
 		values.Set(ui.SeenField, current)
@@ -61,9 +61,30 @@ func drawnFrom(f *ui.Form, current string) *ui.Form {
 	return f
 }
 
+// keepUntouched makes a form that was refused as stale show today's values in the fields
+// that the person left alone, so that sending it again changes only what they changed.
+func keepUntouched(f *ui.Form, current url.Values) *ui.Form {
+	values := url.Values{}
+	maps.Copy(values, f.Values)
+	if f.Stale() {
+		drawn, _ := url.ParseQuery(values.Get(ui.DrawnField)) // damaged, it only restores fewer fields
+		for name := range drawn {
+			unticked := drawn.Get(name) == "false" && !values.Has(name)
+			if unticked || slices.Equal(values[name], drawn[name]) {
+				values[name] = current[name]
+			}
+		}
+	}
+	if f.Stale() || !values.Has(ui.DrawnField) {
+		values.Set(ui.DrawnField, current.Encode())
+	}
+	f.Values = values
+	return f
+}
+
 // serveEdit is serveForm for a form that draws ui.Seen, and is refused if its record has changed since.
 func (v *visit) serveEdit(record text.Description, initial url.Values, view formView, submit func(*form) error) error {
-	return v.serveForm(initial, func(f *ui.Form) templ.Component { return view(drawnFrom(f, record.Token())) }, submit)
+	return v.serveForm(initial, func(f *ui.Form) templ.Component { return view(drawnFrom(keepUntouched(f, initial), record.Token())) }, submit)
 }
 
 // form reads typed values from a post, and collects the problems with them.

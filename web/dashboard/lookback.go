@@ -55,14 +55,15 @@ func (d *Dashboard) showPast(v *visit, a lookbackview.About) error {
 func (d *Dashboard) showTimeline(v *visit, a lookbackview.About) error {
 	today := civil.Of(d.DB.Now(), a.Location.Policy.Zone)
 	f := &form{Values: url.Values{
-		"from": {cmp.Or(v.query("from"), today.AddDays(-defaultTimelineDays).String())},
-		"to":   {cmp.Or(v.query("to"), today.String())},
+		"from":  {cmp.Or(v.query("from"), today.AddDays(-defaultTimelineDays).String())},
+		"notes": {v.query("notes")},
+		"to":    {cmp.Or(v.query("to"), today.String())},
 	}}
 	first, last := f.date("from"), f.date("to")
 	var timeline *lookback.Timeline
 	err := f.err()
 	if err == nil {
-		timeline, err = d.Lookback.Timeline(v.ctx, a.Subject, first, last)
+		timeline, err = d.Lookback.Timeline(v.ctx, a.Subject, first, last, f.checked("notes"))
 	}
 	return v.renderAsked(f, err, func(asked *ui.Form) templ.Component { return lookbackview.Timeline(a, asked, first, last, timeline) })
 }

@@ -28,10 +28,13 @@ func (d *Dashboard) setOverride(v *visit, u *units.Detail) error {
 	if v.query("kind") == string(access.LockoutOverride) {
 		initial = url.Values{"kind": {string(access.LockoutOverride)}}
 	}
-	// Only a lockout can take access away. The form shows its warning while that is chosen.
-	lockout := unit.SetOverride(access.Override{Kind: access.LockoutOverride}, "preview")
+	// A lockout can take access away, and a let-in can open an auction. The form shows each warning while its kind is chosen.
+	preview := unit.SetOverride(access.Override{Kind: access.LockoutOverride}, "preview")
+	if u.Auction && !u.OpensForTenant() {
+		preview = unit.SetOverride(access.Override{Kind: access.ExemptOverride}, "preview")
+	}
 	return d.serveUnitForm(v, u, unitForm{
-		initial: initial, preview: &lockout, view: unitview.Override, done: "The override is set.",
+		initial: initial, preview: &preview, view: unitview.Override, done: "The override is set.",
 		read: func(f *form) unit.Action {
 			note := parseField(f, "note", func(typed string) (string, error) { return text.Line(typed, domain.MaxNoteLength) })
 			return unit.SetOverride(access.Override{Kind: access.OverrideKind(f.text("kind")), Until: readOverrideEnd(f, u)}, note)

@@ -40,6 +40,9 @@ func (d *Dashboard) showLedger(v *visit, unit *units.Detail) error {
 	if err != nil {
 		return err
 	}
+	if statement.Last.KeepsLedger() {
+		return v.redirect(unitview.TenancyURL(statement.Last.ULID))
+	}
 	return v.render(unitview.Ledger(unit, statement, v.page()))
 }
 
@@ -85,7 +88,7 @@ func (d *Dashboard) startRent(v *visit, u *units.Detail) error {
 		initial.Set("paid_through_date", rent.DefaultPaidThrough(u.MoveIn, civil.Of(u.Now, u.Place.Zone)).String())
 	}
 	return d.serveUnitForm(v, u, unitForm{
-		live: true, initial: initial, view: unitview.StartRent, done: "The rent is started.",
+		live: true, initial: initial, edits: true, view: unitview.StartRent, done: "The rent is started.",
 		read: func(f *form) unit.Action {
 			standing := rent.Standing{Balance: f.money("balance_due"), PaidThrough: f.date("paid_through_date")}
 			return billing.Start(readTerms(f), billing.Opening{Standing: standing, Inclusive: f.checked("inclusive")})

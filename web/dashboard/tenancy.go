@@ -19,15 +19,12 @@ import (
 func (d *Dashboard) tenancyRoutes(r chi.Router) {
 	d.allowForm(r, "/units/{unit}/facts", permission.Manage, d.withUnit(d.editFacts))
 	d.allowForm(r, "/units/{unit}/move-in", permission.Manage, d.withUnit(d.moveIn))
-	d.allowForm(r, "/units/{unit}/move-out", permission.Manage, d.confirm(unit.MoveOut(), unitview.Confirmation{
-		Title: "Move the tenant out of %s?", Submit: "Move out",
-		Text: "The tenancy ends, and its balance, dates, flags and override end with it. The history keeps them all.",
-	}, "Moved out."))
+	d.allowForm(r, "/units/{unit}/move-out", permission.Manage, d.confirmAbout(unit.MoveOut(), unitview.MovingOut, "Moved out."))
 }
 
 func (d *Dashboard) editFacts(v *visit, u *units.Detail) error {
 	return d.serveUnitForm(v, u, unitForm{
-		initial: factValues(u), view: unitview.Facts, done: "Saved.",
+		initial: factValues(u), edits: true, view: unitview.Facts, done: "Saved.",
 		read: func(f *form) unit.Action {
 			update := readMoneyAndDates(f)
 			// An unticked box is not sent, so silence means no wherever the box was offered.
@@ -52,7 +49,7 @@ func (d *Dashboard) moveIn(v *visit, u *units.Detail) error {
 		initial = factValues(u) // the tenancy exists, and only its tenant is missing
 	}
 	return d.serveUnitForm(v, u, unitForm{
-		initial: initial, done: "Moved in.",
+		initial: initial, edits: true, done: "Moved in.",
 		view: func(f unitview.Form) templ.Component { return unitview.MoveIn(f, tenants) },
 		read: func(f *form) unit.Action {
 			var details fact.Details

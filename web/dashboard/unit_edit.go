@@ -35,9 +35,7 @@ func (d *Dashboard) unitEditRoutes(r chi.Router) {
 	manage("archive", d.confirm(unit.Archive(), unitview.Confirmation{
 		Title: "Archive %s?", Submit: "Archive", Text: "It leaves the lists and gives no keys. Its facts, lock and history are kept, and it can be restored.",
 	}, "Done."))
-	manage("restore", d.confirm(unit.Restore(), unitview.Confirmation{
-		Title: "Restore %s?", Submit: "Restore", Text: "It comes back with the tenant, facts and lock that it had.",
-	}, "Restored."))
+	manage("restore", d.confirmAbout(unit.Restore(), unitview.Restoring, "Restored."))
 }
 
 func (d *Dashboard) renameUnit(v *visit, u *units.Detail) error {

@@ -21,6 +21,7 @@ import (
 // unitForm is a form that does one action to a unit.
 type unitForm struct {
 	initial url.Values
+	edits   bool         // the initial values are the unit's own, and not only a suggestion
 	preview *unit.Action // what it will do, or might, if that is known before anything is typed
 	live    bool         // it previews itself as it is typed
 	view    func(unitview.Form) templ.Component
@@ -34,7 +35,12 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 	if err != nil {
 		return err
 	}
-	view := func(f *ui.Form) templ.Component { return uf.view(aboutUnit(f, unit, preview)) }
+	view := func(f *ui.Form) templ.Component {
+		if uf.edits {
+			keepUntouched(f, uf.initial)
+		}
+		return uf.view(aboutUnit(f, unit, preview))
+	}
 	return v.serveForm(values, view, func(f *form) error {
 		action := uf.read(f)
 		if err := f.err(); err != nil {
@@ -71,7 +77,13 @@ func (d *Dashboard) previewUnitForm(v *visit, u *units.Detail, uf unitForm) (url
 
 // confirm serves an action that has no fields.
 func (d *Dashboard) confirm(action unit.Action, words unitview.Confirmation, done string) handler {
+	return d.confirmAbout(action, func(*units.Detail) unitview.Confirmation { return words }, done)
+}
+
+// confirmAbout is confirm, in words that depend on the unit.
+func (d *Dashboard) confirmAbout(action unit.Action, word func(*units.Detail) unitview.Confirmation, done string) handler {
 	return d.withUnit(func(v *visit, u *units.Detail) error {
+		words := word(u)
 		return d.serveUnitForm(v, u, unitForm{
 			preview: &action, done: done,
 			view: func(f unitview.Form) templ.Component {

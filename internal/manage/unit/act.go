@@ -125,7 +125,13 @@ func (a Action) plan(tx *store.Tx, actor permission.Actor, ulid string) (*apply.
 		return nil, err
 	}
 	a.summarize(plan)
-	return plan, plan.Refusal()
+	if err := plan.Refusal(); err != nil {
+		return nil, err
+	}
+	if u := plan.Results[0].Unit; u.Turnover && u.After.TenantID > 0 {
+		u.FormerDebt, err = tx.LeftOwing(u.After.TenantID, u.After.TenancyID)
+	}
+	return plan, err
 }
 
 // Current refuses an edit to a unit that has changed since its page was drawn, and says how.

@@ -10,7 +10,7 @@ import (
 	"hasp/internal/store"
 )
 
-// SetOverride lets a tenant in or locks them out, whatever the facts say, in place of any earlier override.
+// SetOverride lets a tenant in or locks them out, whatever the facts say. An earlier override that outlasts it returns afterwards.
 func SetOverride(override access.Override, note string) Action {
 	summary := "Locked %s by override"
 	if override.Kind == access.ExemptOverride {
@@ -49,7 +49,7 @@ func SetOverride(override access.Override, note string) Action {
 	})
 }
 
-// RemoveOverride hands a unit back to the checklist.
+// RemoveOverride ends the override in force, which uncovers any that was under it.
 func RemoveOverride() Action {
 	return fixed(domain.TopicOverride, "Removed the override on %s", apply.Change{Override: fact.Clear[access.Override]()})
 }

@@ -60,6 +60,7 @@ type Entry struct {
 	Location domain.Location // zero if it concerns the whole company
 	Units    []store.UnitChanged
 	Total    int
+	Keys     []domain.KeyChange // those really gained and lost
 }
 
 // Entry returns one entry, if the actor may see it.
@@ -78,6 +79,10 @@ func (s *Service) Entry(ctx context.Context, actor permission.Actor, id domain.A
 		if e.Location, err = tx.LocationByID(e.LocationID); err != nil {
 			return e, err
 		}
+		if e.Keys, err = tx.KeyChanges(e.LocationID, store.KeyChangeFilter{Activity: id}, domain.Page{}); err != nil {
+			return e, err
+		}
+		e.Keys = domain.KeysBeyond(e.Keys, nil)
 		e.Units, e.Total, err = tx.UnitsChanged(id, page)
 		return e, err
 	})

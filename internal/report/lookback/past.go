@@ -31,6 +31,8 @@ type Past struct {
 	At        time.Time
 	Policy    domain.PolicyVersion // zero before the location existed
 	Decisions []Decision           // none if the unit did not exist, or the tenant held none
+	Keys      []domain.KeyChange   // those that the tenant then held
+	KeysKnown bool                 // their keys had begun to be recorded
 }
 
 // Decision is one unit at a past instant, as the engine decides it from what was known then.
@@ -55,7 +57,11 @@ func (s *Service) At(ctx context.Context, subject Subject, at time.Time) (*Past,
 		if err != nil {
 			return nil, err
 		}
-		return rebuild(tx, subject, policies, at)
+		past, err := rebuild(tx, subject, policies, at)
+		if err != nil {
+			return nil, err
+		}
+		return past, past.loadKeys(tx, subject)
 	})
 }
 

@@ -23,17 +23,18 @@ type Timeline struct {
 	CutAt time.Time
 }
 
-// Event is a change to a unit or, with no Entry, to the policy.
+// Event is a change to a unit, to people's keys or, with neither, to the policy.
 type Event struct {
 	At    time.Time
 	Entry *domain.HistoryEntry
+	Keys  []domain.KeyChange
 
 	Policy        domain.PolicyVersion
 	PolicyChanges []string // none for the location's first policy
 }
 
-// Timeline covers whole days at the facility, both ends included.
-func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civil.Date) (*Timeline, error) {
+// Timeline covers whole days at the facility, both ends included. It may be handed to a tenant, so staff notes must be asked for.
+func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civil.Date, withNotes bool) (*Timeline, error) {
 	if last.Before(first) {
 		return nil, fault.Field("to", "The last day cannot come before the first.")
 	}
@@ -55,28 +56,29 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 			return nil, err
 		}
 		entries, err := tx.HistoryBetween(subject.HistoryOwner, from, until, MaxChanges+1)
+		if err != nil {
+			return nil, err
+		}
 		if len(entries) > MaxChanges {
 			t.CutAt, entries = entries[MaxChanges].At, entries[:MaxChanges]
 			until = t.CutAt
 		}
 		t.Events = policyEvents(policies, from, until)
 		for i := range entries {
-			hideOtherTenant(&entries[i], subject.Records)
+			if subject.Unit == 0 {
+				entries[i] = entries[i].SeenBy(subject.Records)
+			}
+			if !withNotes {
+				entries[i].Note = ""
+			}
 			t.Events = append(t.Events, Event{At: entries[i].At, Entry: &entries[i]})
 		}
-		// Being stable keeps a policy ahead of the decisions that it changed at the same instant.
+		keys, err := keyEvents(tx, subject, t.Opening, entries, store.KeyChangeFilter{From: from, Until: until})
+		t.Events = append(t.Events, keys...)
+		// Being stable keeps a policy ahead of the decisions that it changed at the same instant, and those ahead of the keys.
 		slices.SortStableFunc(t.Events, func(a, b Event) int { return a.At.Compare(b.At) })
 		return t, err
 	})
-}
-
-// hideOtherTenant keeps the last or next tenant's name out of a record that may be handed to this one.
-func hideOtherTenant(h *domain.HistoryEntry, records []domain.TenantID) {
-	for _, side := range []*domain.Snapshot{&h.Before, &h.After} {
-		if len(records) > 0 && side.TenantID != 0 && !slices.Contains(records, side.TenantID) {
-			side.Tenant = domain.Person{FirstName: "another tenant"}
-		}
-	}
 }
 
 func policyEvents(policies []domain.PolicyVersion, from, until time.Time) (events []Event) {

@@ -27,8 +27,9 @@ type Detail struct {
 	Records  []domain.TenantID // their own, and those merged into it
 	Answers  []domain.Answer   // one for each of their units, the unmatched ones last
 	Keys     keyring.Ring
-	Alike    []domain.Tenant // other records here that may be the same person
-	Zones    []domain.Zone   // those that their units are in
+	Alike    []domain.Tenant  // other records here that may be the same person
+	Former   []domain.Tenancy // the latest first
+	Zones    []domain.Zone    // those that their units are in
 }
 
 // Editable reports whether staff keep this record. Otherwise its source does.
@@ -53,6 +54,9 @@ func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid strin
 		if d.Alike, err = tx.TenantsLike(d.Tenant); err != nil {
 			return nil, err
 		}
+		if d.Former, err = tx.FormerTenancies(d.ID); err != nil {
+			return nil, err
+		}
 		return d, d.loadAnswers(tx)
 	})
 }
@@ -71,11 +75,16 @@ func (d *Detail) loadAnswers(tx *store.Tx) error {
 	for i := range unmatched {
 		households = append(households, domain.Household{Location: d.Location, Units: unmatched[i : i+1]})
 	}
+	padlocks, err := tx.Overlocks(d.LocationID)
+	if err != nil {
+		return err
+	}
 	d.Answers = make([]domain.Answer, len(households))
 	for i, h := range households {
 		if d.Answers[i], err = h.Answer(tx.Account, tx.Now); err != nil {
 			return err
 		}
+		d.Answers[i].AtTheDoor(!padlocks[h.Unit().ID].IsZero(), d.Zones, tx.Now.In(d.Location.Policy.Zone))
 	}
 	d.Zones = slices.DeleteFunc(d.Zones, func(z domain.Zone) bool {
 		return !slices.ContainsFunc(d.Answers, func(a domain.Answer) bool { return a.Unit.ZoneID == z.ID })
@@ -93,6 +102,9 @@ type History struct {
 func (s *Service) History(ctx context.Context, d *Detail, before int64, size int) (History, error) {
 	return store.Reading(ctx, s.db, func(tx *store.Tx) (History, error) {
 		entries, err := tx.TenantHistory(d.Records, domain.ID[domain.HistoryEntry](before), size+1)
+		for i := range entries {
+			entries[i] = entries[i].SeenBy(d.Records)
+		}
 		if len(entries) <= size {
 			return History{Entries: entries}, err
 		}

@@ -69,6 +69,11 @@ func loadDetail(tx *store.Tx, scope domain.Scope, ulid string) (d *Detail, err e
 	if d.Zones, err = tx.Zones(d.LocationID); err != nil {
 		return nil, err
 	}
+	padlocked, err := tx.Overlocked(d.ID)
+	if err != nil {
+		return nil, err
+	}
+	d.Answer.AtTheDoor(padlocked, d.Zones, tx.Now.In(d.Place.Zone))
 	d.EntryPoints, err = tx.EntryPoints(d.LocationID)
 	d.EntryPoints = slices.DeleteFunc(d.EntryPoints, func(e domain.EntryPoint) bool { return !slices.Contains(e.Zones, d.ZoneID) })
 	return d, err
