@@ -47,7 +47,7 @@ func TestZonesAndGatesDecideWhichUnitsHaveAState(t *testing.T) {
 
 	move := o.hardwareRow("Zones and gates", "Yard").Follow("Move units here")
 	move.Submit("Move", "first", "B1", "last", "B9").Rejects("last", "no unit named B9")
-	warned := move.Submit("Move", "first", "b1", "last", "B2").Says("leaves 1 unit with no hardware", "Di Example loses Main gate")
+	warned := move.Submit("Move", "first", "b1", "last", "B2").Says("leaves 1 unit with no hardware", "Di Example loses Front gate")
 	o.expect("B1", access.PMSLockout)
 	warned.Submit("Move")
 	o.expect("B1", access.NoHardware)

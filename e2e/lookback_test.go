@@ -57,12 +57,12 @@ func TestTimelineOfADispute(t *testing.T) {
 	t.Parallel()
 	h, debtor, other := disputed(t)
 
-	whole := h.support.Get(tenantPath(debtor)).Follow("Timeline").Says("Policy set", "A1 · Added", "Ana Ruiz → another tenant").Lacks("Bea Nakamura")
+	whole := h.support.Get(tenantPath(debtor)).Follow("Timeline").Says("Policy set", "A1 · Added", "A1 · Moved out").Lacks("Bea Nakamura")
 	period := whole.Submit("Show", "from", "2026-06-17", "to", "2026-06-17")
 	period.Within("#opening").Says("A1 Denied Behind on this unit", "A2 Denied Locked out of another unit", "with 0 days of grace")
-	period.Within("#timeline").Says("Policy changed Grace days 0 → 10. Command line · 17 Jun 2026, 1:00 pm CDT A1 · Permitted").Lacks("Added", "another tenant")
+	period.Within("#timeline").Says("Policy changed Grace days 0 → 10. Command line · 17 Jun 2026, 1:00 pm CDT A1 · Permitted").Lacks("Added", "Moved out")
 	whole.Submit("Show", "from", "2026-06-17", "to", "2026-06-16").Rejects("to", "cannot come before")
-	whole.Submit("Show", "from", "2026-06-18", "to", "9999-12-31").Within("#timeline").Says("another tenant")
+	whole.Submit("Show", "from", "2026-06-18", "to", "9999-12-31").Within("#timeline").Says("Moved out")
 
 	h.support.Get("/units/"+other.After.ULID).Follow("Timeline").Within("#timeline").Says("Denied: Locked out of another unit", "Policy changed").Lacks("Bea")
 }
