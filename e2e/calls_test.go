@@ -138,7 +138,7 @@ func TestEveryBlockerAndBlanketDelinquency(t *testing.T) {
 	tenant.Within("#keys").Lacks("Has key")
 
 	const script = "You cannot get into unit A2 because you are locked out of A1, which locks all of your units here. " +
-		"Access comes once that is settled: for A1, the office lifts the overlock and you pay at least $130.00."
+		"Access comes once that is settled: for A1, the office lifts the overlock and you pay at least $130.00 ($150.00 clears the debt)."
 	searchFor(h.support, "a2").Follow("A2").Within(`#script:has([data-copy="` + script + `"])`).Says(script)
 
 	pay := func(dollars int64) *harness.Page {

@@ -106,7 +106,9 @@ func TestChangesToAPersonTakeEffectAtOnce(t *testing.T) {
 	stale = stale.Submit("Save", "limited", "true").Expect(http.StatusUnprocessableEntity) // which must not make it current
 	stale = stale.Submit("Save", "limited", "", "user_name", "Marta L").Expect(http.StatusConflict).Says("role manager → staff")
 	client.Get(wharf).Expect(http.StatusNotFound)
-	stale.Submit("Save").Says("Saved Marta")
+	stale.Submit("Save").Says("Saved Marta L")
+	client.Get(wharf).Expect(http.StatusNotFound) // only the name was changed in that form
+	o.row("Marta").Follow("Edit").Submit("Save", "role", "manager", "limited", "")
 	client.Get(wharf).Expect(http.StatusOK)
 
 	link := shownLink(o.row("Marta").Submit("Password reset link"))

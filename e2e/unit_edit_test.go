@@ -67,7 +67,7 @@ func TestAnEditFromAStalePageIsRefusedWithWhatChanged(t *testing.T) {
 	stale = stale.Submit("Save", "paid_through_date", "2026-02-30").Rejects("paid_through_date", "2026-02-30")
 	refused := stale.Submit("Save", "paid_through_date", "2026-06-30").Expect(http.StatusConflict).Says("Balance: $150.00 → $0.00")
 	o.unit("A2").Within("#facts").Says("$0.00", "30 Apr 2025")
-	refused.Submit("Save").Within("#facts").Says("$150.00", "30 Jun 2026")
+	refused.Submit("Save").Within("#facts").Says("$0.00", "30 Jun 2026")
 	o.Post(o.unit("A2").URL.Path+"/override", "kind", "lockout", "note", "Fuel cans", "version", "1").Expect(http.StatusConflict)
 }
 
@@ -100,7 +100,7 @@ func TestRenamingArchivingAndRestoring(t *testing.T) {
 
 func TestAUnitWithNoGateAndNoLockHasNoState(t *testing.T) {
 	o := openFilledOffice(t)
-	o.unit("A1").Follow("Zone").Submit("Save", "zone", "").Says("the gate key").Submit("Save")
+	o.unit("A1").Follow("Zone").Submit("Save", "zone", "").Says("Ada Sample loses Front gate").Submit("Save")
 	o.unit("A1").Follow("Unpair").Says("with no hardware").Submit("Unpair")
 	o.expectListed(o.Get("/units?state=none"), "A1")
 

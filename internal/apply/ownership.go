@@ -93,6 +93,9 @@ func (p *planner) release(source domain.SourceType) {
 		}
 		u.observedChanged = true
 		p.setOwner(u, domain.Source{Type: domain.Standalone}, "")
+		if u.After.Billing.Ledger.Entries > 0 { // the ledger stood still while the source moved the balance
+			u.open(u.Account(), p.batch.Author, "As the source left it")
+		}
 	}
 	for _, t := range p.allTenants {
 		if t.Source == source {

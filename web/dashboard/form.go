@@ -66,11 +66,11 @@ func drawnFrom(f *ui.Form, current string) *ui.Form {
 func keepUntouched(f *ui.Form, current url.Values) *ui.Form {
 	values := url.Values{}
 	maps.Copy(values, f.Values)
-	if f.Stale() {
+	if f.Stale() && values.Has(ui.DrawnField) {
 		drawn, _ := url.ParseQuery(values.Get(ui.DrawnField)) // damaged, it only restores fewer fields
-		for name := range drawn {
-			unticked := drawn.Get(name) == "false" && !values.Has(name)
-			if unticked || slices.Equal(values[name], drawn[name]) {
+		for _, name := range slices.Concat(slices.Collect(maps.Keys(drawn)), slices.Collect(maps.Keys(current))) {
+			unticked := drawn.Get(name) == "false" && f.Values.Get(name) == ""
+			if unticked || slices.Equal(f.Values[name], drawn[name]) {
 				values[name] = current[name]
 			}
 		}
