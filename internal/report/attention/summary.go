@@ -3,7 +3,6 @@ package attention
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
@@ -21,26 +20,27 @@ var headings = map[Kind]string{
 
 // Summary words what needs attention at a location, a line for each kind, the most urgent first.
 func (s *Service) Summary(ctx context.Context, actor permission.Actor, at domain.Location) (lines []string, err error) {
-	list, err := s.At(ctx, actor, at)
-	subjects := map[string][]string{}
-	for _, item := range list.Open {
-		heading := cmp.Or(headings[item.Kind], "Other things to look at")
-		if _, begun := subjects[heading]; !begun {
-			lines, subjects[heading] = append(lines, heading), nil
-		}
-		if item.Unit.ID != 0 {
-			subjects[heading] = append(subjects[heading], item.Unit.Name)
-		} else if item.Tenant.ID != 0 {
-			subjects[heading] = append(subjects[heading], item.Tenant.Label())
-		}
+	list, err := s.List(ctx, actor, at.ULID, Query{})
+	if err != nil {
+		return nil, err
 	}
-	for i, heading := range lines {
-		names := subjects[heading]
-		if len(names) > namedInSummary {
-			lines[i] += ": " + strings.Join(names[:namedInSummary], ", ") + " and " + text.Count(len(names)-namedInSummary, "other")
-		} else if len(names) > 0 {
-			lines[i] += ": " + text.List(names)
+	for _, group := range list.Groups {
+		var names []string
+		for _, item := range group.Items[:min(len(group.Items), namedInSummary)] {
+			if item.Unit.ID != 0 {
+				names = append(names, item.Unit.Name)
+			} else if item.Tenant.ID != 0 {
+				names = append(names, item.Tenant.Label())
+			}
 		}
+		line := cmp.Or(headings[group.Kind], "Other things to look at")
+		if len(names) > 0 && group.Count > len(names) {
+			names = append(names, text.Count(group.Count-len(names), "other"))
+		}
+		if len(names) > 0 {
+			line += ": " + text.List(names)
+		}
+		lines = append(lines, line)
 	}
-	return lines, err
+	return lines, nil
 }
