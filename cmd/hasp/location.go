@@ -16,6 +16,7 @@ type locationAddCommand struct {
 	Country  string            `default:"US" help:"Its two-letter country, which sets currency and phone numbers."`
 	Code     string            `help:"What a PMS or partner calls it."`
 	Gate     string            `placeholder:"NAME" help:"Add a gate with a lock, leading to the default zone."`
+	Keypad   string            `placeholder:"NAME" help:"Add a gate with a keypad, leading to the default zone."`
 	Policy   map[string]string `placeholder:"KEY=VALUE" help:"A policy setting, such as grace_period_days=5. May be repeated."`
 }
 
@@ -30,7 +31,7 @@ func (c *locationAddCommand) Run(in *invocation) error {
 	}
 	maps.Copy(policy, c.Policy)
 	at, err := a.Locations.AddLocation(in.ctx, operator, location.NewLocation{
-		Details: location.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Policy: policy,
+		Details: location.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Keypad: c.Keypad, Policy: policy,
 	})
 	if err != nil {
 		return err

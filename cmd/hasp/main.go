@@ -26,6 +26,7 @@ type commands struct {
 	Webhook     webhookCommand  `cmd:"" help:"Add an outgoing webhook."`
 	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
+	GateCmd     gateCommand     `cmd:"" name:"gate" help:"Print a keypad's codes."`
 	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`
 	Copy        copyCommand     `cmd:"" help:"Copy the install from SQLite to PostgreSQL, and verify it."`
 	Backup      backupCommand   `cmd:"" help:"Copy the database to a file. The server may be running."`

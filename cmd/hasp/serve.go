@@ -22,6 +22,7 @@ type serverFlags struct {
 	TrustedProxy  []network `placeholder:"CIDR" help:"A proxy's address or network, whose X-Forwarded-For is believed."`
 	MetricsListen string    `placeholder:"ADDRESS" help:"Where to serve Prometheus metrics, at /metrics and with no sign-in (default: nowhere)."`
 	syncFlags
+	gateFlags
 	APIRate int `name:"api-rate" placeholder:"N" help:"How many requests each API token may make in a minute (default: 120000)."`
 
 	fakes *demo.Fakes // only the demo has any
@@ -58,6 +59,7 @@ func (c *serveCommand) Run(in *invocation) error {
 func (f *serverFlags) configure(config *app.Config) {
 	config.PublicURL, config.APIRate = f.URL, f.APIRate
 	config.Sync = f.syncConfig()
+	config.Gates = f.gateConfig()
 	for _, proxy := range f.TrustedProxy {
 		config.TrustedProxies = append(config.TrustedProxies, proxy.Prefix)
 	}

@@ -19,6 +19,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/outbound"
+	"hasp/internal/deliver/gatesync"
 	"hasp/internal/deliver/message"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
@@ -27,6 +28,7 @@ import (
 	"hasp/internal/manage/hardware"
 	"hasp/internal/manage/location"
 	"hasp/internal/manage/overlock"
+	"hasp/internal/manage/pass"
 	"hasp/internal/manage/tenant"
 	"hasp/internal/manage/unit"
 	"hasp/internal/ops/idempotency"
@@ -35,6 +37,7 @@ import (
 	"hasp/internal/report/activity"
 	"hasp/internal/report/attention"
 	"hasp/internal/report/comingup"
+	"hasp/internal/report/gateside"
 	"hasp/internal/report/kept"
 	"hasp/internal/report/ledger"
 	"hasp/internal/report/lookback"
@@ -65,6 +68,7 @@ type Config struct {
 	Sync         pmssync.Config
 	Messages     message.Config
 	Webhooks     outbound.Options
+	Gates        gatesync.Config
 	Backups      Backups
 
 	TrustedProxies []netip.Prefix // whose X-Forwarded-For is believed
@@ -88,6 +92,9 @@ type App struct {
 	ClockJumps    *clockjump.Service
 	Overview      *overview.Service
 	Overlocks     *overlock.Service
+	Gates         *gatesync.Service
+	Passes        *pass.Service
+	GateReports   *gateside.Service
 	Hardware      *hardware.Service
 	Portfolio     *portfolio.Service
 	Search        *search.Service
@@ -138,6 +145,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	if a.Key, err = loadKey(ctx, a.DB, a.Config); err != nil {
 		return err
 	}
+	a.DB.UseKey(a.Key)
 	a.Locksmith = locksmith.New(a.Key)
 	a.Accounts = account.New(a.DB, a.Key, a.Config.PasswordCost)
 	a.Locations = location.New(a.DB, a.Key, a.Accounts)
@@ -161,6 +169,9 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	}
 	a.Imports = importer.New(a.DB, a.Key, a.Jobs)
 	a.Sync = pmssync.New(a.DB, a.Key, a.Jobs, a.Log, a.Config.Sync)
+	a.Gates = gatesync.New(a.DB, a.Key, a.Jobs, a.Config.Gates)
+	a.Passes = pass.New(a.DB)
+	a.GateReports = gateside.New(a.DB)
 	a.Activity = activity.New(a.DB)
 	a.prepareTelling()
 	a.Tokens = apitoken.New(a.DB, a.Accounts, a.Log)
@@ -186,6 +197,7 @@ func (a *App) Start(ctx context.Context) error {
 		return err
 	}
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
+	a.workers.every(gatesync.ScheduleEvery, "queue the keypads that are due", a.Gates.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
 	a.workers.every(jobs.HastenEvery, "free the jobs that a wrong clock put off", a.Jobs.Hasten)
@@ -208,6 +220,7 @@ func (a *App) Close() error {
 	a.workers.drain()
 	a.closeTelling()
 	a.Sync.Close()
+	a.Gates.Close()
 	return a.DB.Close()
 }
 

@@ -10,7 +10,7 @@ import (
 // Commit writes the plan, and gives its new rows their ids.
 // It must run once, in the write that made the plan.
 func (p *Plan) Commit(tx *store.Tx) error {
-	for _, write := range []func(store.FactWriter) error{p.writeLocation, p.markWritten, p.writeReunions, p.writeTenants, p.writeUnits, p.writeTenancies, p.writeLedgers, p.writeDayCounts, p.writeHistory, p.writeKeys, p.queueNotices, p.writeWebhookEvents} {
+	for _, write := range []func(store.FactWriter) error{p.writeLocation, p.markWritten, p.writeReunions, p.writeTenants, p.writeUnits, p.writeTenancies, p.writeLedgers, p.writeDayCounts, p.writeHistory, p.writeKeys, p.writeSales, p.writeGates, p.queueNotices, p.writeWebhookEvents} {
 		if err := write(store.FactWriter{Tx: tx}); err != nil {
 			return err
 		}

@@ -9,6 +9,8 @@ import (
 // Plan is what follows from a batch, ready to be committed. New rows have negative ids until it is.
 type Plan struct {
 	*domain.Impact
+	// SetCodes, if the caller sets it, runs in Commit once new tenants have their ids and before any code is generated.
+	SetCodes func(*Gates) error
 
 	batch          *Batch
 	locationBefore domain.Location

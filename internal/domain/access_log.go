@@ -5,6 +5,15 @@ import "time"
 // AccessLogID identifies an access log.
 type AccessLogID = ID[AccessLog]
 
+// Visitor says who made an attempt, when it was neither a tenant nor staff.
+type Visitor string
+
+// The visitors.
+const (
+	PassVisitor    Visitor = "pass"
+	UnknownVisitor Visitor = "unknown" // a keypad reported a code that is not Hasp's
+)
+
 // AccessLog is an app's report of one attempt to open or close a lock or entry point.
 type AccessLog struct {
 	ID            ID[AccessLog]
@@ -16,6 +25,7 @@ type AccessLog struct {
 	HardwareName  string
 	Key           string
 	TenantID      TenantID // zero for staff
+	Visitor       Visitor
 	PerformerULID string
 	PerformerName string
 	Reason        string

@@ -35,6 +35,7 @@ const (
 	TopicOverride Topic = "overrides"
 	TopicPolicy   Topic = "policy"
 	TopicHardware Topic = "hardware"
+	TopicGates    Topic = "gates"
 	TopicSource   Topic = "sources"
 	TopicMessages Topic = "messages"
 	TopicTeam     Topic = "team"

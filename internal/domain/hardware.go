@@ -14,7 +14,7 @@ type Zone struct {
 	IsDefault   bool   // new units land here
 	AccessStart string // HH:MM at the facility, or "" for all day
 	AccessEnd   string
-	Gated       bool // derived: an entry point with a lock serves it
+	Gated       bool // derived: an entry point with a lock or a keypad serves it
 }
 
 // OpenAt reports whether a time on the facility's clock is within the zone's hours, which may pass midnight.
@@ -49,6 +49,7 @@ type EntryPoint struct {
 	Name       string
 	Type       EntryPointType
 	LockID     LockID
+	HasKeypad  bool
 	Zones      []ZoneID
 }
 
@@ -81,7 +82,7 @@ type ListedLock struct {
 func (k ListedLock) Spare() bool { return k.UnitName == "" && k.EntryPointName == "" }
 
 // Keyed reports whether the entry point has hardware, and so whether anybody has a key to it.
-func (e *EntryPoint) Keyed() bool { return e.LockID != 0 }
+func (e *EntryPoint) Keyed() bool { return e.LockID != 0 || e.HasKeypad }
 
 // Site is a location with its zones and the ways into them.
 type Site struct {

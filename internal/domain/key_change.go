@@ -19,6 +19,7 @@ type KeyChange struct {
 	ActivityID ActivityID
 	At         time.Time
 	TenantID   TenantID
+	PassID     PassID // in place of a tenant
 	Door
 	DoorULID, DoorName string
 	Gained             bool

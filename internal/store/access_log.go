@@ -13,7 +13,7 @@ var accessLogTable = tableOf("access_logs", func(a *domain.AccessLog) row {
 		{"id", &a.ID}, {"ulid", &a.ULID}, {"company_id", &a.CompanyID}, {"location_id", &a.LocationID}, {"unit_id", &a.UnitID},
 		{"hardware_ulid", &a.HardwareULID}, {"hardware_name", &a.HardwareName}, {"log_key", &a.Key}, {"tenant_id", &a.TenantID},
 		{"performer_ulid", &a.PerformerULID}, {"performer_name", &a.PerformerName}, {"reason", &a.Reason}, {"happened_at", &a.HappenedAt},
-		{"received_at", &a.ReceivedAt},
+		{"received_at", &a.ReceivedAt}, {"visitor", &a.Visitor},
 	}
 })
 
@@ -28,6 +28,12 @@ func accessLogFields(a *domain.AccessLog) []any {
 func (tx *Tx) InsertAccessLog(a *domain.AccessLog) error {
 	a.ULID, a.ReceivedAt = NewULID(tx.Now), tx.Now
 	return accessLogTable.insert(tx, a)
+}
+
+// Logged reports whether the same thing is on record for the same hardware at the same instant.
+func (tx *Tx) Logged(a *domain.AccessLog) (bool, error) {
+	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM access_logs WHERE location_id = $1 AND happened_at = $2 AND hardware_ulid = $3 AND log_key = $4)`,
+		a.LocationID, a.HappenedAt, a.HardwareULID, a.Key)
 }
 
 // SetLastOpened moves a unit's last opening forward. Reports can arrive late, so it never moves back.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"hasp/internal/domain"
@@ -89,5 +90,5 @@ func (tx *Tx) Issuer(t AppToken) (domain.APIToken, error) {
 
 // DeleteExpiredAppTokens forgets the tokens that no longer work.
 func (tx *Tx) DeleteExpiredAppTokens() error {
-	return tx.exec(`DELETE FROM app_tokens WHERE expires_at <= $1`, tx.Now)
+	return cmp.Or(tx.exec(`DELETE FROM app_tokens WHERE expires_at <= $1`, tx.Now), tx.exec(`DELETE FROM pass_tokens WHERE expires_at <= $1`, tx.Now))
 }

@@ -26,6 +26,7 @@ type DB struct {
 	reader *sql.DB
 	writer *sql.DB
 	clock  Clock
+	vault  vault
 	path   string // of the SQLite file; empty on PostgreSQL
 
 	// Both are nil where the engine takes many writers at once.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"time"
 
 	"hasp/internal/domain"
@@ -9,7 +10,7 @@ import (
 var keyChangeTable = tableOf("key_changes", func(k *domain.KeyChange) row {
 	return row{
 		{"id", &k.ID}, {"company_id", &k.CompanyID}, {"location_id", &k.LocationID}, {"activity_id", &k.ActivityID}, {"at", &k.At},
-		{"tenant_id", &k.TenantID}, {"unit_id", &k.UnitID}, {"entry_point_id", &k.EntryPointID},
+		{"tenant_id", &k.TenantID}, {"pass_id", &k.PassID}, {"unit_id", &k.UnitID}, {"entry_point_id", &k.EntryPointID},
 		{"door_ulid", &k.DoorULID}, {"door_name", &k.DoorName}, {"gained", &k.Gained}, {"carried", &k.Carried},
 	}
 })
@@ -39,11 +40,13 @@ func (tx *Tx) KeyChanges(location domain.LocationID, f KeyChangeFilter, page dom
 	var changes []domain.KeyChange
 	var k domain.KeyChange
 	var t domain.Tenant
-	err := tx.each(append(keyChangeTable.fields(&k), optional(&t.FirstName), optional(&t.LastName), optional(&t.ExternalID)), func() error {
-		k.Holder = t.Label()
+	var passName string
+	err := tx.each(append(keyChangeTable.fields(&k), optional(&t.FirstName), optional(&t.LastName), optional(&t.ExternalID), optional(&passName)), func() error {
+		k.Holder = cmp.Or(passName, t.Label())
 		changes = append(changes, k)
 		return nil
-	}, `SELECT `+keyChangeTable.of("k")+`, t.first_name, t.last_name, t.external_id FROM key_changes k LEFT JOIN tenants t ON t.id = k.tenant_id`+
+	}, `SELECT `+keyChangeTable.of("k")+`, t.first_name, t.last_name, t.external_id, s.name FROM key_changes k
+		LEFT JOIN tenants t ON t.id = k.tenant_id LEFT JOIN passes s ON s.id = k.pass_id`+
 		c.where()+` ORDER BY k.id`+c.limit(page), c.args...)
 	return changes, err
 }

@@ -17,7 +17,7 @@ type Upload struct {
 	LocationID domain.LocationID
 	FileName   string
 	Mapping    string // the importer's JSON
-	Answers string // the importer's JSON, or ""
+	Answers    string // the importer's JSON, or ""
 	Result     string // the importer's JSON, or "" until it is imported
 	CreatedAt  time.Time
 }

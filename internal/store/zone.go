@@ -10,7 +10,7 @@ import (
 
 var selectZones = `SELECT ` + zoneTable.of("z") + `, EXISTS (
 		SELECT 1 FROM entry_point_zones ez JOIN entry_points e ON e.id = ez.entry_point_id
-		WHERE ez.zone_id = z.id AND e.lock_id IS NOT NULL) FROM zones z`
+		WHERE ez.zone_id = z.id AND (e.lock_id IS NOT NULL OR EXISTS (SELECT 1 FROM keypads k WHERE k.id = e.id))) FROM zones z`
 
 var zoneTable = tableOf("zones", func(z *domain.Zone) row {
 	return row{

@@ -27,7 +27,7 @@ import (
 
 var topicIcons = map[domain.Topic]ui.Icon{
 	domain.TopicFacts: ui.IconEdit, domain.TopicOverride: ui.IconShield, domain.TopicPolicy: ui.IconSliders,
-	domain.TopicHardware: ui.IconLock, domain.TopicSource: ui.IconPlug, domain.TopicMessages: ui.IconMail, domain.TopicTeam: ui.IconUsers,
+	domain.TopicHardware: ui.IconLock, domain.TopicGates: ui.IconGate, domain.TopicSource: ui.IconPlug, domain.TopicMessages: ui.IconMail, domain.TopicTeam: ui.IconUsers,
 }
 
 // Page lists activity, newest first.

@@ -126,6 +126,9 @@ func accessDataOf(rings []keyring.Ring) (accessData, []keySlot) {
 	}
 	var slots []keySlot
 	slotFor := func(lock domain.Lock) *string {
+		if lock.ID == 0 { // a gate with only a keypad
+			return nil
+		}
 		slots = append(slots, keySlot{lock, new(string)})
 		return slots[len(slots)-1].key
 	}

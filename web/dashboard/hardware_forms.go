@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"github.com/a-h/templ"
 
@@ -62,7 +63,7 @@ func (d *Dashboard) saveEntryPoint(v *visit, site hardware.Site) (err error) {
 			return err
 		}
 	}
-	initial := url.Values{"name": {point.Name}, "type": {string(point.Type)}, "serial": {point.Serial}}
+	initial := url.Values{"name": {point.Name}, "type": {string(point.Type)}, "serial": {point.Serial}, "keypad": {strconv.FormatBool(point.HasKeypad)}}
 	for _, zone := range site.Zones {
 		if slices.Contains(point.Zones, zone.ID) {
 			initial.Add("zones", zone.ULID)
@@ -73,7 +74,7 @@ func (d *Dashboard) saveEntryPoint(v *visit, site hardware.Site) (err error) {
 		view: func(f hardwareview.Form) templ.Component { return hardwareview.EntryPoint(f, point) },
 		read: func(f *form) hardware.Edit {
 			return d.Hardware.SaveEntryPoint(point.ULID, hardware.EntryPointDetails{
-				Name: f.line("name"), Type: domain.EntryPointType(f.text("type")), Serial: f.line("serial"), Zones: f.Values["zones"],
+				Name: f.line("name"), Type: domain.EntryPointType(f.text("type")), Serial: f.line("serial"), Keypad: f.checked("keypad"), Zones: f.Values["zones"],
 			}, f.seen())
 		},
 	})

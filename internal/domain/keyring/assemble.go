@@ -105,10 +105,12 @@ func (a *assembler) fitted() Ring {
 	}
 	for i := range a.Gates {
 		gate := &a.Gates[i]
-		if gate.EntryPoint.LockID == 0 && gate.Withheld != NoUnitsBehind {
+		if !gate.EntryPoint.Keyed() && gate.Withheld != NoUnitsBehind {
 			gate.Withheld = NoLock // it opens for nobody, whatever the units behind it say
 		}
-		gate.fit(gate.EntryPoint.LockID)
+		if gate.EntryPoint.LockID != 0 { // a keypad's key is the holder's code
+			gate.fit(gate.EntryPoint.LockID)
+		}
 	}
 	return a.Ring
 }

@@ -34,7 +34,7 @@ type GateKey struct {
 // Key is the right to open one lock.
 type Key struct {
 	Withheld  Withheld
-	Lock      domain.Lock // zero unless the key is held; only its id, until the ring is given its locks
+	Lock      domain.Lock // zero unless the key is held and is to a lock; only its id, until the ring is given its locks
 	ExpiresAt time.Time   // when an app must ask again
 }
 
@@ -57,7 +57,7 @@ const (
 // FillLocks gives each key that is held the rest of its lock's record.
 func (r Ring) FillLocks(find func(domain.LockID) (domain.Lock, error)) (err error) {
 	fill := func(k *Key) {
-		if k.Held() && err == nil {
+		if k.Lock.ID != 0 && err == nil {
 			k.Lock, err = find(k.Lock.ID)
 		}
 	}

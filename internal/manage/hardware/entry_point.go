@@ -24,7 +24,8 @@ func (s Site) EntryPoint(ulid string) (EntryPoint, error) {
 type EntryPointDetails struct {
 	Name   string
 	Type   domain.EntryPointType
-	Serial string   // of its lock, which is added if it is new; blank for none
+	Serial string // of its lock, which is added if it is new; blank for none
+	Keypad bool
 	Zones  []string // the ULIDs of those that it serves
 }
 
@@ -45,6 +46,7 @@ func (s Site) Describe(e EntryPoint) text.Description {
 		{What: "name", Is: e.Name},
 		{What: "type", Is: string(e.Type)},
 		{What: "lock", Is: e.Serial},
+		{What: "keypad", Is: map[bool]string{true: "yes", false: "no"}[e.HasKeypad]},
 		{What: "zones", Is: s.Served(e)},
 	}
 }
@@ -61,6 +63,11 @@ func (s *Service) SaveEntryPoint(ulid string, in EntryPointDetails, seen string)
 		stored := point
 		if err := point.fill(site, in); err != nil {
 			return effect, err
+		}
+		if !point.HasKeypad {
+			if err := requireUnlinked(tx, stored); err != nil {
+				return effect, err
+			}
 		}
 		if err := s.fitLock(tx, site, &point, in.Serial); err != nil {
 			return effect, err
@@ -86,7 +93,7 @@ func (e *EntryPoint) fill(site Site, in EntryPointDetails) error {
 	if !slices.Contains(EntryPointTypes, in.Type) {
 		problems.Add("type", "Choose what sort of way in it is.")
 	}
-	e.Name, e.Type, e.Zones = in.Name, in.Type, nil
+	e.Name, e.Type, e.HasKeypad, e.Zones = in.Name, in.Type, in.Keypad, nil
 	for _, zone := range site.Zones {
 		if slices.Contains(in.Zones, zone.ULID) {
 			e.Zones = append(e.Zones, zone.ID)
@@ -116,6 +123,9 @@ func DeleteEntryPoint(ulid string) Edit {
 	return func(tx *store.Tx, site Site) (Effect, error) {
 		point, err := site.EntryPoint(ulid)
 		if err != nil {
+			return Effect{}, err
+		}
+		if err := requireUnlinked(tx, point); err != nil {
 			return Effect{}, err
 		}
 		return Effect{summary: "Removed " + point.Name}, tx.DeleteEntryPoint(point.ID)

@@ -28,7 +28,10 @@ type Details struct {
 // NewLocation is a location to add, as typed.
 type NewLocation struct {
 	Details
-	Gate   string     // the name of a gate that leads to the default zone; blank for none
+	// The names of gates that lead to the default zone, or blank. With one name for both, it is one gate.
+	Gate   string // with a lock
+	Serial string // of that lock; made up if blank
+	Keypad string
 	Policy PolicyText // settings left out take their defaults
 }
 
@@ -43,7 +46,7 @@ func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLoca
 		return domain.Location{}, err
 	}
 	policy, problems := ParsePolicy(access.DefaultPolicy(), in.Policy)
-	gate := problems.Line("gate", in.Gate)
+	in.Gate, in.Keypad = problems.Line("gate", in.Gate), problems.Line("keypad", in.Keypad)
 	location := domain.Location{CompanyID: actor.Scope.Company, Policy: policy}
 	if err := in.applyTo(tx, &location, problems); err != nil {
 		return location, err
@@ -55,20 +58,31 @@ func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLoca
 	if err := tx.InsertZone(&zone); err != nil {
 		return location, err
 	}
-	if gate != "" {
-		if err := s.addGate(tx, location, zone, gate); err != nil {
-			return location, err
-		}
+	if err := s.addGates(tx, location, zone, in); err != nil {
+		return location, err
 	}
 	return location, record(tx, actor, location.ID, "Added the location %s", location.Name)
 }
 
-func (s *Service) addGate(tx *store.Tx, at domain.Location, zone domain.Zone, name string) error {
-	lock, err := s.locks.FindOrAdd(tx, at, "gate-"+crypt.NewToken()[:8])
+func (s *Service) addGates(tx *store.Tx, at domain.Location, zone domain.Zone, in NewLocation) error {
+	gate := domain.EntryPoint{LocationID: at.ID, Type: domain.Gate, Zones: []domain.ZoneID{zone.ID}}
+	both := text.Key(in.Gate) == text.Key(in.Keypad)
+	if in.Keypad != "" && !both {
+		keypad := gate
+		keypad.Name, keypad.HasKeypad = in.Keypad, true
+		if err := tx.InsertEntryPoint(&keypad); err != nil {
+			return err
+		}
+	}
+	if in.Gate == "" {
+		return nil
+	}
+	lock, err := s.locks.FindOrAdd(tx, at, cmp.Or(in.Serial, "gate-"+crypt.NewToken()[:8]))
 	if err != nil {
 		return err
 	}
-	return tx.InsertEntryPoint(&domain.EntryPoint{LocationID: at.ID, Name: name, Type: domain.Gate, LockID: lock.ID, Zones: []domain.ZoneID{zone.ID}})
+	gate.Name, gate.LockID, gate.HasKeypad = in.Gate, lock.ID, both
+	return tx.InsertEntryPoint(&gate)
 }
 
 // DescribeLocation words all that EditLocation can change.

@@ -90,7 +90,7 @@ func (s *Service) Entry(ctx context.Context, actor permission.Actor, id domain.A
 
 // Topics returns the topics that the actor may read.
 func Topics(actor permission.Actor) []domain.Topic {
-	all := []domain.Topic{domain.TopicFacts, domain.TopicOverride, domain.TopicPolicy, domain.TopicHardware, domain.TopicSource, domain.TopicMessages, domain.TopicTeam}
+	all := []domain.Topic{domain.TopicFacts, domain.TopicOverride, domain.TopicPolicy, domain.TopicHardware, domain.TopicGates, domain.TopicSource, domain.TopicMessages, domain.TopicTeam}
 	return slices.DeleteFunc(all, func(t domain.Topic) bool { return t == hiddenFrom(actor) })
 }
 

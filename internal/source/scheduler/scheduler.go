@@ -23,7 +23,7 @@ var author = domain.Author{Name: "Hasp", Via: domain.ViaClock}
 // CatchUp charges the rent and ends the transfers that have fallen due, and then decides every unit whose next change has come.
 // First it decides again whatever was decided in the future.
 func CatchUp(ctx context.Context, db *store.DB) error {
-	return errors.Join(heal(ctx, db), catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits))
+	return errors.Join(heal(ctx, db), catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits), settlePasses(ctx, db))
 }
 
 func catchUp(ctx context.Context, db *store.DB, by domain.Author, find func(*store.Tx, time.Time, int) ([]store.DueUnit, error)) error {
@@ -55,4 +55,13 @@ func decideAgain(ctx context.Context, db *store.DB, by domain.Author, due []stor
 		}
 	}
 	return errors.Join(failures...)
+}
+
+// settlePasses starts and ends the passes whose times have come.
+func settlePasses(ctx context.Context, db *store.DB) error {
+	locations, err := store.Reading(ctx, db, (*store.Tx).LocationsWithPassesDue)
+	for _, location := range locations {
+		err = errors.Join(err, db.Write(ctx, func(tx *store.Tx) error { return apply.SettlePasses(tx, location) }))
+	}
+	return err
 }

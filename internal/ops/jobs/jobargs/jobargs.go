@@ -24,11 +24,27 @@ type Read struct {
 // Kind implements river.JobArgs.
 func (Read) Kind() string { return "pms_read" }
 
-// InsertOpts leaves out finished jobs, which by default would block the next.
+// InsertOpts implements river.JobArgsWithInsertOpts.
 func (r Read) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: r.Queue, MaxAttempts: 5, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
-		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
-	}}}
+	return river.InsertOpts{Queue: r.Queue, MaxAttempts: 5, UniqueOpts: oneAtATime}
+}
+
+// oneAtATime leaves out finished jobs, which by default would block the next.
+var oneAtATime = river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
+	rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
+}}
+
+// Reconcile brings one keypad in step with what is wanted. There is one such job at a time.
+type Reconcile struct {
+	Keypad int64 `json:"keypad"`
+}
+
+// Kind implements river.JobArgs.
+func (Reconcile) Kind() string { return "gate_reconcile" }
+
+// InsertOpts allows few attempts: a gate's failure is not the job's, and the keypad itself says when to try again.
+func (Reconcile) InsertOpts() river.InsertOpts {
+	return river.InsertOpts{Queue: Urgent, MaxAttempts: 3, UniqueOpts: oneAtATime}
 }
 
 // Webhook acts on one stored event from a PMS.

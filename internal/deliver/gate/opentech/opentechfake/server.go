@@ -1,0 +1,136 @@
+// Package opentechfake is a fake of one OpenTech INSOMNIAC CIA facility.
+package opentechfake
+
+import (
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"hasp/internal/deliver/gate/fake"
+)
+
+const facility, token = "4107", "fake-gate-token-c39e04"
+
+type object = map[string]any
+
+type request struct {
+	UnitID                                      int
+	UnitNumber, AccessCode, FirstName, LastName string
+	IsTenant, SuppressCommands                  bool
+}
+
+// server numbers its units from 1. A unit is disabled when its visitors are suspended.
+type server struct{ units []string }
+
+// New returns an empty facility.
+func New(now func() time.Time) *fake.Gate {
+	return fake.New(now, new(server).answer, func(address string) map[string]string {
+		return map[string]string{
+			"base_url": address, "auth_url": address, "facility_id": facility, "holding_unit": "PASSES",
+			"username": fake.Secret, "password": fake.Secret, "client_id": "hasp", "client_secret": fake.Secret,
+		}
+	})
+}
+
+func (s *server) answer(r *http.Request, body []byte, state *fake.State) (int, any) {
+	if r.URL.Path == "/auth/token" {
+		if form, _ := url.ParseQuery(string(body)); form.Get("password") != fake.Secret || form.Get("grant_type") != "password" {
+			return http.StatusBadRequest, object{"error": "invalid_grant"}
+		}
+		return http.StatusOK, object{"access_token": token, "expires_in": 3600}
+	}
+	for _, e := range state.Entries { // the console makes units too
+		if !slices.Contains(s.units, e.Unit) {
+			s.units = append(s.units, e.Unit)
+		}
+	}
+	var in request
+	path, ours := strings.CutPrefix(r.URL.Path, "/facilities/"+facility)
+	switch {
+	case r.Header.Get("Authorization") != "Bearer "+token:
+		return http.StatusUnauthorized, nil
+	case !ours:
+		return http.StatusNotFound, nil
+	case r.Header.Get("Api-Version") != "2.0", len(body) > 0 && json.Unmarshal(body, &in) != nil, in.SuppressCommands:
+		return http.StatusBadRequest, string(body)
+	case r.Method == http.MethodGet:
+		return s.get(path, state)
+	case path == "/units" && len(in.UnitNumber) <= 9:
+		s.units = append(s.units, in.UnitNumber)
+		return http.StatusOK, object{}
+	}
+	reply := s.post(append(strings.Split(path, "/"), "", "")[1:], in, state)
+	if reply == nil {
+		return http.StatusBadRequest, string(body)
+	}
+	state.Writes++
+	return http.StatusOK, reply
+}
+
+func disabled(state *fake.State, unit string) bool {
+	return state.Find(func(e *fake.Entry) bool { return e.Unit == unit && e.Suspended }) != nil
+}
+
+func (s *server) get(path string, state *fake.State) (int, any) {
+	listed := []object{}
+	switch path {
+	case "":
+		return http.StatusOK, object{"id": facility}
+	case "/timegroups", "/accessprofiles":
+		listed = append(listed, object{"id": 7, "name": "Daytime"})
+	case "/units":
+		for i, name := range s.units {
+			listed = append(listed, object{"id": i + 1, "unitNumber": name, "status": map[bool]string{true: "Delinquent", false: "Rented"}[disabled(state, name)]})
+		}
+	case "/visitors":
+		for _, e := range state.Entries {
+			listed = append(listed, s.present(e))
+		}
+	default:
+		return http.StatusNotFound, nil
+	}
+	return http.StatusOK, listed
+}
+
+func (s *server) present(e *fake.Entry) object {
+	return object{
+		"id": e.ID, "unitId": slices.Index(s.units, e.Unit) + 1, "unitNumber": e.Unit, "name": e.Name, "code": e.Code,
+		"isTenant": e.Tenant, "isPortalVisitor": e.Console,
+	}
+}
+
+// post returns nil for what it refuses.
+func (s *server) post(path []string, in request, state *fake.State) object {
+	id, _ := strconv.ParseInt(path[1], 10, 64)
+	visitor, action := state.Find(func(e *fake.Entry) bool { return e.ID == id }), path[2]
+	if in.AccessCode != "" && state.Find(func(e *fake.Entry) bool { return e.Code == in.AccessCode && e != visitor }) != nil {
+		return nil
+	}
+	switch {
+	case path[0] == "units" && id > 0 && int(id) <= len(s.units):
+		onUnit := func(e *fake.Entry) bool { return e.Unit == s.units[id-1] }
+		if action == "vacate" {
+			state.Remove(onUnit)
+		}
+		for _, e := range state.Entries {
+			if onUnit(e) {
+				e.Suspended = action == "disable"
+			}
+		}
+	case path[0] == "visitors" && id == 0 && in.UnitID > 0 && in.UnitID <= len(s.units):
+		unit, name := s.units[in.UnitID-1], strings.TrimSpace(in.FirstName+" "+in.LastName)
+		return object{"visitor": s.present(state.Add(fake.Entry{Name: name, Unit: unit, Code: in.AccessCode, Tenant: in.IsTenant, Suspended: disabled(state, unit)}))}
+	case visitor != nil && action == "update":
+		visitor.Code = in.AccessCode
+		return s.present(visitor)
+	case visitor != nil && action == "remove" && !visitor.Tenant:
+		state.Remove(func(e *fake.Entry) bool { return e == visitor })
+	default:
+		return nil
+	}
+	return object{}
+}
