@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	guard(routes{"/search": everyRole}, nil)
+	guard(routes{"/search": everyRole, "/search/suggestions": everyRole, "/tenants": everyRole}, nil)
 }
 
 // searchFor types into the side bar's search box.

@@ -45,7 +45,7 @@ func TestMergeDuplicates(t *testing.T) {
 	duplicate := h.let("A2", newcomer("Ruiz Ana", "+12025550143"), fact.Update{})
 
 	preview := h.manager.Get(tenantPath(duplicate)).Follow("Merge").Submit("Preview", "into", kept.TenantAfter.ULID)
-	preview.Says("This takes access to 1 unit away", "A2 Ruiz Ana: denied (locked out of another unit)", "Afterwards Ana Ruiz (202) 555-0143")
+	preview.Says("This takes access to 1 unit away", "A2 Ruiz Ana: denied (locked out of another unit)", "Afterwards Ana Ruiz (202) 555-0143", "A1, A2")
 	h.support.Get(tenantPath(duplicate)).At(tenantPath(duplicate)).Within("#units").Says("Permitted")
 
 	h.run(apply.Batch{Changes: []apply.Change{{Unit: kept.After.ID, Update: h.owing(0, 0)}}})

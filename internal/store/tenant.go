@@ -1,9 +1,6 @@
 package store
 
 import (
-	"slices"
-	"strings"
-
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 )
@@ -77,15 +74,6 @@ func (tx *Tx) TenantsReachedAt(location domain.LocationID, phone, email string) 
 // TenantsAt returns every tenant record of a location, merged ones included.
 func (tx *Tx) TenantsAt(location domain.LocationID) ([]domain.Tenant, error) {
 	return list(tx, tenantTable.fields, selectTenants+` WHERE t.location_id = $1`, location)
-}
-
-// TenantsByName returns a location's tenants to choose among, which leaves out merged records.
-func (tx *Tx) TenantsByName(location domain.LocationID) ([]domain.Tenant, error) {
-	tenants, err := list(tx, tenantTable.fields, selectTenants+` WHERE t.location_id = $1 AND t.merged_into IS NULL ORDER BY t.id`, location)
-	slices.SortStableFunc(tenants, func(a, b domain.Tenant) int {
-		return strings.Compare(strings.ToLower(a.Label()), strings.ToLower(b.Label()))
-	})
-	return tenants, err
 }
 
 // TenantForUpdate returns a tenant whom no other write can change until this transaction ends.

@@ -11,7 +11,8 @@ import (
 var navigation = []navGroup{
 	{"", []NavItem{
 		{Label: "Overview", Icon: IconHome, Path: "/", Filtered: true},
-		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true, Also: []string{"/tenants"}},
+		{Label: "Units", Icon: IconDoor, Path: "/units", Filtered: true},
+		{Label: "Tenants", Icon: IconUser, Path: "/tenants", Filtered: true},
 		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true, Also: []string{"/locations/{location}/clock"}},
 		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
 		{Label: "Outbox", Icon: IconMail, Path: "/outbox", Filtered: true, NoticesOnly: true},

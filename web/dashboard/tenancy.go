@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strconv"
 
+	"hasp/internal/report/search"
+
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
@@ -40,7 +42,7 @@ func (d *Dashboard) editFacts(v *visit, u *units.Detail) error {
 }
 
 func (d *Dashboard) moveIn(v *visit, u *units.Detail) error {
-	tenants, err := d.UnitReports.Tenants(v.ctx, u)
+	tenants, err := v.tenantChoices("tenant", search.Choosing{})
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,8 @@ import (
 	"net/url"
 	"strconv"
 
+	"hasp/internal/report/search"
+
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
@@ -19,6 +21,7 @@ import (
 )
 
 func (d *Dashboard) tenantRoutes(r chi.Router) {
+	r.Get("/tenants", d.watched(d.listTenants))
 	r.Get("/tenants/{tenant}", d.allow(permission.Read, d.withTenant(d.showTenant)))
 	r.Get("/tenants/{tenant}/history", d.allow(permission.Read, d.withTenant(d.showTenantHistory)))
 	d.allowForm(r, "/tenants/{tenant}/edit", permission.Manage, d.withTenant(d.editTenant))
@@ -89,7 +92,7 @@ func (d *Dashboard) editTenant(v *visit, t *tenants.Detail) error {
 
 // mergeTenant asks which record to keep, then shows the preview, and merges only when that is confirmed.
 func (d *Dashboard) mergeTenant(v *visit, t *tenants.Detail) error {
-	others, err := d.TenantReports.Others(v.ctx, t)
+	others, err := v.tenantChoices("into", search.Choosing{Suggested: t.Alike, Except: t.ID})
 	if err != nil {
 		return err
 	}
@@ -100,12 +103,12 @@ func (d *Dashboard) mergeTenant(v *visit, t *tenants.Detail) error {
 		}
 		return tenantview.ConfirmMerge(f, t, preview)
 	}
-	if into := v.query("into"); into != "" {
+	if into := v.query("into"); into != "" && !v.values.Has(ui.OnceField) {
 		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, t.ULID, into); err != nil {
 			return err
 		}
 	}
-	return v.serveForm(nil, view, func(f *form) (err error) {
+	return v.serveForm(v.heldOr(nil), view, func(f *form) (err error) {
 		if preview, err = d.Tenants.PreviewMerge(v.ctx, v.actor, t.ULID, f.text("into")); err != nil {
 			return err
 		}

@@ -66,7 +66,7 @@ func (d *Dashboard) previewUnitForm(v *visit, u *units.Detail, uf unitForm) (url
 		return v.previewed(uf.initial, func(f *form) (*domain.Impact, error) { return d.Units.Preview(v.ctx, v.actor, u.ULID, uf.read(f)) })
 	}
 	if uf.preview == nil {
-		return uf.initial, nil, nil
+		return v.heldOr(uf.initial), nil, nil
 	}
 	plan, err := d.Units.Preview(v.ctx, v.actor, u.ULID, *uf.preview)
 	if fault.Is(err, fault.Conflict) { // it is shown if the form is sent, when it can be acted on
@@ -108,12 +108,7 @@ func (f *form) seenOfUnit() unit.Seen {
 // previewed returns what a form that previews itself holds, and what it would do with that.
 // Such a form asks again with its fields in the URL. There is no plan while it would be refused.
 func (v *visit) previewed(initial url.Values, preview func(*form) (*domain.Impact, error)) (url.Values, *domain.Impact, error) {
-	f := &form{Values: initial}
-	if v.posted() {
-		f.Values = v.r.PostForm
-	} else if v.values.Has(ui.OnceField) {
-		f.Values = v.values
-	}
+	f := &form{Values: v.heldOr(initial)}
 	plan, err := preview(f)
 	if f.err() != nil || fault.Is(err, fault.Invalid) || fault.Is(err, fault.Conflict) {
 		return f.Values, nil, nil //nolint:nilerr // a refusal is shown when the form is sent, not while it is being typed

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"hasp/internal/explain"
+
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
@@ -14,7 +16,7 @@ import (
 
 // Merge is what follows from folding a duplicate into another record.
 type Merge struct {
-	Duplicate, Kept domain.Tenant
+	Duplicate, Kept domain.ListedTenant
 	Result          domain.Person // the kept record's details afterwards
 	Plan            *domain.Impact
 
@@ -51,25 +53,30 @@ func planMerge(tx *store.Tx, actor permission.Actor, duplicate, kept string) (m 
 		return nil, err
 	}
 	m = &Merge{}
-	if m.Duplicate, err = tx.TenantForUpdate(actor.Scope, duplicate); err != nil {
+	if m.Duplicate.Tenant, err = tx.TenantForUpdate(actor.Scope, duplicate); err != nil {
 		return nil, err
 	}
-	m.Kept, err = tx.Tenant(actor.Scope, kept)
+	m.Kept.Tenant, err = tx.Tenant(actor.Scope, kept)
 	if fault.Is(err, fault.NotFound) || err == nil && (m.Kept.LocationID != m.Duplicate.LocationID || m.Kept.MergedInto != 0) {
 		err = fault.Field("into", "Choose one of this location's tenants.")
 	}
 	if err != nil {
 		return nil, err
 	}
+	both, err := tx.ListedTenants([]domain.TenantID{m.Duplicate.ID, m.Kept.ID})
+	if err != nil {
+		return nil, err
+	}
+	m.Duplicate, m.Kept = both[0], both[len(both)-1] // one, if a record is being merged with itself
 	plan, err := apply.Preview(tx, apply.Batch{
 		Location: m.Duplicate.LocationID, Author: actor.Author,
-		Summary: fmt.Sprintf("Merged the record of %s into that of %s", m.Duplicate.Label(), m.Kept.Label()),
+		Summary: fmt.Sprintf("Merged the record of %s into that of %s", explain.Namesake(m.Duplicate), explain.Namesake(m.Kept)),
 		Tenants: []apply.TenantChange{{Tenant: m.Duplicate.ID, MergeInto: m.Kept.ID}},
 	})
 	if err != nil {
 		return nil, err
 	}
 	m.Plan, m.commit = plan.Impact, plan.Commit
-	m.Result = m.Plan.Tenant(m.Kept).Person
+	m.Result = m.Plan.Tenant(m.Kept.Tenant).Person
 	return m, nil
 }

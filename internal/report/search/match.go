@@ -25,20 +25,23 @@ const (
 
 // matches is what a search has found so far, the likeliest first.
 type matches struct {
-	hits []store.Hit
-	cut  bool // there may be more
-	err  error
+	most  int
+	hits  []store.Hit
+	exact int  // how many of the first hits are the very thing that was typed
+	near  bool // nothing matched, so the hits are names one letter away
+	cut   bool // there may be more
+	err   error
 }
 
 func (m *matches) add(hits []store.Hit, err error) {
 	if err != nil {
 		m.err = err
 	}
-	m.cut = m.cut || len(hits) > MaxMatches
+	m.cut = m.cut || len(hits) > m.most
 	for _, hit := range hits {
 		switch {
 		case slices.Contains(m.hits, hit):
-		case len(m.hits) == MaxMatches:
+		case len(m.hits) == m.most:
 			m.cut = true
 		default:
 			m.hits = append(m.hits, hit)
@@ -46,27 +49,43 @@ func (m *matches) add(hits []store.Hit, err error) {
 	}
 }
 
-// match tries what was typed as each thing that it could be.
-func match(s store.Searcher, typed string) (m matches) {
-	const limit = MaxMatches + 1
+func (m *matches) none() bool { return len(m.hits) == 0 && m.err == nil }
+
+// match tries what was typed as each thing that it could be, and keeps the first few hits.
+func match(s store.Searcher, typed string, most int) matches {
+	m, limit := matches{most: most}, most+1
 	term, words := text.Term(typed), text.Words(typed)
 	if term == "" {
 		return m
 	}
 	m.add(s.Exactly(term, limit))
+	m.exact = len(m.hits)
 	if ending := phoneEnding(typed); ending != "" {
 		m.add(s.Beginning(text.PhoneTerm(ending), limit))
+		if len(ending) >= localPhoneDigits {
+			m.exact = len(m.hits)
+		}
 	}
 	if utf8.RuneCountInString(term) >= minPrefix {
 		m.add(s.Beginning(term, limit))
 	}
-	if len(words) > 1 && len(words) <= maxWords && !m.cut && !strings.ContainsAny(typed, "@0123456789") {
+	if len(words) > maxWords {
+		return m
+	}
+	onlyLetters := !strings.ContainsAny(typed, "@0123456789")
+	if len(words) > 1 && !m.cut && onlyLetters {
 		hits, cut, err := s.Named(words)
 		m.add(hits, err)
 		m.cut = m.cut || cut
 	}
-	if len(m.hits) == 0 && m.err == nil && words[0] == "unit" {
-		return match(s, strings.Join(words[1:], " "))
+	if at := slices.Index(words, "unit"); m.none() && at >= 0 {
+		return match(s, strings.Join(slices.Delete(words, at, at+1), " "), most)
+	}
+	if m.none() {
+		m.addNameWithUnit(s, words)
+	}
+	if m.none() && onlyLetters {
+		m.addNearNames(s, words)
 	}
 	return m
 }

@@ -23,10 +23,18 @@ type Query struct {
 	Page   domain.Page
 }
 
+func (q Query) scope(actor permission.Actor) domain.Scope {
+	if q.Within.ID != 0 && actor.Scope.Includes(q.Within.CompanyID, q.Within.ID) {
+		return q.Within.Scope()
+	}
+	return actor.Scope
+}
+
 // Results is a page of matches. A tenant is one match, however many units they have.
 type Results struct {
 	Matches int  // on all pages
 	Cut     bool // there may be more than that
+	Near    bool // nothing matched, and these are names one letter away
 	Units   []domain.ListedUnit
 	Tenants []domain.Placed[domain.Tenant] // those with no units now
 	Locks   []domain.Placed[domain.Lock]   // those that are not on a unit
@@ -37,15 +45,11 @@ type Results struct {
 // Find returns the units that match, with those of the tenants and locks that do.
 func (s *Service) Find(ctx context.Context, actor permission.Actor, q Query) (*Results, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (*Results, error) {
-		scope := actor.Scope
-		if scope.Includes(q.Within.CompanyID, q.Within.ID) && q.Within.ID != 0 {
-			scope = q.Within.Scope()
-		}
-		m := match(tx.Searcher(scope), q.Typed)
+		m := match(tx.Searcher(q.scope(actor)), q.Typed, MaxMatches)
 		if m.err != nil {
 			return nil, m.err
 		}
-		r := &Results{Matches: len(m.hits), Cut: m.cut}
+		r := &Results{Matches: len(m.hits), Cut: m.cut, Near: m.near}
 		first := min((q.Page.Number-1)*q.Page.Size, len(m.hits))
 		for _, hit := range m.hits[first:min(first+q.Page.Size, len(m.hits))] {
 			if err := r.add(tx, hit); err != nil {

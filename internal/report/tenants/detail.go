@@ -27,9 +27,10 @@ type Detail struct {
 	Records  []domain.TenantID // their own, and those merged into it
 	Answers  []domain.Answer   // one for each of their units, the unmatched ones last
 	Keys     keyring.Ring
-	Alike    []domain.Tenant  // other records here that may be the same person
-	Former   []domain.Tenancy // the latest first
-	Zones    []domain.Zone    // those that their units are in
+	Listed   domain.ListedTenant
+	Alike    []domain.ListedTenant // other records here that may be the same person
+	Former   []domain.Tenancy      // the latest first
+	Zones    []domain.Zone         // those that their units are in
 }
 
 // Editable reports whether staff keep this record. Otherwise its source does.
@@ -51,7 +52,7 @@ func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid strin
 		if err = d.loadKeys(tx); err != nil {
 			return nil, err
 		}
-		if d.Alike, err = tx.TenantsLike(d.Tenant); err != nil {
+		if err = d.loadAlike(tx); err != nil {
 			return nil, err
 		}
 		if d.Former, err = tx.FormerTenancies(d.ID); err != nil {
@@ -59,6 +60,25 @@ func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid strin
 		}
 		return d, d.loadAnswers(tx)
 	})
+}
+
+// maxAlike bounds the records offered as duplicates of a common name.
+const maxAlike = 5
+
+func (d *Detail) loadAlike(tx *store.Tx) error {
+	alike, err := tx.TenantsLike(d.Tenant)
+	if err != nil {
+		return err
+	}
+	ids := []domain.TenantID{d.ID}
+	for _, t := range alike[:min(len(alike), maxAlike)] {
+		ids = append(ids, t.ID)
+	}
+	listed, err := tx.ListedTenants(ids)
+	if err == nil {
+		d.Listed, d.Alike = listed[0], listed[1:]
+	}
+	return err
 }
 
 func (d *Detail) loadAnswers(tx *store.Tx) error {
@@ -110,12 +130,6 @@ func (s *Service) History(ctx context.Context, d *Detail, before int64, size int
 		}
 		return History{entries[:size], int64(entries[size-1].ID)}, err
 	})
-}
-
-// Others returns the records that a tenant could be merged into, by name.
-func (s *Service) Others(ctx context.Context, d *Detail) ([]domain.Tenant, error) {
-	all, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsByName(d.LocationID) })
-	return slices.DeleteFunc(all, func(t domain.Tenant) bool { return t.ID == d.ID }), err
 }
 
 func (d *Detail) loadKeys(tx *store.Tx) error {

@@ -86,11 +86,6 @@ func (s *Service) History(ctx context.Context, d *Detail, page domain.Page) ([]d
 	})
 }
 
-// Tenants returns the people who could move into a unit, by name.
-func (s *Service) Tenants(ctx context.Context, d *Detail) ([]domain.Tenant, error) {
-	return store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsByName(d.LocationID) })
-}
-
 // Service reads units on behalf of an actor.
 type Service struct{ db *store.DB }
 
