@@ -457,7 +457,7 @@ func moneyAndDates(f Form) templ.Component {
 }
 
 // MoveIn lets a unit to a new tenant, or to one of the location's own.
-func MoveIn(f Form, tenants []domain.Tenant) templ.Component {
+func MoveIn(f Form, tenants domain.TenantChoices) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -486,14 +486,11 @@ func MoveIn(f Form, tenants []domain.Tenant) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if len(tenants) > 0 {
-				templ_7745c5c3_Err = ui.SelectField(f.Form, ui.Field{Name: "tenant", Label: "Tenant", Hint: "If they already rent here, choose them, so that their units are judged together."},
-					append([]ui.Option{{Label: "A new tenant"}}, TenantOptions(f.Unit.Household.Location, tenants)...)).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
+			templ_7745c5c3_Err = ui.TenantPicker(f.Form, ui.Field{Name: "tenant", Label: "Already a tenant here?", Hint: "Choose them, so that their units are judged together."}, tenants, "A new tenant").Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, " <div class=\"stack for-new-tenant\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<div class=\"stack for-new-tenant\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -573,18 +570,6 @@ func PersonFields(f *ui.Form) templ.Component {
 	})
 }
 
-// TenantOptions offers tenants by name, with a phone to tell namesakes apart.
-func TenantOptions(at domain.Location, tenants []domain.Tenant) (options []ui.Option) {
-	for _, t := range tenants {
-		label := t.Label()
-		if t.Phone != "" {
-			label += " · " + ui.Phone(at, t.Phone)
-		}
-		options = append(options, ui.Option{Value: t.ULID, Label: label})
-	}
-	return options
-}
-
 // The lengths that the override form offers, beside an exact end.
 const (
 	LastsAnHour = "hour"
@@ -660,7 +645,7 @@ func Override(f Form) templ.Component {
 				var templ_7745c5c3_Var22 string
 				templ_7745c5c3_Var22, templ_7745c5c3_Err = templ.JoinStringErrs(explain.At(f.Unit.Place).Override(f.Unit.Override))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/forms.templ`, Line: 168, Col: 77}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/forms.templ`, Line: 153, Col: 77}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var22))
 				if templ_7745c5c3_Err != nil {
