@@ -85,6 +85,8 @@ func TestATenantIsWarnedLockedOutAndLetBackIn(t *testing.T) {
 	}
 	s.expectTexts("Your access is back")
 	s.messagesOf(s.Unit("A1")).Says("Access will end, by text Sent", "Locked out, by text Sent", "Access is back, by text Sent").Lacks(link)
+	s.admin.Get(s.tenantPath(s.Unit("A1")) + "/timeline").Says("Access will end, by text Sent")
+	s.admin.Get("/units/" + s.Unit("A1").ULID + "/timeline").Expect(http.StatusOK).Lacks("by text")
 }
 
 func TestATenantWatchesTheirPageTurnInABrowser(t *testing.T) {
@@ -263,6 +265,11 @@ func TestATextNeverMovesBackwardsOrGoesTwice(t *testing.T) {
 	s.site.Visitor().With(twilio.SignatureHeader, "AAAA").Post(text.StatusCallback, "MessageStatus", "delivered").Expect(http.StatusForbidden)
 	s.twilio.Report(text, "undelivered", 30006)
 	s.messagesOf(unanswered).Says("Failed", "The number is a landline")
+
+	s.twilio.BeforeReply(nil)
+	_, text = send(3)
+	s.twilio.Report(text, "undelivered", twilio.Unregistered)
+	s.admin.Get("/messaging").Within("#texts").Says("Failing", "not registered for A2P 10DLC")
 }
 
 func TestNoticesWaitInTheOutbox(t *testing.T) {

@@ -94,12 +94,13 @@ func (s *Site) As(company domain.Company, role permission.Role, limitedTo ...dom
 	return s.SignIn(s.User(company, role, limitedTo...))
 }
 
-// Deliver returns once every notice, message and webhook that is due has been dealt with. The workers must be running.
+// Deliver returns once every alert, notice, message and webhook that is due has been dealt with. The workers must be running.
 func (s *Site) Deliver() {
 	s.T.Helper()
 	// Twice, since a job that the server's own timer began may make more due.
 	for quiet := 0; quiet < 2; quiet++ {
 		s.Must(jobstest.Idle(s.T.Context(), s.DB))
+		s.Must(s.Alerts.Watch(s.T.Context()))
 		due, err := s.Dispatch(s.T.Context())
 		s.Must(err)
 		if due > 0 {

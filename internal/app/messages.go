@@ -13,7 +13,10 @@ import (
 	"hasp/internal/deliver/webhook"
 )
 
-const dispatchEvery = 2 * time.Second
+const (
+	dispatchEvery = 2 * time.Second
+	watchEvery    = 5 * time.Second // it reads every connection and keypad
+)
 
 // Telling holds the services that tell people and their systems what has happened.
 type Telling struct {
@@ -40,15 +43,16 @@ func (a *App) startTelling(ctx context.Context) error {
 		_, err := a.Dispatch(ctx)
 		return err
 	})
+	a.workers.every(watchEvery, "watch for trouble", a.Alerts.Watch)
 	a.workers.every(portal.SaveVisitsEvery, "save tenants' visits", a.Portal.SaveVisits)
 	a.workers.every(time.Hour, "forget old emails to staff", a.Messages.Prune)
 	a.workers.every(time.Hour, "forget delivered webhook events", a.Webhooks.Prune)
 	return a.Messages.Resume(ctx)
 }
 
-// Dispatch starts a job for each alert, notice, message and webhook that is due, and returns how many things were.
+// Dispatch starts a job for each digest, notice, message and webhook that is due, and returns how many things were.
 func (a *App) Dispatch(ctx context.Context) (due int, err error) {
-	for _, schedule := range []func(context.Context) (int, error){a.Alerts.Watch, a.Alerts.Schedule, a.Notices.Schedule, a.Messages.Schedule, a.Webhooks.Schedule} {
+	for _, schedule := range []func(context.Context) (int, error){a.Alerts.Schedule, a.Notices.Schedule, a.Messages.Schedule, a.Webhooks.Schedule} {
 		n, failure := schedule(ctx)
 		due, err = due+n, errors.Join(err, failure)
 	}

@@ -3,14 +3,18 @@ package demo_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"hasp/internal/app"
+	"hasp/internal/deliver/notice"
 	"hasp/internal/demo"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/account"
+	"hasp/internal/identity/permission"
 	"hasp/internal/ops/integrity"
+	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
@@ -30,6 +34,7 @@ func TestEveryOutcomeOccursAtEveryLocation(t *testing.T) {
 	if err != nil || report.Locations != 4 || report.Units != 80 || len(report.Problems) > 0 {
 		t.Errorf("the check found %+v, %v", report, err)
 	}
+	expectOutbox(t, a)
 	err = a.DB.Read(t.Context(), func(tx *store.Tx) error {
 		for _, key := range []string{"lock.open_successful", "entry_point.open_blocked"} {
 			if logs, err := tx.AccessLogs(domain.Everything, store.AccessLogFilter{Keys: []string{key}}, domain.Page{}); len(logs) == 0 {
@@ -65,5 +70,23 @@ func TestAFolderWithRealDataIsRefused(t *testing.T) {
 	}
 	if seeded, err := demo.Inspect(dir); !seeded || err != nil {
 		t.Errorf("the demo's own folder gave %v, %v", seeded, err)
+	}
+}
+
+func expectOutbox(t *testing.T, a *app.App) {
+	t.Helper()
+	err := a.Start(t.Context())
+	for due := 1; due > 0 && err == nil; {
+		if err = jobstest.Idle(t.Context(), a.DB); err == nil {
+			due, err = a.Dispatch(t.Context())
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	support := permission.Actor{Role: permission.Support, Scope: domain.Everything}
+	box, err := a.Notices.Outbox(t.Context(), support, domain.Location{}, notice.ToSend, domain.Page{})
+	if err != nil || !slices.ContainsFunc(box.Items, func(item notice.Item) bool { return item.Words != "" }) {
+		t.Errorf("the Outbox has nothing to send among %d notices: %v", len(box.Items), err)
 	}
 }

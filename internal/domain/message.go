@@ -1,6 +1,9 @@
 package domain
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Channel is a way to reach someone.
 type Channel string
@@ -91,6 +94,9 @@ type Message struct {
 	ExpiresAt  time.Time // when it is no longer worth sending; zero for never
 	SentAt     time.Time
 }
+
+// At returns when the message went or, if it has not, when it was queued or received.
+func (m *Message) At() time.Time { return cmp.Or(m.SentAt, m.CreatedAt) }
 
 // End settles the message's fate.
 func (m *Message) End(status MessageStatus, detail string) {

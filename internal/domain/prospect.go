@@ -4,18 +4,17 @@ import (
 	"slices"
 	"time"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
-	"hasp/internal/domain/forecast"
 )
 
 // Prospect is an Answer with what money can do about it.
 type Prospect struct {
 	Answer
-	Payments []Payment     // the least that opens the unit now or, if it is open, that prevents its Loss
-	NextLoss forecast.Turn // when the tenant is shut out again, after paying just that
+	Payments []Payment // the least that opens the unit now or, if it is open, that prevents its Loss
 }
 
-// Prospect returns the answer for the unit, and how it would change if the tenant paid.
+// Prospect returns the answer for the unit, with the payments that would change it.
 func (h Household) Prospect(account AccountOf, now time.Time) (p Prospect, err error) {
 	if p.Answer, err = h.Answer(account, now); err != nil || len(p.Blockers) == 0 && !p.Loss.Coming() {
 		return p, err
@@ -24,21 +23,24 @@ func (h Household) Prospect(account AccountOf, now time.Time) (p Prospect, err e
 	if len(p.Blockers) == 0 {
 		by = p.Loss.At
 	}
-	if p.Payments, err = h.PaymentsToOpen(account, by); err != nil || len(p.Payments) == 0 {
-		return p, err
-	}
-	h.Units = slices.Clone(h.Units)
-	for _, payment := range p.Payments {
-		unit := &h.Units[slices.IndexFunc(h.Units, func(u Unit) bool { return u.ID == payment.Unit.ID })]
-		standing, err := account(unit)
-		if err != nil {
-			return p, err
+	p.Payments, err = h.PaymentsToOpen(account, by)
+	return p, err
+}
+
+// OpenThrough returns the last day that the payments buy, or no date if they leave no debt that will shut the unit again.
+func (p Prospect) OpenThrough() (last civil.Date) {
+	blockers := slices.Clone(p.Blockers)
+	for _, b := range p.Blockers {
+		for _, cause := range b.Causes {
+			blockers = append(blockers, cause.Blockers...)
 		}
-		paid := standing.Paying(payment.Amount)
-		unit.Balance, unit.PaidThrough = paid.Balance, paid.PaidThrough
 	}
-	p.NextLoss = h.Forecast(now).Loss
-	return p, nil
+	for _, b := range blockers {
+		if !b.Buys.IsZero() && (last.IsZero() || b.Buys.Before(last)) {
+			last = b.Buys
+		}
+	}
+	return last
 }
 
 // AmountFor returns the least that does for all of these, counting once a debt that stands in the way of several.

@@ -31,8 +31,8 @@ func (f Formatter) WhyShut(p domain.Prospect) (why, wayIn string) {
 		return why, "You can use it once " + text.List(steps) + "."
 	}
 	wayIn = "Paying " + f.payments(p) + " opens it"
-	if p.NextLoss.Coming() {
-		wayIn += " through " + f.Date(civil.Of(p.NextLoss.At.Add(-time.Nanosecond), f.zone))
+	if last := p.OpenThrough(); !last.IsZero() {
+		wayIn += " through " + f.Date(last)
 	}
 	return why, wayIn + "."
 }
@@ -80,7 +80,7 @@ func (f Formatter) Notice(kind domain.MessageKind, facility string, about []doma
 	case domain.NoticeLockedOut:
 		subject, body = "You are locked out at "+facility, "You are locked out of "+units+"."
 		if amount.IsPositive() {
-			body += " Pay " + f.Money(amount) + " to open up again."
+			body += " Pay " + f.Money(amount) + " to get back in."
 		}
 		body += " Details:"
 	case domain.NoticeBack:

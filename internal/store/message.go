@@ -132,8 +132,8 @@ func (f MessageFilter) within(scope domain.Scope) *conditions {
 	ifSet(c, "m.cause = ?", f.Cause)
 	ifSet(c, "m.address = ?", f.Address)
 	ifSet(c, "m.provider_id = ?", f.ProviderID)
-	ifSet(c, "m.created_at >= ?", f.From)
-	ifSet(c, "m.created_at < ?", f.Until)
+	ifSet(c, "COALESCE(m.sent_at, m.created_at) >= ?", f.From)
+	ifSet(c, "COALESCE(m.sent_at, m.created_at) < ?", f.Until)
 	return c
 }
 

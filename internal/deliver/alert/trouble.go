@@ -15,14 +15,14 @@ type turn struct {
 	ended bool
 }
 
-// Watch announces each trouble that has begun or ended since it last looked, and returns how many.
+// Watch announces each trouble that has begun or ended since it last looked.
 // Time alone can bring trouble, so it runs on a timer. It writes nothing while nothing has turned.
-func (s *Service) Watch(ctx context.Context) (int, error) {
+func (s *Service) Watch(ctx context.Context) error {
 	found, err := store.Reading(ctx, s.db, turns)
 	if err != nil || len(found) == 0 {
-		return 0, err
+		return err
 	}
-	return len(found), s.db.Write(ctx, func(tx *store.Tx) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.AdvisoryLock("troubles"); err != nil {
 			return err
 		}

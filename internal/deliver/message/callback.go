@@ -50,10 +50,14 @@ func (s *Service) ReceiveStatus(ctx context.Context, accountULID, messageULID st
 		if settle(tx, &m, status, ""); status == domain.MessageFailed {
 			m.Detail = why.Error()
 		}
-		if why.Code == twilio.OptedOut {
-			if err := tx.SetOptedOut(company, m.Address, true); err != nil {
-				return err
-			}
+		switch why.Code {
+		case twilio.OptedOut:
+			err = tx.SetOptedOut(company, m.Address, true)
+		case twilio.Unregistered:
+			err = recordLine(tx, domain.Line{Company: company, Channel: m.Channel}, result{err: why, lineFailed: true})
+		}
+		if err != nil {
+			return err
 		}
 		return tx.UpdateMessage(&m)
 	})

@@ -59,21 +59,24 @@ type Text struct{ To, Body, StatusCallback string }
 // Rejection is Twilio's refusal of one text. Others may still go.
 type Rejection struct{ Code int }
 
-// OptedOut is the code for a number that has replied STOP.
-const OptedOut = 21610
+// The codes that say more than that one text failed.
+const (
+	OptedOut     = 21610
+	Unregistered = 30034 // every text will fail, though Twilio accepts each
+)
 
 var aboutOneText = map[int]string{
-	OptedOut: "The tenant has replied STOP",
-	21211:    "The phone number is not a real one",
-	21612:    "The number cannot be texted from this sender",
-	21614:    "The number is not a mobile",
-	21617:    "The text is too long",
-	21408:    "Texts to that country are not enabled in Twilio",
-	30003:    "The phone could not be reached",
-	30005:    "The number is not in use",
-	30006:    "The number is a landline",
-	30007:    "The carrier filtered it out",
-	30034:    "The sender is not registered for A2P 10DLC",
+	OptedOut:     "The tenant has replied STOP",
+	21211:        "The phone number is not a real one",
+	21612:        "The number cannot be texted from this sender",
+	21614:        "The number is not a mobile",
+	21617:        "The text is too long",
+	21408:        "Texts to that country are not enabled in Twilio",
+	30003:        "The phone could not be reached",
+	30005:        "The number is not in use",
+	30006:        "The number is a landline",
+	30007:        "The carrier filtered it out",
+	Unregistered: "The sender is not registered for A2P 10DLC",
 }
 
 func (r Rejection) Error() string {

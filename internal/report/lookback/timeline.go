@@ -23,11 +23,12 @@ type Timeline struct {
 	CutAt time.Time
 }
 
-// Event is a change to a unit, to people's keys or, with neither, to the policy.
+// Event is a change to a unit, to people's keys or to the policy, or else a message to or from the tenant.
 type Event struct {
-	At    time.Time
-	Entry *domain.HistoryEntry
-	Keys  []domain.KeyChange
+	At      time.Time
+	Entry   *domain.HistoryEntry
+	Keys    []domain.KeyChange
+	Message *domain.ListedMessage
 
 	Policy        domain.PolicyVersion
 	PolicyChanges []string // none for the location's first policy
@@ -73,12 +74,28 @@ func (s *Service) Timeline(ctx context.Context, subject Subject, first, last civ
 			}
 			t.Events = append(t.Events, Event{At: entries[i].At, Entry: &entries[i]})
 		}
+		messages, err := messageEvents(tx, subject, from, until)
+		if err != nil {
+			return nil, err
+		}
 		keys, err := keyEvents(tx, subject, t.Opening, entries, store.KeyChangeFilter{From: from, Until: until})
-		t.Events = append(t.Events, keys...)
+		t.Events = slices.Concat(t.Events, keys, messages)
 		// Being stable keeps a policy ahead of the decisions that it changed at the same instant, and those ahead of the keys.
 		slices.SortStableFunc(t.Events, func(a, b Event) int { return a.At.Compare(b.At) })
 		return t, err
 	})
+}
+
+// messageEvents are only on a tenant's timeline, since a unit's spans other people's tenancies.
+func messageEvents(tx *store.Tx, subject Subject, from, until time.Time) (events []Event, err error) {
+	if subject.Unit != 0 || len(subject.Records) == 0 {
+		return nil, nil
+	}
+	messages, err := tx.Messages(domain.Everything, store.MessageFilter{Tenants: subject.Records, From: from, Until: until}, domain.Page{})
+	for i := range slices.Backward(messages) {
+		events = append(events, Event{At: messages[i].At(), Message: &messages[i]})
+	}
+	return events, err
 }
 
 func policyEvents(policies []domain.PolicyVersion, from, until time.Time) (events []Event) {
