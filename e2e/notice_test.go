@@ -61,9 +61,10 @@ func warnAndLockOut(s *telling) string {
 }
 
 func TestATenantIsWarnedLockedOutAndLetBackIn(t *testing.T) {
-	s := newTelling(t, 3)
+	s := newTelling(t, 3).withKeypad()
 	tenant, link := s.site.Visitor(), warnAndLockOut(s)
-	page := tenant.Get(link).Says("You cannot get in", "Paying $90.00 opens it").Lacks("delinquent")
+	code := s.gateCodeOf(s.Unit("A1"))
+	page := tenant.Get(link).Says("You cannot get in", "Paying $90.00 opens it").Lacks("delinquent", code)
 
 	s.Must(s.PMS.Pay("A1", s.today().AddDays(30)))
 	asked, release := make(chan struct{}, 1), make(chan struct{})
@@ -80,23 +81,24 @@ func TestATenantIsWarnedLockedOutAndLetBackIn(t *testing.T) {
 	}
 	close(release)
 	s.site.Deliver()
-	if done := tenant.Get(checking.URL.String()).Says("You can get in"); done.Header.Get("Refresh") != "" {
-		t.Error("the page goes on reloading")
+	tenant.Get(checking.URL.String()).Says("You can get in", code).Lacks("Checking")
+	if told := s.expectTexts("Your access is back")[0].Body; strings.Contains(told, code) {
+		t.Errorf("a notice holds the gate code: %s", told)
 	}
-	s.expectTexts("Your access is back")
 	s.messagesOf(s.Unit("A1")).Says("Access will end, by text Sent", "Locked out, by text Sent", "Access is back, by text Sent").Lacks(link)
 	s.admin.Get(s.tenantPath(s.Unit("A1")) + "/timeline").Says("Access will end, by text Sent")
 	s.admin.Get("/units/" + s.Unit("A1").ULID + "/timeline").Expect(http.StatusOK).Lacks("by text")
 }
 
 func TestATenantWatchesTheirPageTurnInABrowser(t *testing.T) {
-	s := newTelling(t, 3)
+	s := newTelling(t, 3).withKeypad()
 	phone := s.site.Visitor().Browser()
 	s.admin.Get(s.noticesPath()+"/page").Submit("Save", "office_phone", "(202) 555-0100", "pay_url", "https://pay.example/wharf")
 	link := strings.TrimPrefix(warnAndLockOut(s), s.site.URL)
 	phone.Visit(link).See("You cannot get in").Inspect("own-locked")
 	s.Must(s.PMS.Pay("A1", s.today().AddDays(30)))
-	phone.Phone().Press("I have just paid: check again").See("You can get in").Inspect("own-open")
+	phone.Phone().Press("I have just paid: check again").See("You can get in").See(s.gateCodeOf(s.Unit("A1"))).
+		Visit(link).Inspect("own-open") // which, unlike the page that follows the keypad, holds still
 }
 
 func TestNobodyWhoHasPaidOrSaidStopIsTold(t *testing.T) {

@@ -25,6 +25,11 @@ CREATE TABLE tenant_links (
 ) WITHOUT ROWID;
 CREATE INDEX tenant_links_by_tenant ON tenant_links (tenant_id);
 
+CREATE TABLE pass_links (
+    token_hash TEXT PRIMARY KEY,
+    pass_id    BIGINT NOT NULL REFERENCES passes (id)
+) WITHOUT ROWID;
+
 CREATE TABLE tenant_visits (
     tenant_id INTEGER PRIMARY KEY REFERENCES tenants (id),
     page_at   BIGINT,

@@ -31,7 +31,7 @@ type Telling struct {
 }
 
 func (a *App) prepareTelling() {
-	a.Portal = portal.New(a.DB, a.Key)
+	a.Portal = portal.New(a.DB)
 	a.Messages = message.New(a.DB, a.Key, a.Jobs, a.Config.Messages, func() string { return cmp.Or(a.Config.PublicURL, a.ListeningAt) })
 	a.Notices = notice.New(a.DB, a.Jobs, a.Messages, a.Portal)
 	a.Alerts = alert.New(a.DB, a.Jobs, a.Messages, a.Attention.Summary)

@@ -83,3 +83,15 @@ func (p *Plan) writeUnitEvents(tx *store.Tx, u *unitDraft) error {
 	}
 	return tx.AppendAccessEvent(&u.After)
 }
+
+// announceKey is writeWebhookEvents for a key that changes outside a plan's own, as a pass's does.
+func announceKey(tx *store.Tx, k domain.KeyChange) error {
+	if has, err := tx.HasWebhookEndpoints(k.CompanyID); err != nil || !has {
+		return err
+	}
+	at, err := tx.LocationByID(k.LocationID)
+	if err != nil {
+		return err
+	}
+	return tx.AppendKeyEvents(at, []domain.KeyChange{k})
+}

@@ -180,11 +180,11 @@ func (g *Gates) recordKeys(pass *domain.Pass, doors, others []domain.PassDoor, g
 		if slices.ContainsFunc(others, func(other domain.PassDoor) bool { return other.Door == door.Door }) {
 			continue
 		}
-		err := g.tx.AppendKeyChange(&domain.KeyChange{
+		change := domain.KeyChange{
 			CompanyID: pass.CompanyID, LocationID: pass.LocationID, ActivityID: g.activity, At: g.tx.Now,
 			PassID: pass.ID, Door: door.Door, DoorULID: door.ULID, DoorName: door.Name, Gained: gained,
-		})
-		if err != nil {
+		}
+		if err := cmp.Or(g.tx.AppendKeyChange(&change), announceKey(g.tx.Tx, change)); err != nil {
 			return err
 		}
 	}

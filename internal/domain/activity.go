@@ -8,6 +8,7 @@ type Via string
 // The ways in.
 const (
 	ViaDashboard   Via = "dashboard"
+	ViaOwnPage     Via = "tenant_page"
 	ViaCommand     Via = "command"
 	ViaSpreadsheet Via = "spreadsheet"
 	ViaAPI         Via = "api"

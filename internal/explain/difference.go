@@ -83,7 +83,7 @@ func YesNo(set bool) string {
 var viaWords = map[domain.Via]string{
 	domain.ViaSpreadsheet: "by spreadsheet", domain.ViaAPI: "through the API", domain.ViaSweep: "in a full sync",
 	domain.ViaPoll: "in a quick sync", domain.ViaRefresh: "in a tenant refresh", domain.ViaWebhook: "by webhook",
-	domain.ViaRent: "as rent fell due", domain.ViaClock: "as time passed",
+	domain.ViaOwnPage: "on their own page", domain.ViaRent: "as rent fell due", domain.ViaClock: "as time passed",
 }
 
 // Author says who made a change, and through what if it was not by hand.

@@ -17,9 +17,19 @@ var syncTroubles = map[domain.SyncTrouble][2]string{
 	domain.SyncWebhookFailed: {"could not act on an event", "The next full sync should make up for it."},
 }
 
+var gateTroubles = map[domain.GateTrouble][2]string{
+	domain.GateRejected: {"has stopped", "The gate system refused its credentials, so no code is being added or removed."},
+	domain.GateFailing:  {"cannot be reached", "Hasp keeps trying. Until then the keypad has the codes that it had."},
+	domain.GateRefusing: {"is refusing some codes", "Their holders may be let in or kept out wrongly."},
+	domain.GateBehind:   {"is out of step", "Some codes have waited too long to be added or removed."},
+}
+
 // Trouble words a trouble for someone who is not looking at the dashboard: what follows its name in a sentence, and what that means.
 func Trouble(t domain.Trouble) (state, advice string) {
 	if words, ok := syncTroubles[domain.SyncTrouble(t.Cause)]; ok && t.System == domain.TroubledSync {
+		return words[0], words[1]
+	}
+	if words, ok := gateTroubles[domain.GateTrouble(t.Cause)]; ok {
 		return words[0], words[1]
 	}
 	return "is in trouble", "The dashboard has the cause."

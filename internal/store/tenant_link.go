@@ -50,6 +50,16 @@ func (tx *Tx) endLinksIfReplaced(before, after *domain.Tenant) error {
 	return nil
 }
 
+// InsertPassLink adds a link to the page of a pass's holder.
+func (tx *Tx) InsertPassLink(pass domain.PassID, tokenHash string) error {
+	return tx.insert("pass_links", row{{"pass_id", pass}, {"token_hash", tokenHash}})
+}
+
+// PassByLink returns the pass whose link has that hash, ended or not.
+func (tx *Tx) PassByLink(tokenHash string) (domain.Pass, error) {
+	return one(tx, "link", passTable.fields, selectPasses+` JOIN pass_links k ON k.pass_id = s.id WHERE k.token_hash = $1`, tokenHash)
+}
+
 var visitTable = tableOf("tenant_visits", func(v *domain.Visits) row { return row{{"page_at", &v.Page}, {"app_at", &v.App}} })
 
 // Visits returns when a tenant last looked for themselves.

@@ -42,7 +42,12 @@ func (tx *Tx) AppendKeyEvents(at domain.Location, keys []domain.KeyChange) (err 
 		} else {
 			data.EntryPoint = k.DoorULID
 		}
-		if data.Tenant, err = scalar[string](tx, `SELECT ulid FROM tenants WHERE id = $1`, k.TenantID); err != nil {
+		if k.PassID != 0 {
+			data.Pass, err = scalar[string](tx, `SELECT ulid FROM passes WHERE id = $1`, k.PassID)
+		} else {
+			data.Tenant, err = scalar[string](tx, `SELECT ulid FROM tenants WHERE id = $1`, k.TenantID)
+		}
+		if err != nil {
 			return err
 		}
 		if err := tx.AppendWebhookEvent(at.CompanyID, event, data); err != nil {

@@ -2,10 +2,7 @@
 package message
 
 import (
-	"net/url"
 	"strings"
-
-	"github.com/a-h/templ"
 
 	"hasp/internal/base/contact"
 	"hasp/internal/base/text"
@@ -54,16 +51,6 @@ func said(m domain.Message) string {
 		return m.Body
 	}
 	return strings.TrimSuffix(strings.TrimSuffix(m.Body, " Details:"), " Keep this link to yourself:")
-}
-
-// handOver returns the link that opens a person's own mail or text program with a message ready to send.
-func handOver(channel domain.Channel, to, subject, words string) templ.SafeURL {
-	// These programs do not read a plus as a space.
-	escape := func(s string) string { return strings.ReplaceAll(url.QueryEscape(s), "+", "%20") }
-	if channel == domain.ByText {
-		return templ.SafeURL("sms:" + to + "?&body=" + escape(words))
-	}
-	return templ.SafeURL("mailto:" + strings.Replace(escape(to), "%40", "@", 1) + "?subject=" + escape(subject) + "&body=" + escape(words))
 }
 
 func health(p message.Provider) (ui.Health, string) {

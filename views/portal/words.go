@@ -16,6 +16,7 @@ type View struct {
 	*portal.Page
 	Path  string // of the link that it was opened by; blank when staff are looking
 	Check Check
+	Form  ui.Form // that of a guest's pass
 }
 
 // Check is how the tenant's request to look again has gone.
@@ -58,10 +59,10 @@ func (v View) verdict() (ui.Tone, ui.Icon, string) {
 	}
 }
 
-// hours returns when a unit's zone is open, or "" if it always is.
+// hours returns when a unit's zone is open, or "" if it always is or the gate code says so.
 func (v View) hours(u *domain.Unit) string {
 	at := slices.IndexFunc(v.Zones, func(z domain.Zone) bool { return z.ID == u.ZoneID && z.AccessStart != "" })
-	if at < 0 {
+	if at < 0 || slices.Contains(v.Gate.Zones, v.Zones[at]) {
 		return ""
 	}
 	return ui.AccessHours(v.Zones[at])

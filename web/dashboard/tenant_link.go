@@ -18,6 +18,7 @@ func (d *Dashboard) tenantLinkRoutes(r chi.Router) {
 	r.Post("/tenants/{tenant}/link", d.allow(permission.Read, d.withTenant(d.makeTenantLink)))
 	r.Post("/tenants/{tenant}/link/send", d.allow(permission.Read, d.withTenant(d.sendTenantLink)))
 	d.allowForm(r, "/tenants/{tenant}/link/revoke", permission.Read, d.withTenant(d.revokeTenantLinks))
+	r.Post("/passes/{pass}/link", d.allow(permission.Manage, d.makePassLink))
 	r.Post("/tenants/{tenant}/texts", d.allow(permission.Read, d.withTenant(d.recordConsent)))
 }
 
@@ -39,6 +40,14 @@ func (d *Dashboard) makeTenantLink(v *visit, t *tenants.Detail) error {
 		return err
 	}
 	return v.renderChanged(messageview.Link(t.Tenant, t.Location, contact, v.absolute(path)))
+}
+
+func (d *Dashboard) makePassLink(v *visit) error {
+	link, err := d.Portal.MakePassLink(v.ctx, v.actor, v.param("pass"))
+	if err != nil {
+		return err
+	}
+	return v.render(portalview.PassLink(link, v.absolute(link.Path)))
 }
 
 func (d *Dashboard) sendTenantLink(v *visit, t *tenants.Detail) error {

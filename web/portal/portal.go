@@ -31,6 +31,7 @@ const (
 	maxFormBytes = 8 << 10
 	// A check is followed by reloading, for as long as anyone would stand and watch.
 	reloadSeconds = "2"
+	keypadSeconds = "10"
 	followFor     = 2 * time.Minute
 )
 
@@ -47,6 +48,7 @@ func Mount(r chi.Router, a *app.App) {
 			}))))
 		r.Get(portal.Prefix+"{token}", s.handle(s.show))
 		r.Post(portal.Prefix+"{token}/refresh", s.handle(s.check))
+		s.guestRoutes(r)
 		r.Get(message.UnsubscribePrefix+"{token}", s.handle(s.subscription))
 		r.Post(message.UnsubscribePrefix+"{token}", s.handle(s.subscription))
 	})
@@ -91,7 +93,9 @@ func (s server) open(r *http.Request) (view portalview.View, err error) {
 
 func (s server) show(w http.ResponseWriter, r *http.Request) error {
 	view, err := s.open(r)
-	if err != nil {
+	if fault.Is(err, fault.NotFound) {
+		return s.showPass(w, r)
+	} else if err != nil {
 		return err
 	}
 	if check := r.URL.Query().Get("check"); check != "" {
@@ -105,6 +109,8 @@ func (s server) show(w http.ResponseWriter, r *http.Request) error {
 	}
 	if view.Check == portalview.Checking {
 		w.Header().Set("Refresh", reloadSeconds)
+	} else if view.Check == portalview.Checked && view.Gate.Unheard {
+		w.Header().Set("Refresh", keypadSeconds)
 	}
 	if r.Method == http.MethodGet {
 		s.Portal.NotePage(view.Tenant.ID)

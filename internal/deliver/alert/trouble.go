@@ -36,8 +36,17 @@ func (s *Service) Watch(ctx context.Context) error {
 
 func troubles(tx *store.Tx) (all []domain.Trouble, err error) {
 	syncs, err := tx.TroubledSyncs(domain.Everything, domain.Page{})
+	if err != nil {
+		return nil, err
+	}
 	for _, sync := range syncs {
 		all = append(all, domain.Trouble{LocationID: sync.Location.ID, System: domain.TroubledSync, Name: "The PMS sync", Cause: string(sync.Trouble()), Since: tx.Now})
+	}
+	keypads, err := tx.KeypadStatuses(domain.Everything)
+	for _, k := range keypads {
+		if cause := k.Trouble(tx.Now); cause != "" {
+			all = append(all, domain.Trouble{LocationID: k.LocationID, System: domain.TroubledGate, Subject: k.ULID, Name: "The keypad of " + k.Name, Cause: string(cause), Since: tx.Now})
+		}
 	}
 	return all, err
 }
@@ -71,7 +80,7 @@ func turns(tx *store.Tx) (found []turn, err error) {
 }
 
 func needsPerson(t domain.Trouble) bool {
-	return t.Cause == string(domain.SyncHeld) || t.Cause == string(domain.SyncRejected)
+	return t.Cause == string(domain.SyncHeld) || t.Cause == string(domain.SyncRejected) || t.Cause == string(domain.GateRejected)
 }
 
 func (s *Service) announce(tx *store.Tx, t turn) error {
@@ -87,7 +96,9 @@ func (s *Service) announce(tx *store.Tx, t turn) error {
 	if t.ended {
 		// A link that was disconnected is no longer in trouble either, and must not be called well.
 		outcome := "has recovered"
-		if t.System == domain.TroubledSync && at.PullSource == "" {
+		if t.System == domain.TroubledGate {
+			outcome = "is no longer in trouble"
+		} else if at.PullSource == "" {
 			outcome = "has been disconnected"
 		}
 		event, subject = ".recovered", t.Name+" "+outcome

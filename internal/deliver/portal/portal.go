@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
@@ -23,12 +22,11 @@ const (
 // Service serves tenants' pages and keeps their links.
 type Service struct {
 	db     *store.DB
-	key    crypt.Key
 	visits visits
 }
 
 // New returns the service.
-func New(db *store.DB, key crypt.Key) *Service { return &Service{db: db, key: key} }
+func New(db *store.DB) *Service { return &Service{db: db} }
 
 // Standing is how a tenant stands with each of their units.
 type Standing struct {
@@ -90,6 +88,8 @@ type Page struct {
 	Now      time.Time
 	Settings domain.TenantSettings
 	Zones    []domain.Zone
+	Gate     GateCode
+	Guests   []domain.ListedPass
 }
 
 // Open returns the page that a link leads to.
@@ -99,7 +99,7 @@ func (s *Service) Open(ctx context.Context, token string) (*Page, error) {
 		if err != nil {
 			return nil, err
 		}
-		return s.page(tx, tenant)
+		return pageOf(tx, tenant)
 	})
 }
 
@@ -110,11 +110,11 @@ func (s *Service) Preview(ctx context.Context, actor permission.Actor, tenantULI
 		if err != nil {
 			return nil, err
 		}
-		return s.page(tx, tenant)
+		return pageOf(tx, tenant)
 	})
 }
 
-func (s *Service) page(tx *store.Tx, tenant domain.Tenant) (p *Page, err error) {
+func pageOf(tx *store.Tx, tenant domain.Tenant) (p *Page, err error) {
 	p = &Page{Now: tx.Now}
 	if p.Standing, err = StandingOf(tx, tenant); err != nil {
 		return nil, err
@@ -122,7 +122,13 @@ func (s *Service) page(tx *store.Tx, tenant domain.Tenant) (p *Page, err error) 
 	if p.Settings, err = tx.TenantSettings(tenant.LocationID); err != nil {
 		return nil, err
 	}
-	p.Zones, err = tx.Zones(tenant.LocationID)
+	if p.Zones, err = tx.Zones(tenant.LocationID); err != nil {
+		return nil, err
+	}
+	if p.Gate, err = gateCodeOf(tx, domain.Holder{TenantID: tenant.ID}, p.Zones); err != nil {
+		return nil, err
+	}
+	p.Guests, err = guestsOf(tx, tenant)
 	return p, err
 }
 
