@@ -211,6 +211,7 @@ func TestTheCallerIsToldAllThatIsKnown(t *testing.T) {
 	o.Post(path + "/overlock")
 	o.Post(path+"/payment", "amount", "114")
 	o.Get(path).Within("#script").Says("the office's padlock is still on the door").Lacks("your own padlock")
+	o.Get("/attention").Says("B204 is paid up, but its padlock is still on")
 
 	o.hardwareRow("Zones and gates", "Main").Follow("Edit").Submit("Save", "access_start", "22:00", "access_end", "06:00")
 	o.Get(path).Within("#script").Says("Main is closed now: its hours are 10:00 pm to 6:00 am")

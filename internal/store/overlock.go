@@ -18,6 +18,12 @@ func (tx *Tx) Overlocks(location domain.LocationID) (map[domain.UnitID]time.Time
 	return overlocks, err
 }
 
+// PermittedButOverlocked returns a location's rented units whose tenant is let in, but that still have a padlock on.
+func (tx *Tx) PermittedButOverlocked(location domain.LocationID) ([]domain.Unit, error) {
+	return list(tx, unitTable.fields, selectUnits+` WHERE u.id IN (SELECT unit_id FROM overlocks WHERE location_id = $1)
+		AND u.occupied AND u.access_state = 'tenant_permitted' ORDER BY u.sort_key`, location)
+}
+
 // Overlocked reports whether a padlock is recorded on a unit.
 func (tx *Tx) Overlocked(unit domain.UnitID) (bool, error) {
 	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM overlocks WHERE unit_id = $1)`, unit)

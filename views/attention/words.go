@@ -67,6 +67,8 @@ func problemOf(item attention.Item, now time.Time) wording {
 		return say(ui.IconGavel, "is paid up, but still in auction", "Nothing is owed, and the tenant has no key.", "Clear auction", "/auction/clear")
 	case attention.PaidButLocked:
 		return say(ui.IconLock, "is paid up, but still overlocked", "Nothing is owed, and the lockout flag denies access.", "Edit the flags", "/facts")
+	case attention.PadlockStillOn:
+		return say(ui.IconLock, "is paid up, but its padlock is still on", "Take it off, and record that on the walk-through.", "", "")
 	case attention.Unmatched:
 		return say(ui.IconHelp, "is rented, but its tenant is not matched", "Nobody gets a key to it.", "Assign the tenant", "/move-in")
 	case attention.NoHardware:
@@ -86,21 +88,22 @@ func problemOf(item attention.Item, now time.Time) wording {
 }
 
 var titles = map[attention.Kind]string{
-	attention.ClockJumped:   "Clock jumped",
-	attention.SyncHeld:      "Sync held",
-	attention.SyncStopped:   "Sync stopped",
-	attention.SyncOverdue:   "Sync overdue",
-	attention.SyncAmiss:     "Sync trouble",
-	attention.InDoubt:       "Tenant in doubt",
-	attention.PaidInAuction: "Paid up, but in auction",
-	attention.PaidButLocked: "Paid up, but overlocked",
-	attention.Unmatched:     "Tenant not matched",
-	attention.NoHardware:    "No hardware",
-	attention.NoPaidThrough: "No paid-through date",
-	attention.IdleOverride:  "Override changes nothing",
-	attention.OldOverride:   "Override with no end",
-	attention.Duplicate:     "Likely duplicate",
-	attention.NoPhone:       "No phone",
+	attention.ClockJumped:    "Clock jumped",
+	attention.SyncHeld:       "Sync held",
+	attention.SyncStopped:    "Sync stopped",
+	attention.SyncOverdue:    "Sync overdue",
+	attention.SyncAmiss:      "Sync trouble",
+	attention.InDoubt:        "Tenant in doubt",
+	attention.PaidInAuction:  "Paid up, but in auction",
+	attention.PaidButLocked:  "Paid up, but overlocked",
+	attention.PadlockStillOn: "Paid up, padlock still on",
+	attention.Unmatched:      "Tenant not matched",
+	attention.NoHardware:     "No hardware",
+	attention.NoPaidThrough:  "No paid-through date",
+	attention.IdleOverride:   "Override changes nothing",
+	attention.OldOverride:    "Override with no end",
+	attention.Duplicate:      "Likely duplicate",
+	attention.NoPhone:        "No phone",
 }
 
 // Title names a kind in a few words. One whose own name will do needs no entry.

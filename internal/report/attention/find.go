@@ -19,6 +19,7 @@ type finder func(tx *store.Tx, at *domain.Location) ([]Item, error)
 var finders = []finder{
 	findDoubts,
 	findUnits,
+	findPadlocks,
 	findOverrides,
 	findDuplicates,
 	findWithoutPhone,
@@ -91,6 +92,14 @@ func findUnits(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	return items, err
 }
 
+func findPadlocks(tx *store.Tx, at *domain.Location) (items []Item, err error) {
+	units, err := tx.PermittedButOverlocked(at.ID)
+	for _, u := range units {
+		items = append(items, Item{Kind: PadlockStillOn, Unit: u, FixedHere: true})
+	}
+	return items, err
+}
+
 func findOverrides(tx *store.Tx, at *domain.Location) (items []Item, err error) {
 	overrides, err := tx.OpenOverrides(at.ID)
 	for _, o := range overrides {
@@ -107,7 +116,7 @@ func findOverrides(tx *store.Tx, at *domain.Location) (items []Item, err error) 
 		}
 		item := Item{Unit: unit, Since: o.CreatedAt, FixedHere: true}
 		switch {
-		case unit.Archived():
+		case unit.Archived(), !unit.Override.At(tx.Now).Until.IsZero(): // under a shorter one, it cannot be removed yet
 			continue
 		case household.WithoutOverride(tx.Now).State() == unit.Decision.Outcome.State():
 			item.Kind = IdleOverride

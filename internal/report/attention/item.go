@@ -14,21 +14,22 @@ type Kind string
 
 // The kinds.
 const (
-	ClockJumped   Kind = "clock_jumped"
-	SyncHeld      Kind = "sync_held"
-	SyncStopped   Kind = "sync_stopped"
-	SyncOverdue   Kind = "sync_overdue"
-	SyncAmiss     Kind = "sync_trouble" // any other cause
-	InDoubt       Kind = "same_person"
-	PaidInAuction Kind = "paid_in_auction"
-	PaidButLocked Kind = "paid_but_flagged"
-	Unmatched     Kind = "unmatched"
-	NoHardware    Kind = "no_hardware"
-	NoPaidThrough Kind = "no_paid_through"
-	IdleOverride  Kind = "idle_override"
-	OldOverride   Kind = "old_override"
-	Duplicate     Kind = "duplicate"
-	NoPhone       Kind = "no_phone"
+	ClockJumped    Kind = "clock_jumped"
+	SyncHeld       Kind = "sync_held"
+	SyncStopped    Kind = "sync_stopped"
+	SyncOverdue    Kind = "sync_overdue"
+	SyncAmiss      Kind = "sync_trouble" // any other cause
+	InDoubt        Kind = "same_person"
+	PaidInAuction  Kind = "paid_in_auction"
+	PaidButLocked  Kind = "paid_but_flagged"
+	PadlockStillOn Kind = "padlock_still_on"
+	Unmatched      Kind = "unmatched"
+	NoHardware     Kind = "no_hardware"
+	NoPaidThrough  Kind = "no_paid_through"
+	IdleOverride   Kind = "idle_override"
+	OldOverride    Kind = "old_override"
+	Duplicate      Kind = "duplicate"
+	NoPhone        Kind = "no_phone"
 )
 
 // byUrgency puts first what can strand a paying tenant.
@@ -40,6 +41,7 @@ var byUrgency = []Kind{
 	SyncAmiss,
 	InDoubt,
 	PaidInAuction,
+	PadlockStillOn,
 	PaidButLocked,
 	Unmatched,
 	NoHardware,

@@ -14,7 +14,8 @@ const namedInSummary = 5
 var headings = map[Kind]string{
 	SyncHeld: "The PMS sync is held", SyncStopped: "The PMS sync has stopped", SyncOverdue: "The PMS sync is overdue", SyncAmiss: "The PMS sync is in trouble",
 	PaidInAuction: "Paid up, but still in auction", PaidButLocked: "Paid up, but still overlocked", Unmatched: "Rented, but the tenant is not matched",
-	NoHardware: "Rented, but with no hardware", NoPaidThrough: "Owing, but with no paid-through date", IdleOverride: "An override that changes nothing",
+	PadlockStillOn: "Paid up, but the padlock is still on",
+	NoHardware:     "Rented, but with no hardware", NoPaidThrough: "Owing, but with no paid-through date", IdleOverride: "An override that changes nothing",
 	OldOverride: "An old override with no end", Duplicate: "Perhaps a duplicate record", NoPhone: "No phone",
 }
 
