@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -98,7 +99,8 @@ func (w *world) units() []domain.Unit {
 }
 
 func (w *world) tenants() []domain.Tenant {
-	return read(w, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsByName(w.at.ID) })
+	all := read(w, func(tx *store.Tx) ([]domain.Tenant, error) { return tx.TenantsAt(w.at.ID) })
+	return slices.DeleteFunc(all, func(t domain.Tenant) bool { return t.MergedInto != 0 })
 }
 
 func (w *world) formerTenancies() (all []domain.Tenancy) {
