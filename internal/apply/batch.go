@@ -11,6 +11,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
 	"hasp/internal/store"
 )
 
@@ -27,6 +28,7 @@ type Batch struct {
 	Changes []Change
 	Tenants []TenantChange
 	Policy  fact.Value[access.Policy]
+	LateFee fact.Value[rent.LateFee]
 
 	// Roster says that Changes is all that a PMS has. Its other units are archived.
 	Roster bool
@@ -74,12 +76,13 @@ type Change struct {
 
 	// These are Hasp's own, and can be changed on any unit.
 	Zone           fact.Value[domain.ZoneID]
+	Size           fact.Value[string]
 	Lock           fact.Value[domain.LockID]
 	Override       fact.Value[access.Override] // laid over the unit's; cleared, it removes the one in force
 	ClearOverrides bool                        // removes those under that one too
 
 	Reopen  *domain.Tenancy // undoes the end of this tenancy, whose facts the change gives again
-	Billing *Billing        // nil for most changes; it needs Unit
+	Billing *Billing        // nil for most changes; it needs Unit, unless it makes the unit
 
 	Note string // kept in the unit's history, and with a new override
 }

@@ -60,6 +60,9 @@ func (n *update) takeBackEarlyRent() {
 	u, by := n.unit, n.batch.Author
 	account := u.Account()
 	early := account.ChargedEarly(n.today)
+	for _, fee := range account.FeesChargedEarly(n.today) {
+		u.record(Entry{Kind: rent.Reversal, Amount: fee.Amount.Neg(), Reverses: fee.Number}, by)
+	}
 	for _, e := range early {
 		if !e.Reversed {
 			account = u.Account()

@@ -36,6 +36,11 @@ func (p *Plan) writeLocation(tx store.FactWriter) error {
 			return err
 		}
 	}
+	if !p.Location.LateFee.Equal(p.locationBefore.LateFee) {
+		if err := tx.SetLateFee(p.Location.ID, p.Location.LateFee); err != nil {
+			return err
+		}
+	}
 	if p.Location.Sources != p.locationBefore.Sources {
 		return tx.SetSources(p.Location.ID, p.Location.Sources)
 	}

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
 	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 	"hasp/internal/store"
@@ -11,7 +12,7 @@ import (
 func (r *rows) loadLedgers(tx *store.Tx, b *Batch) (err error) {
 	for i := 0; i < len(b.Changes) && err == nil; i++ {
 		c := &b.Changes[i]
-		if c.Billing == nil {
+		if c.Billing == nil || c.Unit == 0 {
 			continue
 		}
 		if r.ledgers == nil {
@@ -41,11 +42,26 @@ func (u *unitDraft) enter(e domain.LedgerEntry, account rent.Account) {
 }
 
 func (u *unitDraft) setAccount(a rent.Account) {
-	u.After.Balance, u.After.PaidThrough, u.After.Billing.Rent = a.Balance, a.PaidThrough, a.Schedule
+	u.After.Balance, u.After.PaidThrough, u.After.Billing.Rent, u.After.Billing.Late = a.Balance, a.PaidThrough, a.Schedule, a.Late
 }
 
 func (u *unitDraft) open(account rent.Account, by domain.Author, note string) {
 	u.enter(domain.LedgerEntry{Entry: account.Opening(), Note: note, Author: by}, account)
+}
+
+// takeOver opens the ledger at a balance that it has not been keeping.
+func (u *unitDraft) takeOver(by domain.Author) {
+	if u.After.Occupied && !u.After.Balance.IsZero() {
+		u.open(u.Account(), by, u.note)
+	}
+}
+
+// handOver takes a balance off the ledger, since a PMS or partner keeps it from now on.
+func (u *unitDraft) handOver(balance money.Amount, by domain.Author) {
+	if theirs := u.Account(); u.After.Billing.Ledger.Entries > 0 && !balance.IsZero() {
+		u.enter(domain.LedgerEntry{Entry: rent.Entry{Kind: rent.HandedOver, Amount: balance.Neg()}, Author: by}, rent.Account{})
+		u.setAccount(theirs)
+	}
 }
 
 func (u *unitDraft) record(e Entry, by domain.Author) {
@@ -59,7 +75,7 @@ func (u *unitDraft) record(e Entry, by domain.Author) {
 	} else {
 		account.Record(entry)
 	}
-	u.enter(domain.LedgerEntry{Entry: entry, Note: u.note, Token: e.Token, Author: by}, account)
+	u.enter(domain.LedgerEntry{Entry: entry, Receipt: e.Receipt, Note: u.note, Token: e.Token, Author: by}, account)
 	if reopen {
 		u.open(account, by, "")
 	}

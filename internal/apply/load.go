@@ -47,7 +47,7 @@ func load(tx *store.Tx, b *Batch) (*rows, error) {
 		return nil, err
 	}
 	merges := slices.ContainsFunc(b.Tenants, func(c TenantChange) bool { return c.MergeInto != 0 })
-	if b.Roster || b.DecideAll || b.Policy.Mentioned() || b.Disconnect != "" || merges || len(b.Changes) > maxLookups {
+	if b.Roster || b.DecideAll || b.Policy.Mentioned() || b.LateFee.Mentioned() || b.Disconnect != "" || merges || len(b.Changes) > maxLookups {
 		return &r, r.loadLocation(tx, b)
 	}
 	if len(b.Changes) > fewLookups {

@@ -20,7 +20,7 @@ func (p *planner) updateOutlook(household []*unitDraft) {
 	}
 	inputs := make([]forecast.Unit, len(household))
 	for i, u := range household {
-		inputs[i] = u.After.ForecastInput()
+		inputs[i] = u.After.ForecastInput(p.Location.LateFee)
 	}
 	zone := p.Location.Policy.Zone
 	for i, f := range forecast.Of(p.Location.Policy, p.now, inputs) {
@@ -33,7 +33,7 @@ func (p *planner) updateOutlook(household []*unitDraft) {
 }
 
 func (u *unitDraft) mayChange() bool {
-	return !u.After.Decision.NextChangeAt.IsZero() || !u.After.Billing.IsZero()
+	return !u.After.Decision.NextChangeAt.IsZero() || !u.After.Billing.Rent.IsZero() || !u.After.Billing.LastDay.IsZero()
 }
 
 func (p *Plan) writeDayCounts(tx store.FactWriter) error {

@@ -93,7 +93,7 @@ func (p *planner) release(source domain.SourceType) {
 		}
 		u.observedChanged = true
 		p.setOwner(u, domain.Source{Type: domain.Standalone}, "")
-		if u.After.Billing.Ledger.Entries > 0 { // the ledger stood still while the source moved the balance
+		if u.After.Billing.Ledger.Entries > 0 || u.After.Occupied && !u.After.Balance.IsZero() { // the ledger takes over from the source
 			u.open(u.Account(), p.batch.Author, "As the source left it")
 		}
 	}

@@ -45,6 +45,7 @@ func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 	p.Location.Policy = b.Policy.Or(p.Location.Policy)
 	p.today = civil.Of(now, p.Location.Policy.Zone)
 	p.applySchedule()
+	p.changeLateFee()
 	for i := range b.Tenants {
 		if err := p.changeTenant(&b.Tenants[i]); err != nil {
 			return nil, err
@@ -138,13 +139,14 @@ func (p *planner) changeUnit(c *Change) domain.Result {
 		u.note = c.Note
 	}
 	n := update{planner: p, unit: u}
-	standing, moveIn := u.After.Standing(), u.After.MoveIn
+	found := books{u.After.Standing(), u.After.MoveIn, u.After.Source.Type == domain.Standalone}
 	n.applyIdentity(c)
 	n.applyFacts(c)
 	if c.Reopen != nil {
 		n.reopen(c.Reopen)
 	}
-	n.applyBilling(c, standing, moveIn)
+	n.applyBilling(c, found)
+	u.After.Size = c.Size.Or(u.After.Size)
 	u.After.ZoneID = c.Zone.Or(u.After.ZoneID)
 	u.After.LockID = c.Lock.Or(u.After.LockID)
 	if c.ClearOverrides {

@@ -19,8 +19,9 @@ type Billing struct {
 	Terms fact.Value[rent.Terms]
 	From  civil.Date // changed Terms apply to no period that begins before this
 	// Inclusive says that rent starts from a balance that already holds the periods that have begun.
-	Inclusive bool
-	Entry     Entry
+	Inclusive  bool
+	OnTheFirst bool // monthly rent is billed on the 1st, after a prorated first period
+	Entry      Entry
 	// Stay keeps a tenant in the unit that they were transferred out of.
 	Stay bool
 	// TakeBackEarly reverses the rent that was charged for periods that have not begun.
@@ -33,6 +34,7 @@ type Entry struct {
 	Amount   money.Amount // what it adds to the balance
 	Reverses int
 	Token    string
+	Receipt  rent.Receipt
 }
 
 // Scheduler is the author of what happens because its day has come.
@@ -60,17 +62,47 @@ func (p *planner) endTransfer(u *unitDraft) {
 }
 
 func (p *planner) chargeRent(u *unitDraft) {
-	for range u.After.Billing.Rent.Begun(p.today) {
-		account := u.Account()
-		entry := account.ChargeNext()
+	for more := !u.After.Billing.Rent.IsZero(); more; {
+		more = p.chargeNext(u)
+	}
+}
+
+// chargeNext charges the earliest rent or late fee that has fallen due, and reports whether there was one.
+func (p *planner) chargeNext(u *unitDraft) bool {
+	account := u.Account()
+	entry, due := account.ChargeDue(p.Location.LateFee, p.today)
+	if due {
 		u.enter(domain.LedgerEntry{Entry: entry, Author: Scheduler}, account)
+	}
+	return due
+}
+
+// excuse charges no late fee for time that passed before the account stood as it does now.
+func (p *planner) excuse(u *unitDraft) {
+	account := u.Account()
+	account.Excuse(p.Location.LateFee, p.today)
+	u.setAccount(account)
+}
+
+// changeLateFee never charges a fee at once: a period whose new day has passed goes without.
+func (p *planner) changeLateFee() {
+	fee, mentioned := p.batch.LateFee.Get()
+	if !mentioned {
+		return
+	}
+	p.Location.LateFee = fee
+	for _, u := range p.units {
+		account := u.Account()
+		if day := account.NextFee(fee); !day.IsZero() && !day.After(p.today) {
+			p.excuse(u)
+		}
 	}
 }
 
 func (p *planner) checkBilling(u *unitDraft, c *Change) *fault.Error {
 	switch {
-	case c.Billing == nil:
-	case c.Unit == 0 || !p.byStaff() || u.After.Archived() || !c.Occupied.Or(u.After.Occupied):
+	case c.Billing == nil, u == nil && p.byStaff() && c.Occupied.Or(false):
+	case c.Unit == 0 || !p.byStaff() || u.After.Archived() && !c.Listed.Or(false) || !c.Occupied.Or(u.After.Occupied):
 		return fault.New(fault.Conflict, "Rent and payments belong to a tenancy, and nobody rents this unit.")
 	case u.After.Source.Type != domain.Standalone:
 		return ownedElsewhere("Unit "+u.After.Name, u.After.Source.Type)
@@ -87,49 +119,67 @@ func checkLimit(balance money.Amount) *fault.Error {
 	return nil
 }
 
-// applyBilling follows a change's facts, which found the unit standing as before, with that move-in date.
-func (n *update) applyBilling(c *Change, before rent.Standing, moveIn civil.Date) {
+// books is how a change found a unit's money.
+type books struct {
+	rent.Standing
+	moveIn civil.Date
+	kept   bool // by Hasp, and not by a PMS or partner
+}
+
+// applyBilling follows a change's facts, so that the ledger of a standalone tenancy adds up to its balance.
+func (n *update) applyBilling(c *Change, before books) {
 	u, kept, by := n.unit, &n.unit.After.Billing, n.batch.Author
-	if c.Billing == nil && kept.IsZero() {
+	if u.After.Source.Type != domain.Standalone {
+		if before.kept {
+			u.handOver(before.Balance, by)
+		}
+		kept.Rent, kept.Late, kept.LastDay, kept.Follows = rent.Schedule{}, rent.Lateness{}, civil.Date{}, 0
 		return
 	}
-	if u.After.Source.Type != domain.Standalone {
-		kept.Rent, kept.LastDay, kept.Follows = rent.Schedule{}, civil.Date{}, 0
+	if c.Billing == nil && kept.IsZero() && u.After.Balance.IsZero() {
 		return
 	}
 	if u.After.Archived() {
-		kept.Rent = rent.Schedule{}
+		kept.Rent, kept.Late = rent.Schedule{}, rent.Lateness{}
 	}
 	b := cmp.Or(c.Billing, &Billing{})
 	resumed, resuming := b.Resume.Get()
 	if resuming {
 		*kept = resumed
 	}
+
+	entries := kept.Ledger.Entries
 	switch account := u.Account(); {
 	case kept.Rent.IsZero() && b.Terms.Or(rent.Terms{}).Period != "":
-		account.Start(b.Terms.Or(rent.Terms{}), b.Inclusive, u.After.MoveIn, n.today)
+		account.Start(b.Terms.Or(rent.Terms{}), rent.Beginning{Inclusive: b.Inclusive, OnTheFirst: b.OnTheFirst}, u.After.MoveIn, n.today)
 		u.open(account, by, u.note)
-	case resuming, kept.Rent.IsZero() && kept.Ledger.Entries == 0:
-	case moveIn.After(n.today) && u.After.MoveIn != moveIn && account.PaidThrough == before.PaidThrough && kept.Rent.Next == moveIn:
+	case kept.Rent.IsZero() && entries == 0, c.Reopen != nil && c.Reopen.Closing.Source.Type != domain.Standalone:
+		u.takeOver(by)
+	case resuming:
+	case before.moveIn.After(n.today) && u.After.MoveIn != before.moveIn && account.PaidThrough == before.PaidThrough && kept.Rent.Next == before.moveIn:
 		account.MoveStart(cmp.Or(u.After.MoveIn, n.today))
 		u.open(account, by, u.note)
-	case !account.Equal(before):
+	case !account.Equal(before.Standing):
 		if account.PaidThrough != before.PaidThrough {
 			account.Realign(n.today)
 		}
 		account.Restate(n.today)
 		u.open(account, by, u.note)
 	}
+
 	if terms, mentioned := b.Terms.Get(); mentioned && (!terms.Equal(kept.Rent.Latest()) || !b.From.IsZero()) {
 		account := u.Account()
 		account.ChangeTerms(terms, b.From)
 		u.setAccount(account)
 	}
-	n.chargeRent(u)
+	for more := kept.Ledger.Entries > entries || c.Reopen != nil; more; more = n.chargeNext(u) {
+		n.excuse(u)
+	}
 	if b.Entry.Kind != "" {
 		u.record(b.Entry, by)
 		n.stamp(fact.Balance)
 		n.stamp(fact.PaidThrough)
+		n.chargeRent(u) // a cheque that bounces leaves its period late
 	}
 	if b.TakeBackEarly {
 		n.takeBackEarlyRent()

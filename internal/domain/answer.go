@@ -74,7 +74,7 @@ func (h Household) blockers(account AccountOf, unit *Unit, obstacles []access.Ob
 		b := Blocker{Obstacle: o, Owner: h.Owner(unit, o.Outcome)}
 		switch o.Outcome {
 		case access.Delinquent:
-			err = b.price(account, unit)
+			err = b.price(account, unit, h.Location.LateFee)
 		case access.Blanket:
 			b.Causes, err = h.causes(account, o.At, o.Trace.LockedBy)
 		default:
@@ -101,12 +101,12 @@ func (h Household) causes(account AccountOf, at time.Time, lockedBy []int) (caus
 }
 
 // price asks about the unit alone, with the earlier obstacles gone, so that only the debt is in the way.
-func (b *Blocker) price(accountOf AccountOf, unit *Unit) error {
+func (b *Blocker) price(accountOf AccountOf, unit *Unit, fee rent.LateFee) error {
 	account, err := accountOf(unit)
 	if err != nil {
 		return err
 	}
-	policy, alone := b.Trace.Policy, forecast.Unit{Unit: b.Trace.Unit, Rent: unit.Billing.Rent}
+	policy, alone := b.Trace.Policy, forecast.Unit{Unit: b.Trace.Unit, Rent: unit.Billing.Rent, Fee: fee, Late: unit.Billing.Late}
 	alone.Balance, alone.PaidThrough = unit.Balance, unit.PaidThrough
 	b.Payment = b.Trace.Unit.Balance
 	if payments := forecast.PaymentsToOpen(policy, b.At, []forecast.Unit{alone}, []rent.Account{account}, 0); len(payments) > 0 {

@@ -56,7 +56,7 @@ func (u *UnitChange) LosesHardware() bool {
 
 // Account returns the unit's money as the change leaves it.
 func (u *UnitChange) Account() rent.Account {
-	return rent.Account{Standing: u.After.Standing(), Schedule: u.After.Billing.Rent, Entries: u.Ledger}
+	return rent.Account{Standing: u.After.Standing(), Schedule: u.After.Billing.Rent, Late: u.After.Billing.Late, Entries: u.Ledger}
 }
 
 // PeriodsCharged returns for how many periods the change charges the unit rent.

@@ -43,7 +43,7 @@ func (h Household) WithoutOverride(at time.Time) access.Outcome {
 func (h Household) forecastInputs() []forecast.Unit {
 	inputs := make([]forecast.Unit, len(h.Units))
 	for i := range h.Units {
-		inputs[i] = h.Units[i].ForecastInput()
+		inputs[i] = h.Units[i].ForecastInput(h.Location.LateFee)
 	}
 	return inputs
 }

@@ -6,6 +6,7 @@ import (
 	"hasp/internal/base/money"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
 )
 
 // LocationID identifies a location.
@@ -20,6 +21,7 @@ type Location struct {
 	Country   string
 	Code      string // what a partner or PMS calls it
 	Policy    access.Policy
+	LateFee   rent.LateFee
 	Sources
 	SendsNotices bool // some kind of notice to tenants is on
 	CreatedAt    time.Time

@@ -41,7 +41,7 @@ func (t *Tenancy) Ended() bool { return !t.EndedAt.IsZero() }
 
 // KeepsLedger reports whether the stay is over and its money is Hasp's own to settle.
 func (t *Tenancy) KeepsLedger() bool {
-	return t.Ended() && t.Closing.Source.Type == Standalone && t.Closing.Billing.Follows == 0
+	return t.Ended() && t.Closing.Source.Type == Standalone && (t.Closing.Billing.Follows == 0 || t.Closing.Billing.Ledger.Entries > 0)
 }
 
 // LeftOwing returns what is still owed on a former tenancy's ledger, or is in credit there.

@@ -43,6 +43,7 @@ type UnitState struct {
 // UnitLinks ties a unit to its hardware, its source and its tenant.
 type UnitLinks struct {
 	Name           string    `json:"name"`
+	Size           string    `json:"size,omitzero"`
 	ZoneID         ZoneID    `json:"zone_id,omitzero"`
 	LockID         LockID    `json:"lock_id,omitzero"`
 	HasEntryPoint  bool      `json:"has_entry_point,omitzero"`
@@ -85,7 +86,7 @@ func (u *Unit) OpensForTenant() bool {
 // Outlook is what lies ahead of a unit if nobody does anything. Unlike a decision's
 // next change, it counts rent that is scheduled and transfers that will end.
 type Outlook struct {
-	DueAt     time.Time // when rent is next charged, or the tenancy ends
+	DueAt     time.Time // when rent or a late fee is next charged, or the tenancy ends
 	ChangesAt time.Time // when the outcome first changes
 	LosesOn   civil.Date
 	GainsOn   civil.Date
@@ -102,8 +103,8 @@ func (s *UnitState) Standing() rent.Standing {
 }
 
 // ForecastInput returns what a forecast reads about the unit.
-func (s *UnitState) ForecastInput() forecast.Unit {
-	return forecast.Unit{Unit: s.EngineInput(), Rent: s.Billing.Rent, LastDay: s.Billing.LastDay}
+func (s *UnitState) ForecastInput(fee rent.LateFee) forecast.Unit {
+	return forecast.Unit{Unit: s.EngineInput(), Rent: s.Billing.Rent, Fee: fee, Late: s.Billing.Late, LastDay: s.Billing.LastDay}
 }
 
 // Billing is what Hasp itself keeps about a standalone tenancy. It ends with the tenancy.
@@ -111,6 +112,7 @@ type Billing struct {
 	Rent    rent.Schedule `json:"rent,omitzero"`
 	LastDay civil.Date    `json:"last_day,omitzero"` // set by a transfer, which ends the tenancy after it
 	Follows int64         `json:"follows,omitzero"`  // the account that the transfer took to the new unit
+	Late    rent.Lateness `json:"late,omitzero"`
 	Ledger  rent.Ledger   `json:"ledger,omitzero"`
 }
 
@@ -121,12 +123,13 @@ func (b Billing) IsZero() bool {
 
 // Equal reports whether nothing differs.
 func (b Billing) Equal(other Billing) bool {
-	return b.LastDay == other.LastDay && b.Ledger == other.Ledger && b.Follows == other.Follows && b.Rent.Equal(other.Rent)
+	return b.LastDay == other.LastDay && b.Ledger == other.Ledger && b.Follows == other.Follows && b.Rent.Equal(other.Rent) && b.Late.Equal(other.Late)
 }
 
 // LedgerEntry is one line of a tenancy's ledger, with who made it and when.
 type LedgerEntry struct {
 	rent.Entry
+	rent.Receipt
 	Balance  money.Amount // afterwards
 	Note     string
 	Token    string // of the form that sent it

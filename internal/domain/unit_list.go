@@ -15,6 +15,7 @@ type UnitFilter struct {
 	State    fact.Value[access.State] // StateNone is a filter too
 	Reason   access.Reason
 	Zone     ZoneID
+	Size     string
 	Source   SourceType
 	Tenant   TenantID
 	Search   string // every word must be in the unit's name or its tenant's details

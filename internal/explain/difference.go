@@ -31,6 +31,7 @@ func (f Formatter) Differences(before, after domain.Snapshot) []Difference {
 	}
 
 	compare("Name", func(s *domain.Snapshot) string { return s.Name })
+	compare("Size", func(s *domain.Snapshot) string { return Size(s.Size) })
 	flag("Archived", func(s *domain.Snapshot) bool { return s.Archived })
 	compare("Source", func(s *domain.Snapshot) string { return Source(s.Source.Type) })
 	compare("Id at the source", func(s *domain.Snapshot) string { return s.ExternalID })

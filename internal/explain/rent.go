@@ -2,8 +2,11 @@ package explain
 
 import (
 	"strconv"
+	"strings"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 )
 
@@ -32,7 +35,7 @@ func Day(day, today civil.Date) string {
 	return day.Format("on 2 Jan 2006")
 }
 
-var entryWords = map[rent.Kind]string{rent.Charge: "Charge", rent.Payment: "Payment", rent.Credit: "Credit", rent.WriteOff: "Written off", rent.Carried: "Carried to the new unit"}
+var entryWords = map[rent.Kind]string{rent.Fee: "Late fee", rent.HandedOver: "Handed over to the source", rent.Charge: "Charge", rent.Payment: "Payment", rent.Credit: "Credit", rent.WriteOff: "Written off", rent.Carried: "Carried to the new unit"}
 
 // Entry names a line of a ledger.
 func Entry(e rent.Entry) string {
@@ -58,3 +61,45 @@ func (f Formatter) Remainder(account rent.Account) string {
 	return "Only " + f.Money(amount) + " holds the paid-through date at " + f.Date(account.PaidThrough) +
 		", and grace is counted from then. Collect it, or give a credit."
 }
+
+var methodWords = map[rent.Method]string{rent.Cash: "Cash", rent.Cheque: "Cheque", rent.Card: "Card", rent.Transfer: "Bank transfer", rent.Other: "Other", "": "Not stated"}
+
+// Method names a way to pay, as a country spells it.
+func Method(method rent.Method, country string) string {
+	if method == rent.Cheque && (country == "US" || country == "PR") {
+		return "Check"
+	}
+	return methodWords[method]
+}
+
+// Receipt says how a payment came in, as "Cheque 1042, received 2 Jul 2026". It is "" if nothing is known.
+func (f Formatter) Receipt(r rent.Receipt) string {
+	how := r.Reference
+	if r.Method != "" {
+		how = strings.TrimSpace(Method(r.Method, f.country) + " " + how)
+	}
+	switch {
+	case r.ReceivedOn.IsZero():
+		return how
+	case how == "":
+		return "Received " + f.Date(r.ReceivedOn)
+	}
+	return how + ", received " + f.Date(r.ReceivedOn)
+}
+
+// LateFee writes a fee as "$10.00 after 5 days", and no fee as "none".
+func (f Formatter) LateFee(fee rent.LateFee) string {
+	amount, share := f.Money(fee.Flat), fee.Percent.String()+" of the rent"
+	switch {
+	case fee.IsZero():
+		return "none"
+	case fee.Flat.IsZero():
+		amount = share
+	case fee.Percent != 0:
+		amount = "the greater of " + amount + " and " + share
+	}
+	return amount + " after " + text.Count(fee.Days, "day")
+}
+
+// Size writes a unit's size with a multiplication sign.
+func Size(size string) string { return domain.SizeWith(size, "×") }

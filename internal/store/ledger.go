@@ -23,6 +23,7 @@ var entryTable = tableOf("ledger_entries", func(e *rent.Entry) row {
 var ledgerTable = tableOf("ledger_entries", func(e *domain.LedgerEntry) row {
 	return append(entryTable.row(&e.Entry), row{
 		{"balance", &e.Balance}, {"note", &e.Note}, {"token", &e.Token}, {"at", &e.At},
+		{"method", optional(&e.Method)}, {"reference", optional(&e.Reference)}, {"received_on", &e.ReceivedOn},
 		{"author_id", &e.Author.UserID}, {"author_name", &e.Author.Name}, {"via", &e.Author.Via},
 	}...)
 })
@@ -46,7 +47,7 @@ func (tx *Tx) HasEntry(unit *domain.Unit, token string, amount money.Amount) (bo
 
 // Account returns a unit's money. With a rent, it holds the entries from the latest opening on.
 func (tx *Tx) Account(unit *domain.Unit) (account rent.Account, err error) {
-	account = rent.Account{Standing: unit.Standing(), Schedule: unit.Billing.Rent}
+	account = rent.Account{Standing: unit.Standing(), Schedule: unit.Billing.Rent, Late: unit.Billing.Late}
 	if ledger := unit.Billing.Ledger; !account.Schedule.IsZero() {
 		account.Entries, err = list(tx, entryTable.fields, entryTable.selectAs("e")+`
 			WHERE unit_id = $1 AND ledger = $2 AND number >= $3 ORDER BY number`, ledgerUnit(unit), ledger.Number, ledger.Opened)

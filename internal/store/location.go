@@ -7,12 +7,14 @@ import (
 
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
+	"hasp/internal/domain/rent"
 )
 
 var locationTable = tableOf("locations", func(l *domain.Location) row {
 	return slices.Concat(row{
 		{"id", &l.ID}, {"ulid", &l.ULID}, {"company_id", &l.CompanyID}, {"name", &l.Name}, {"country", &l.Country},
 		{"pms_location_code", optional(&l.Code)}, {"created_at", &l.CreatedAt}, {"revision", &l.Revision}, {"sends_notices", &l.SendsNotices},
+		{"late_fee", asSparseJSON(&l.LateFee)},
 	}, sourcesRow(&l.Sources), policyRow(&l.Policy))
 })
 
@@ -40,6 +42,11 @@ func (tx *Tx) UpdateLocation(l domain.Location) error {
 // SetSources saves who may write a location's facts.
 func (w FactWriter) SetSources(id domain.LocationID, s domain.Sources) error {
 	return update(w.Tx, "locations", id, sourcesRow(&s))
+}
+
+// SetLateFee saves a location's late fee.
+func (w FactWriter) SetLateFee(id domain.LocationID, fee rent.LateFee) error {
+	return update(w.Tx, "locations", id, row{{"late_fee", asSparseJSON(&fee)}})
 }
 
 // LocationForUpdate is Location for a write that depends on it: it locks the location, and returns it as it then stands.

@@ -51,6 +51,10 @@ func (db *DB) Migrate(ctx context.Context) error {
 // stepsInGo are the migrations that read JSON, which the two engines' SQL does differently.
 func (db *DB) stepsInGo() goose.ProviderOption {
 	return goose.WithGoMigrations(goose.NewGoMigration(12, &goose.GoFunc{RunTx: func(ctx context.Context, sqlTx *sql.Tx) error {
-		return buildTenancies(&Tx{Now: db.Now(), db: db, sql: sqlTx, ctx: ctx, uncancelled: ctx})
+		tx := &Tx{Now: db.Now(), db: db, sql: sqlTx, ctx: ctx, uncancelled: ctx}
+		if err := buildTenancies(tx); err != nil {
+			return err
+		}
+		return openLedgers(tx)
 	}}, nil))
 }

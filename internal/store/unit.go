@@ -24,7 +24,7 @@ var unitTable = tableOf("units", func(u *domain.Unit) row {
 		{"override_until", &u.Override.Until}, {"evaluated_at", &u.EvaluatedAt}, {"next_change_at", &u.Decision.NextChangeAt},
 		{"version", &u.Version}, {"updated_at", &u.UpdatedAt}, {"billing", asSparseJSON(&u.Billing)}, {"due_at", &u.Outlook.DueAt},
 		{"changes_at", &u.Outlook.ChangesAt}, {"loses_on", &u.Outlook.LosesOn}, {"gains_on", &u.Outlook.GainsOn},
-		{"doubt", asSparseJSON(&u.Doubt)},
+		{"doubt", asSparseJSON(&u.Doubt)}, {"size", optional(&u.Size)},
 		{"access_state", optional(&state)}, {"access_reason", reasonColumn{u, &state}},
 	}
 })

@@ -66,6 +66,7 @@ func unitConditions(f domain.UnitFilter, scope domain.Scope) *conditions {
 	}
 	ifSet(c, "u.access_reason = ?", f.Reason)
 	ifSet(c, "u.zone_id = ?", f.Zone)
+	ifSet(c, "u.size = ?", f.Size)
 	ifSet(c, "u.source_type = ?", f.Source)
 	ifSet(c, "u.tenant_id = ?", f.Tenant)
 	words := text.Words(f.Search)

@@ -1,4 +1,4 @@
-// Package forecast asks the engine about days to come, with the rent that will have
+// Package forecast asks the engine about days to come, with the rent and fees that will have
 // been charged by then and the transfers that will have ended. It is pure.
 package forecast
 
@@ -15,22 +15,31 @@ import (
 type Unit struct {
 	access.Unit
 	Rent    rent.Schedule
+	Fee     rent.LateFee
+	Late    rent.Lateness
 	LastDay civil.Date // of the tenancy, after a transfer
 }
 
 // Due returns the next day on which something scheduled happens, or no date.
-func (u *Unit) Due() civil.Date { return sooner(u.Rent.Next, u.LastDay.AddDays(1)) }
+func (u *Unit) Due() civil.Date {
+	account := u.account()
+	return sooner(sooner(u.Rent.Next, account.NextFee(u.Fee)), u.LastDay.AddDays(1))
+}
+
+func (u *Unit) account() rent.Account {
+	return rent.Account{Standing: rent.Standing{Balance: u.Balance, PaidThrough: u.PaidThrough}, Schedule: u.Rent, Late: u.Late}
+}
 
 // On returns the unit as it will be on a day, if nobody does anything.
 func (u Unit) On(day civil.Date) Unit {
 	if !u.LastDay.IsZero() && day.After(u.LastDay) {
 		return Unit{Unit: access.Unit{Facts: access.Facts{Unrentable: u.Unrentable}, HasUnitLock: u.HasUnitLock, HasEntryPoint: u.HasEntryPoint}}
 	}
-	account := rent.Account{Standing: rent.Standing{Balance: u.Balance, PaidThrough: u.PaidThrough}, Schedule: u.Rent}
-	for range u.Rent.Begun(day) {
-		account.ChargeNext()
+	account := u.account()
+	for charged := true; charged; {
+		_, charged = account.ChargeDue(u.Fee, day)
 	}
-	u.Balance, u.PaidThrough, u.Rent = account.Balance, account.PaidThrough, account.Schedule
+	u.Balance, u.PaidThrough, u.Rent, u.Late = account.Balance, account.PaidThrough, account.Schedule, account.Late
 	return u
 }
 

@@ -28,6 +28,7 @@ func PaymentsToOpen(policy access.Policy, at time.Time, units []Unit, accounts [
 	pay := func(i int, cents int) {
 		unit, paid := units[i], accounts[i].Paying(money.FromCents(int64(cents)))
 		unit.Balance, unit.PaidThrough = paid.Balance, paid.PaidThrough
+		unit.Late.Fees = max(min(unit.Late.Fees, paid.Balance.Cents()), 0)
 		inputs[i] = unit.On(moment.Today()).Unit
 	}
 

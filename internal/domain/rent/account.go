@@ -9,6 +9,7 @@ import (
 type Account struct {
 	Standing
 	Schedule Schedule
+	Late     Lateness
 	// Entries run from the latest opening at least. Reverse needs them all.
 	Entries []Entry
 }
@@ -20,7 +21,7 @@ func (a *Account) ChargeNext() Entry {
 		a.PaidThrough = later(a.PaidThrough, s.end(s.coveredBy(-a.Balance.Cents())-1))
 	}
 	// A balance past the limit could be stored, but not read again.
-	amount := money.FromCents(min(s.Rent.Cents(), money.MaxCents-a.Balance.Cents()))
+	amount := money.FromCents(min(s.cost(1), money.MaxCents-a.Balance.Cents()))
 	entry := Entry{Kind: Due, Amount: amount, From: s.Next, Through: s.end(0)}
 	a.Balance, *s = a.Balance.Add(amount), s.skip(1)
 	return entry

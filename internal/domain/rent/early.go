@@ -24,6 +24,17 @@ func (a *Account) ChargedEarly(today civil.Date) (early []EarlyCharge) {
 	return early
 }
 
+// FeesChargedEarly returns the late fees that stand although their day is after today.
+func (a *Account) FeesChargedEarly(today civil.Date) (early []Entry) {
+	reversed := reversedIn(a.Entries)
+	for _, e := range a.Entries {
+		if e.Kind == Fee && e.From.After(today) && !reversed[e.Number] {
+			early = append(early, e)
+		}
+	}
+	return early
+}
+
 func reversedIn(entries []Entry) map[int]bool {
 	reversed := map[int]bool{}
 	for _, e := range entries {
@@ -35,7 +46,12 @@ func reversedIn(entries []Entry) map[int]bool {
 // Rewind puts the schedule back to before it made those charges, with the terms that each was made under.
 func (a *Account) Rewind(early []EarlyCharge) {
 	for _, e := range slices.Backward(early) {
+		a.Late.forget(func(p Billed) bool { return p.From == e.From })
 		following, s := a.Schedule, a.Schedule.skip(-1)
+		if part := (Schedule{Terms: s.Terms, Next: e.From, Day: s.Day}); part.Prorated() && part.cost(1) == e.Amount.Cents() {
+			a.Schedule.Next = e.From
+			continue
+		}
 		if s.Next != e.From {
 			s = Terms{Period: periodLasting(e.Through.DaysSince(e.From)+1, following.Period)}.From(e.From)
 		}

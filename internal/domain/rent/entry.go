@@ -10,19 +10,21 @@ type Kind string
 
 // The kinds of entry.
 const (
-	Opening  Kind = "opening" // restates the balance and date; nothing before it counts any more
-	Due      Kind = "rent"    // one period's rent
-	Charge   Kind = "charge"
-	Payment  Kind = "payment"
-	Credit   Kind = "credit"
-	WriteOff Kind = "write_off" // of what a former tenant left owing
-	Reversal Kind = "reversal"
-	Carried  Kind = "carried" // the balance left with the tenant, for another unit; only in ledgers from before a transfer kept its account
+	Opening    Kind = "opening" // restates the balance and date; nothing before it counts any more
+	Due        Kind = "rent"    // one period's rent
+	Fee        Kind = "late_fee"
+	Charge     Kind = "charge"
+	Payment    Kind = "payment"
+	Credit     Kind = "credit"
+	WriteOff   Kind = "write_off" // of what a former tenant left owing
+	Reversal   Kind = "reversal"
+	HandedOver Kind = "handed_over" // a PMS or partner keeps the balance from here on
+	Carried    Kind = "carried"     // the balance left with the tenant, for another unit; only in ledgers from before a transfer kept its account
 )
 
 // Reversible reports whether an entry of this kind can be taken back.
 func (k Kind) Reversible() bool {
-	return k == Due || k == Charge || k == Payment || k == Credit || k == WriteOff
+	return k == Due || k == Fee || k == Charge || k == Payment || k == Credit || k == WriteOff
 }
 
 // Entry is one line of a tenancy's ledger.
@@ -30,7 +32,7 @@ type Entry struct {
 	Number   int // from 1, in the order of entry
 	Kind     Kind
 	Amount   money.Amount // what it adds to the balance; an opening's is the whole balance
-	From     civil.Date   // the first day of a period
+	From     civil.Date   // the first day of a period, or the day that a late fee fell due
 	Through  civil.Date   // the last day of a period, or an opening's paid-through date
 	Reverses int          // the number of the entry that it takes back
 	Schedule Schedule     // as an opening left it

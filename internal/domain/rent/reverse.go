@@ -9,6 +9,7 @@ import (
 // Reverse adds a numbered reversal. If that takes back money, the paid-through date goes back by what the
 // money bought. It reports whether the account must be opened afresh, because its latest opening counted on it.
 func (a *Account) Reverse(reversal Entry) (reopen bool) {
+	a.unbill(reversal)
 	opening := a.Entries[max(latestOpening(a.Entries), 0)]
 	if !reversal.Amount.IsPositive() || !a.Schedule.IsZero() && reversal.Reverses > opening.Number {
 		a.Record(reversal)
@@ -44,6 +45,8 @@ func (a *Account) unbroken() (whole Account) {
 		case e.Kind == Opening:
 			change = e.Amount.Sub(balance)
 			e = Entry{Number: e.Number, Kind: Charge, Amount: change}
+		case e.Kind == Due && whole.Schedule.Prorated():
+			whole.Schedule = whole.Schedule.skip(1)
 		case e.Kind == Due && e.Amount.IsPositive():
 			whole.Schedule.Rent, whole.Schedule.Next, whole.Schedule.Then = e.Amount, e.Through.AddDays(1), nil
 		}

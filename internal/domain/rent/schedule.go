@@ -87,6 +87,9 @@ func (s Schedule) With(terms Terms, from civil.Date) Schedule {
 
 // skip returns the schedule whose next period is this one's nth.
 func (s Schedule) skip(n int) Schedule {
+	if n == 0 {
+		return s
+	}
 	if s.Then != nil {
 		if own := s.ownPeriods(); n >= own {
 			return s.Then.skip(n - own)
@@ -113,15 +116,35 @@ func (s Schedule) ownPeriods() int {
 func (s Schedule) cost(n int) int64 {
 	if s.Then != nil {
 		if own := s.ownPeriods(); n > own {
-			return int64(own)*s.Rent.Cents() + s.Then.cost(n-own)
+			return s.cost(own) + s.Then.cost(n-own)
 		}
+	}
+	if n > 0 && s.Prorated() {
+		_, _, days := s.end(0).Parts()
+		return nearest(s.Rent.Cents()*int64(s.start(1).DaysSince(s.Next)), int64(days)) + int64(n-1)*s.Rent.Cents()
 	}
 	return int64(n) * s.Rent.Cents()
 }
 
+// Prorated reports whether the next period is only the rest of a month, and costs its share of the month's days.
+func (s Schedule) Prorated() bool {
+	_, _, day := s.Next.Parts()
+	return s.Period == Monthly && s.Day == 1 && day > 1
+}
+
+// NextRent returns what the next period costs.
+func (s Schedule) NextRent() money.Amount { return money.FromCents(s.cost(1)) }
+
+// At returns the terms of the first period that begins on a day or later.
+func (s Schedule) At(day civil.Date) Terms { return s.skip(s.Begun(day.AddDays(-1))).Terms }
+
 // movedTo returns the schedule with its periods beginning on another day.
 func (s Schedule) movedTo(first civil.Date) Schedule {
-	moved := s.From(first)
+	return s.relaid(s.From(first))
+}
+
+// relaid returns moved, with the changes of terms that lie ahead of s.
+func (s Schedule) relaid(moved Schedule) Schedule {
 	for then := s.Then; then != nil; then = then.Then {
 		moved = moved.With(then.Terms, then.Next)
 	}
