@@ -61,7 +61,8 @@ type Activity struct {
 type ListedActivity struct {
 	Activity
 	LocationName string
-	Zone         *time.Location // UTC if it concerns the whole company
+	Zone         *time.Location // its location's, or else the one that most of the company has
 	UnitULID     string
 	ChangedUnits bool
+	Note         string // given with an override
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"time"
 
 	"hasp/internal/domain"
 )
@@ -27,10 +28,11 @@ type ActivityFilter struct {
 	Author   domain.UserID
 	Topic    domain.Topic
 	NotTopic domain.Topic
+	Days     Days // either end may be open
 }
 
 func listedActivityFields(a *domain.ListedActivity) []any {
-	return append(activityTable.fields(&a.Activity), optional(&a.LocationName), timezone{&a.Zone}, optional(&a.UnitULID), &a.ChangedUnits)
+	return append(activityTable.fields(&a.Activity), optional(&a.LocationName), timezone{&a.Zone}, optional(&a.UnitULID), &a.ChangedUnits, optional(&a.Note))
 }
 
 // Activities returns up to limit entries, newest first. Someone limited to locations sees none about the whole company.
@@ -42,11 +44,24 @@ func (tx *Tx) Activities(scope domain.Scope, f ActivityFilter, limit int) ([]dom
 	ifSet(c, "a.author_id = ?", f.Author)
 	ifSet(c, "a.topic = ?", f.Topic)
 	ifSet(c, "a.topic <> ?", f.NotTopic)
+	if err := tx.onLocalDays(c, scope, "a.at", f.Days); err != nil {
+		return nil, err
+	}
 	query := `SELECT ` + activityTable.of("a") + `, l.name, COALESCE(l.timezone, 'UTC'), u.ulid,
 		EXISTS (SELECT 1 FROM unit_history h WHERE h.activity_id = a.id) OR EXISTS (SELECT 1 FROM key_changes k WHERE k.activity_id = a.id)
 		FROM activity a LEFT JOIN locations l ON l.id = a.location_id LEFT JOIN units u ON u.id = a.unit_id` +
 		c.where() + ` ORDER BY a.id DESC` + c.limit(domain.Page{Size: limit})
-	return list(tx, listedActivityFields, query, c.args...)
+	entries, err := list(tx, listedActivityFields, query, c.args...)
+	var home *time.Location
+	for i := range entries {
+		if entries[i].LocationID == 0 && err == nil {
+			if home == nil {
+				home, err = tx.HomeZone(scope)
+			}
+			entries[i].Zone = home
+		}
+	}
+	return entries, err
 }
 
 // UnitChanged is one unit's part in an activity entry.

@@ -30,6 +30,9 @@ func (w FactWriter) SetPolicy(id domain.LocationID, p access.Policy, by domain.A
 }
 
 func (tx *Tx) recordPolicy(id domain.LocationID, p access.Policy, by domain.Author) error {
+	if err := tx.planRedraw(id, p.Zone); err != nil {
+		return err
+	}
 	return policyVersionTable.insert(tx, &domain.PolicyVersion{At: tx.Now, AuthorName: by.Name, Policy: p}, field{"location_id", id})
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/domain"
+	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/activity"
 	activityview "hasp/views/activity"
@@ -14,13 +15,46 @@ import (
 
 func (d *Dashboard) activityRoutes(r chi.Router) {
 	r.Get("/activity", d.allow(permission.Read, d.listActivity))
+	r.Get("/activity/export", d.allow(permission.Read, d.exportActivity))
+	r.Get(activityview.OverridesPath, d.watched(d.listOverrides))
 	r.Get("/activity/{activity}", d.allow(permission.Read, d.showActivity))
 }
 
-func (d *Dashboard) listActivity(v *visit) error {
+func (v *visit) activityQuery() (activity.Query, error) {
 	q := activity.Query{Topic: domain.Topic(v.query("topic")), Person: v.query("person"), Before: activityID(v.query("before")), Size: pageSize}
 	if v.query("location") != "" { // someone with one location also sees what concerns the whole company
 		q.Location = v.location.ID
+	}
+	var err error
+	q.Period, err = v.period()
+	return q, err
+}
+
+// period reads ?from= and ?to=.
+func (v *visit) period() (activity.Period, error) {
+	f := &form{Values: v.values}
+	period := activity.Period{First: f.date("from"), Last: f.date("to")}
+	return period, f.err()
+}
+
+func (d *Dashboard) listOverrides(v *visit) error {
+	period, err := v.period()
+	if err != nil {
+		return err
+	}
+	overrides, err := d.Activity.Overrides(v.ctx, v.actor, activity.OverrideQuery{
+		Location: v.location.ULID, Kind: access.OverrideKind(v.query("kind")), Page: v.page(), Period: period,
+	})
+	if err != nil {
+		return err
+	}
+	return v.render(activityview.Overrides(overrides))
+}
+
+func (d *Dashboard) listActivity(v *visit) error {
+	q, err := v.activityQuery()
+	if err != nil {
+		return err
 	}
 	log, err := d.Activity.List(v.ctx, v.actor, q)
 	if err != nil {

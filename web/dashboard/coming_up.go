@@ -5,13 +5,12 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
-	"hasp/internal/identity/permission"
 	"hasp/internal/report/comingup"
 	outlookview "hasp/views/outlook"
 )
 
 func (d *Dashboard) comingUpRoutes(r chi.Router) {
-	r.Get("/coming-up", d.allow(permission.Read, d.showComingUp))
+	r.Get("/coming-up", d.watched(d.showComingUp))
 }
 
 func (d *Dashboard) showComingUp(v *visit) error {

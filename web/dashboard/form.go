@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"net/url"
@@ -27,7 +28,7 @@ type formView func(*ui.Form) templ.Component
 // If submit is refused for a reason that the person can act on, the form comes back as they typed it.
 // It also comes back, with a warning, if it would take away access that it did not warn of.
 func (v *visit) serveForm(initial url.Values, view formView, submit func(*form) error) error {
-	if !v.posted() {
+	if !v.posted() && !v.previewing {
 		return v.render(view(&ui.Form{Values: initial}))
 	}
 	f := v.form()
@@ -92,9 +93,16 @@ func (v *visit) serveEdit(record text.Description, initial url.Values, view form
 type form struct {
 	url.Values
 	problems fault.Fields
+	currency money.Currency
 }
 
-func (v *visit) form() *form { return &form{Values: v.r.PostForm} }
+func (v *visit) form() *form {
+	f := &form{Values: v.r.PostForm, currency: v.location.Currency()}
+	if v.previewing {
+		f.Values = v.values
+	}
+	return f
+}
 
 func (f *form) err() error { return f.problems.Err() }
 
@@ -121,7 +129,10 @@ func (f *form) checked(name string) bool { return f.Get(name) == "true" || f.Get
 func (f *form) date(name string) civil.Date { return parseField(f, name, civil.Parse) }
 
 func (f *form) money(name string) money.Amount {
-	return parseField(f, name, func(typed string) (money.Amount, error) { return money.ParseTyped(typed, money.Point) })
+	return parseField(f, name, func(typed string) (money.Amount, error) {
+		amount, err := money.ParseTyped(typed, money.Point)
+		return amount, cmp.Or(err, f.currency.CheckSign(typed))
+	})
 }
 
 // dateTime reads a time on a facility's clocks.

@@ -17,6 +17,8 @@ import (
 func (d *Dashboard) policyRoutes(r chi.Router) {
 	r.Get("/locations/{location}/policy", d.allow(permission.Read, d.policy))
 	r.Post("/locations/{location}/policy", d.allow(permission.Manage, d.policy))
+	r.Get(policyview.ComparePath, d.allow(permission.Read, d.comparePolicies))
+	d.allowForm(r, policyview.ApplyPath, permission.Manage, d.rollOutPolicy)
 }
 
 func (d *Dashboard) policy(v *visit) error {

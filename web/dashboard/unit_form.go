@@ -108,7 +108,7 @@ func (f *form) seenOfUnit() unit.Seen {
 // previewed returns what a form that previews itself holds, and what it would do with that.
 // Such a form asks again with its fields in the URL. There is no plan while it would be refused.
 func (v *visit) previewed(initial url.Values, preview func(*form) (*domain.Impact, error)) (url.Values, *domain.Impact, error) {
-	f := &form{Values: v.heldOr(initial)}
+	f := &form{Values: v.heldOr(initial), currency: v.location.Currency()}
 	plan, err := preview(f)
 	if f.err() != nil || fault.Is(err, fault.Invalid) || fault.Is(err, fault.Conflict) {
 		return f.Values, nil, nil //nolint:nilerr // a refusal is shown when the form is sent, not while it is being typed

@@ -35,7 +35,8 @@ type visit struct {
 	r      *http.Request
 	values url.Values
 
-	spanned domain.Revision // of every location, on a live page that spans them
+	previewing bool            // a form has come in the URL, to be previewed and never acted on
+	spanned    domain.Revision // of every location, on a live page that spans them
 }
 
 // identify finds out who is signed in.

@@ -25,6 +25,9 @@ func CurrencyOf(country string) Currency {
 	if c, ok := currencies.Load(country); ok {
 		return c.(Currency)
 	}
+	if country == "" {
+		return Currency{}
+	}
 	region, err := language.ParseRegion(country)
 	if err != nil {
 		return Currency{}

@@ -90,8 +90,10 @@ func (s *Service) ReplaceRecoveryCodes(ctx context.Context, session Session, pas
 		if !u.HasSecondFactor() {
 			return fault.New(fault.Conflict, "Two-step sign-in is off, so there is nothing to recover.")
 		}
-		codes, err = s.issueRecoveryCodes(tx, u)
-		return err
+		if codes, err = s.issueRecoveryCodes(tx, u); err != nil {
+			return err
+		}
+		return recordOwn(tx, u, "Made new recovery codes")
 	})
 	return codes, err
 }

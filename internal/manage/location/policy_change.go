@@ -5,7 +5,9 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
+	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
@@ -51,6 +53,7 @@ func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid
 			return err
 		}
 		policy, problems := ParsePolicy(location.Policy, change.Settings)
+		problems.Check("balance_threshold", location.Currency().CheckSign(change.Settings["balance_threshold"]))
 		if err := problems.Err(); err != nil {
 			return err
 		}
@@ -58,10 +61,7 @@ func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid
 		if err != nil {
 			return err
 		}
-		plan, err := apply.Preview(tx, apply.Batch{
-			Location: location.ID, Author: actor.Author, Policy: fact.Set(policy),
-			Topic: domain.TopicPolicy, Summary: "Changed the policy: " + changes.String(),
-		})
+		plan, err := apply.Preview(tx, policyBatch(actor, location.ID, policy, changes))
 		if impact, err = apply.ImpactOf(plan, err); err == nil && plan.Digest() == change.Digest {
 			saved = true
 			return plan.Commit(tx)
@@ -69,4 +69,8 @@ func (s *Service) ChangePolicy(ctx context.Context, actor permission.Actor, ulid
 		return err
 	})
 	return impact, saved && err == nil, err
+}
+
+func policyBatch(actor permission.Actor, at domain.LocationID, policy access.Policy, changes text.Changes) apply.Batch {
+	return apply.Batch{Location: at, Author: actor.Author, Policy: fact.Set(policy), Topic: domain.TopicPolicy, Summary: "Changed the policy: " + changes.String()}
 }

@@ -22,12 +22,14 @@ type Query struct {
 	Location domain.LocationID
 	Topic    domain.Topic
 	Person   string // a ULID
+	Period   Period
 	Before   domain.ActivityID
 	Size     int
 }
 
 // Log is a page of activity.
 type Log struct {
+	Period  Period
 	Entries []domain.ListedActivity
 	Older   domain.ActivityID // the Before of the next page, or zero at the end
 	People  []store.UserName  // by whom it can be filtered
@@ -36,10 +38,14 @@ type Log struct {
 // List returns a page of what the actor may see, newest first.
 func (s *Service) List(ctx context.Context, actor permission.Actor, q Query) (Log, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (log Log, err error) {
+		if err := q.Period.check(); err != nil {
+			return log, err
+		}
+		log.Period = q.Period
 		if log.People, err = tx.UserNames(actor.Scope); err != nil {
 			return log, err
 		}
-		filter := store.ActivityFilter{Location: q.Location, Topic: q.Topic, Before: q.Before, NotTopic: hiddenFrom(actor)}
+		filter := store.ActivityFilter{Location: q.Location, Topic: q.Topic, Before: q.Before, Days: store.Days(q.Period), NotTopic: hiddenFrom(actor)}
 		if q.Person != "" {
 			at := slices.IndexFunc(log.People, func(p store.UserName) bool { return p.ULID == q.Person })
 			if at < 0 {

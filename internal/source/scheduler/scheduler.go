@@ -23,7 +23,7 @@ var author = domain.Author{Name: "Hasp", Via: domain.ViaClock}
 // CatchUp charges the rent and ends the transfers that have fallen due, and then decides every unit whose next change has come.
 // First it decides again whatever was decided in the future.
 func CatchUp(ctx context.Context, db *store.DB) error {
-	return errors.Join(heal(ctx, db), catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits), settlePasses(ctx, db))
+	return errors.Join(heal(ctx, db), catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits), settlePasses(ctx, db), redraw(ctx, db))
 }
 
 func catchUp(ctx context.Context, db *store.DB, by domain.Author, find func(*store.Tx, time.Time, int) ([]store.DueUnit, error)) error {
