@@ -9,8 +9,10 @@ import (
 
 	"hasp/e2e/harness"
 	"hasp/internal/app/apptest"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
+	"hasp/internal/store"
 )
 
 func init() {
@@ -88,6 +90,12 @@ func TestTwoStepSignIn(t *testing.T) {
 	page := begin().Submit("Sign in", "code", strings.ToUpper(recovery[0])).At("/account").Says("9 codes left")
 	begin().Submit("Sign in", "code", recovery[0]).Rejects("code", "already been used")
 	page.Follow("Replace").Submit("Replace codes", "current_password", apptest.Password).Says("Save your recovery codes")
+	entries, err := store.Reading(t.Context(), site.DB, func(tx *store.Tx) ([]domain.ListedActivity, error) {
+		return tx.Activities(domain.Everything, store.ActivityFilter{}, 1)
+	})
+	if err != nil || entries[0].Summary != "Made new recovery codes" {
+		t.Errorf("the last activity is %+v, %v", entries, err)
+	}
 	begin().Submit("Sign in", "code", recovery[1]).Rejects("code", "not right")
 
 	page.Follow("Turn off").Submit("Turn off", "current_password", apptest.Password).Says("Two-step sign-in is off")

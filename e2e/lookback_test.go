@@ -82,3 +82,20 @@ func TestSupportPagesInABrowser(t *testing.T) {
 	b.Visit("/guide").Inspect("guide")
 	b.Visit(tenantPath(duplicate)).Press("Preview a merge").See("This takes access to 1 unit away").Inspect("merge")
 }
+
+func TestLookingBackAcrossAChangeOfTimezone(t *testing.T) {
+	t.Parallel()
+	h := openHelpdesk(t)
+	unit := h.let("A1", newcomer("Ana Ruiz", ""), h.owing(150, 0)).After
+	h.Advance(11 * time.Hour) // midnight in Chicago
+	h.Advance(37 * time.Hour)
+	policy := h.place.Policy
+	policy.Zone, _ = time.LoadLocation("America/Los_Angeles")
+	h.run(apply.Batch{Policy: fact.Set(policy)})
+
+	// Times are typed on today's clocks, and the day that decided was Chicago's.
+	past := h.support.Get("/units/" + unit.ULID + "/past?at=2026-06-15T21:59")
+	past.Within(`[data-past="active"]`)
+	past.Submit("Show", "at", "2026-06-15T22:00").Says("10:00 pm PDT").Within(`[data-past="delinquent"]`).Says("America/Chicago").Lacks("not caught up")
+	past.Submit("Show", "at", "2026-06-17T11:00").Within(`[data-past="delinquent"]`).Says("America/Los_Angeles")
+}

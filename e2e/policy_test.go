@@ -10,7 +10,7 @@ import (
 )
 
 func init() {
-	guard(routes{"GET /locations/{location}/policy": everyRole, "POST /locations/{location}/policy": managers}, nil)
+	guard(routes{"GET /locations/{location}/policy": everyRole, "POST /locations/{location}/policy": managers, "/policies": everyRole, "/policies/apply": managers}, nil)
 }
 
 func TestAPolicyIsPreviewedAndThenDecidesTheWholeLocation(t *testing.T) {

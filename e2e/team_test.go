@@ -3,6 +3,7 @@ package e2e
 import (
 	"net/http"
 	"testing"
+	"time"
 
 	"hasp/e2e/harness"
 	"hasp/internal/app/apptest"
@@ -171,4 +172,27 @@ func TestTeamPagesInABrowser(t *testing.T) {
 	b.Press("Invite someone").Type("email", "noor@example.test").Type("user_name", "Noor Haddad")
 	b.Press("Limit them to some locations").Press("Hill Road").Inspect("invite").Press("Make the link").See("Send this link").Inspect("invite-link")
 	b.Press("Close").See("Invited").Press("Actions for Noor Haddad").Press("New invitation link").See("Send this link").Press("Close").Visit("/team").Inspect("team")
+}
+
+func TestLinksWorkUntilTheyExpire(t *testing.T) {
+	t.Parallel()
+	o := openHeadOffice(t)
+	sam := o.User(o.company, permission.Staff)
+	invitation := shownLink(o.admin.Get("/team").Follow("Invite someone").Submit("Make the link", "user_name", "Noor Haddad", "email", "noor@example.test", "role", "staff"))
+	reset := shownLink(o.row("Sam").Submit("Password reset link"))
+
+	waited := time.Duration(0)
+	for _, link := range []struct {
+		url      string
+		lifetime time.Duration
+	}{{reset, account.ResetLifetime}, {invitation, account.InvitationLifetime}} {
+		o.Advance(link.lifetime - waited - time.Second)
+		form := o.Visitor().Get(link.url).Expect(http.StatusOK)
+		o.Advance(time.Second)
+		form.Submit("Save password", "password", "typed too late").Expect(http.StatusNotFound).Says("has expired")
+		waited = link.lifetime
+	}
+	for _, email := range []string{"noor@example.test", sam.Email} {
+		o.Visitor().Post("/login", "email", email, "password", "typed too late").Expect(http.StatusUnauthorized)
+	}
 }

@@ -17,6 +17,7 @@ type blueprint struct {
 	timezone string
 	source   domain.Source
 	units    int
+	troubled bool // several of its tenants have paid, and are still in auction
 }
 
 const graceDays = 5
@@ -33,7 +34,8 @@ var timezones = []string{"America/New_York", "America/Chicago", "America/Denver"
 func (s Size) blueprints() []blueprint {
 	blueprints := make([]blueprint, cmp.Or(s.Locations, len(featured)))
 	for i := range blueprints {
-		b := blueprint{name: fmt.Sprintf("%s Street %d", lastNames[i%len(lastNames)], i+1), country: "US", timezone: timezones[i%len(timezones)], units: 120}
+		b := blueprint{name: fmt.Sprintf("%s Street %d", lastNames[i%len(lastNames)], i+1), country: "US", timezone: timezones[i%len(timezones)], units: 70 + i*47%130}
+		b.troubled = i == len(blueprints)-1
 		if i < len(featured) {
 			b = featured[i]
 		}
@@ -44,11 +46,15 @@ func (s Size) blueprints() []blueprint {
 }
 
 func (b blueprint) newLocation() location.NewLocation {
+	grace := graceDays
+	if b.number%9 == 8 { // so that a large company has policies to bring into line
+		grace = 10
+	}
 	return location.NewLocation{
 		Details: location.Details{Name: b.name, Country: b.country, Code: fmt.Sprintf("L%03d", b.number+1)},
 		Gate:    "Main gate",
 		Policy: location.PolicyText{
-			"timezone": b.timezone, "grace_period_days": strconv.Itoa(graceDays), "balance_threshold": "10", "blanket_delinquency": "true",
+			"timezone": b.timezone, "grace_period_days": strconv.Itoa(grace), "balance_threshold": "10", "blanket_delinquency": "true",
 		},
 	}
 }

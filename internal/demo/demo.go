@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"hasp/internal/app"
+	"hasp/internal/base/civil"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -41,13 +42,12 @@ func (c *Clock) Now() time.Time {
 func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password string) error {
 	defer clock.past.Store(nil)
 	now := clock.Real()
-	travel := func(daysAgo int) {
+	timeOf := func(daysAgo int) time.Time {
 		// Earlier in the day than now, by an hour that varies as a counter's would.
-		at := now.AddDate(0, 0, -daysAgo).Add(-time.Duration(20+daysAgo*97%240) * time.Minute)
-		clock.past.Store(&at)
+		return now.AddDate(0, 0, -daysAgo).Add(-time.Duration(20+daysAgo*97%240) * time.Minute)
 	}
 
-	travel(historyDays)
+	clock.past.Store(new(timeOf(historyDays)))
 	company, err := a.Locations.AddCompany(ctx, Company)
 	if err != nil {
 		return err
@@ -69,8 +69,7 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 		storied = append(storied, s)
 	}
 	for daysAgo := historyDays - 1; daysAgo >= 0; daysAgo-- {
-		travel(daysAgo)
-		if err := a.CatchUp(ctx); err != nil {
+		if err := passTime(ctx, a, clock, storied, timeOf(daysAgo)); err != nil {
 			return err
 		}
 		if daysAgo == noticeDays {
@@ -89,9 +88,30 @@ func Seed(ctx context.Context, a *app.App, clock *Clock, size Size, password str
 			return err
 		}
 	}
+	if err := passTime(ctx, a, clock, storied, now); err != nil {
+		return err
+	}
 	for _, b := range blueprints[len(storied):] {
 		if err := newSite(a, b, manager, now).open(ctx, operator, 0); err != nil {
 			return fmt.Errorf("%s: %w", b.name, err)
+		}
+	}
+	return nil
+}
+
+// passTime moves the clock on, and stops at each site's midnight as a running server would.
+func passTime(ctx context.Context, a *app.App, clock *Clock, sites []*site, until time.Time) error {
+	for clock.Now().Before(until) {
+		next := until
+		for _, s := range sites {
+			zone := s.location.Policy.Zone
+			if midnight := civil.Of(clock.Now(), zone).AddDays(1).Start(zone); midnight.Before(next) {
+				next = midnight
+			}
+		}
+		clock.past.Store(&next)
+		if err := a.CatchUp(ctx); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"hasp/internal/app"
 	"hasp/internal/deliver/notice"
@@ -39,6 +40,18 @@ func TestEveryOutcomeOccursAtEveryLocation(t *testing.T) {
 		for _, key := range []string{"lock.open_successful", "entry_point.open_blocked"} {
 			if logs, err := tx.AccessLogs(domain.Everything, store.AccessLogFilter{Keys: []string{key}}, domain.Page{}); len(logs) == 0 {
 				t.Errorf("no app reported %s: %v", key, err)
+			}
+		}
+		changes, _, err := tx.ChangesSince(domain.Everything, time.Time{}.AddDate(2000, 0, 0), domain.Page{Number: 1, Size: 10_000})
+		changes = slices.DeleteFunc(changes, func(c domain.RecentChange) bool {
+			return c.After.Outcome != access.Delinquent || c.Author.Via != domain.ViaClock && c.Author.Via != domain.ViaRent
+		})
+		if len(changes) == 0 {
+			t.Errorf("nobody fell behind: %v", err)
+		}
+		for _, c := range changes {
+			if at := c.At.In(c.Place.Zone); at.Format(time.TimeOnly) != "00:00:00" {
+				t.Errorf("%s was locked out at %s", c.After.Name, at)
 			}
 		}
 		counts, err := tx.CountUnits(domain.Everything, domain.UnitFilter{})

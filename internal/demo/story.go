@@ -19,7 +19,7 @@ type event struct {
 
 var yes = fact.Set(true)
 
-// cast holds the stories that every facility has, so that each state and reason occurs.
+// cast holds the stories that each featured facility has, so that each state and reason occurs.
 // The first two belong to one tenant.
 var cast = []func(s *site, unit int) story{
 	func(s *site, i int) story { return story{s.let(i), s.fallsDue(i, 34)} },
@@ -59,8 +59,11 @@ var cast = []func(s *site, unit int) story{
 
 // story returns the story of the site's ith unit. Past the cast, most tenants simply pay.
 func (s *site) story(i int) story {
-	if i < len(cast) {
+	switch {
+	case i < len(cast) && s.number < len(featured):
 		return cast[i](s, i)
+	case s.troubled && i < 3:
+		return story{s.let(i), says(2, fact.Update{Auction: yes})}
 	}
 	switch luck := (i*37 + s.number*11) % 100; {
 	case luck < 11:

@@ -48,7 +48,8 @@ func (tx *Tx) Activities(scope domain.Scope, f ActivityFilter, limit int) ([]dom
 		return nil, err
 	}
 	query := `SELECT ` + activityTable.of("a") + `, l.name, COALESCE(l.timezone, 'UTC'), u.ulid,
-		EXISTS (SELECT 1 FROM unit_history h WHERE h.activity_id = a.id) OR EXISTS (SELECT 1 FROM key_changes k WHERE k.activity_id = a.id)
+		EXISTS (SELECT 1 FROM unit_history h WHERE h.activity_id = a.id) OR EXISTS (SELECT 1 FROM key_changes k WHERE k.activity_id = a.id),
+		CASE WHEN a.topic = '` + string(domain.TopicOverride) + `' THEN (SELECT h.note FROM unit_history h WHERE h.activity_id = a.id AND h.note <> '' ORDER BY h.id LIMIT 1) END
 		FROM activity a LEFT JOIN locations l ON l.id = a.location_id LEFT JOIN units u ON u.id = a.unit_id` +
 		c.where() + ` ORDER BY a.id DESC` + c.limit(domain.Page{Size: limit})
 	entries, err := list(tx, listedActivityFields, query, c.args...)

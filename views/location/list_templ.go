@@ -228,7 +228,7 @@ func List(locations []domain.Location, page domain.Page, total int) templ.Compon
 }
 
 // Add is the form for a new location.
-func Add(f *ui.Form) templ.Component {
+func Add(f *ui.Form, others []domain.LocationName) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -257,7 +257,7 @@ func Add(f *ui.Form) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = NewFields(f).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = NewFields(f, others...).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -314,6 +314,16 @@ func Edit(f *ui.Form) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = countryField(f).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if f.Values.Has("relabel") || f.Refusal != nil && f.Refusal.Fields.For("relabel") != "" {
+				templ_7745c5c3_Err = ui.Checkbox(f, ui.Field{Name: "relabel", Label: "Relabel its money, and keep the numbers"}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, " ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

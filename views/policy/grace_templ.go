@@ -45,7 +45,7 @@ func Grace(f *ui.Form, hint string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = ui.InputField(f, "number", ui.Field{Name: GraceField, Label: "Grace days", Required: true, Hint: hint, Attrs: templ.Attributes{
-			"min": 0, "max": access.MaxPolicyDays, "hx-get": ui.FrameOf(ctx).URL.RequestURI(), "hx-trigger": "input delay:100ms", "hx-sync": "this:replace",
+			"min": 0, "max": access.MaxPolicyDays, "hx-get": ui.WithQuery(ctx, GraceField, ""), "hx-trigger": "input delay:100ms", "hx-sync": "this:replace",
 			"hx-include": "[name=" + GraceField + "]", "hx-target": "#worked-date", "hx-select": "#worked-date", "hx-swap": "outerHTML",
 		}}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {

@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/identity/permission"
@@ -32,7 +33,12 @@ func (d *Dashboard) listLocations(v *visit) error {
 // The side bar shows locations and the company, so these three load a whole page when they finish.
 
 func (d *Dashboard) addLocation(v *visit) error {
-	return v.serveForm(v.newLocationDefaults(), locationview.Add, func(f *form) error {
+	others, err := d.Locations.LocationNames(v.ctx, v.actor, "")
+	if err != nil {
+		return err
+	}
+	view := func(f *ui.Form) templ.Component { return locationview.Add(f, others) }
+	return v.serveForm(v.newLocationDefaults(), view, func(f *form) error {
 		location, err := d.Locations.AddLocation(v.ctx, v.actor, readNewLocation(f))
 		if err != nil {
 			return err
@@ -85,20 +91,23 @@ func (v *visit) newLocationDefaults() url.Values {
 
 // graceCaution ends the message about a new location, since without JavaScript its form could not warn.
 func graceCaution(f *form) string {
-	if days, err := strconv.Atoi(f.text(policyview.GraceField)); err == nil && days == 0 {
+	if days, err := strconv.Atoi(f.text(policyview.GraceField)); err == nil && days == 0 && f.text("like") == "" {
 		return " " + policyview.NoGraceWarning
 	}
 	return ""
 }
 
 func readLocationDetails(f *form) location.Details {
-	return location.Details{Name: f.text("name"), Country: f.text("country"), Code: f.text("pms_location_code")}
+	return location.Details{Name: f.text("name"), Country: f.text("country"), Code: f.text("pms_location_code"), Relabel: f.checked("relabel")}
 }
 
 func readNewLocation(f *form) location.NewLocation {
 	in := location.NewLocation{
 		Details: readLocationDetails(f),
 		Policy:  location.PolicyText{"timezone": f.text("timezone"), "grace_period_days": f.text("grace_period_days")},
+	}
+	if in.Like = f.text("like"); in.Like != "" {
+		delete(in.Policy, "grace_period_days")
 	}
 	if f.checked("has_gate") {
 		in.Gate = "Main gate"

@@ -39,13 +39,20 @@ func (d *Dashboard) policy(v *visit) error {
 		initial.Set(name, value)
 	}
 	v.followGrace(initial)
+	// Every step before saving is a GET, so that Back can return to it.
+	v.previewing = !v.posted() && !v.htmx() && (v.values.Has(policyview.PreviewField) || v.values.Has(policyview.EditField))
 
 	view := func(f *ui.Form) templ.Component { return policyview.Page(f, record) }
-	return v.serveEdit(explain.DescribePolicy(record.Location.Policy), initial, view, func(f *form) error {
+	description := explain.DescribePolicy(record.Location.Policy)
+	return v.serveEdit(description, initial, view, func(f *form) error {
 		if f.Has(policyview.EditField) {
 			return v.render(view(&ui.Form{Values: f.Values}))
 		}
-		change := location.PolicyChange{Settings: typedIn(f.Values), Seen: f.seen(), Digest: f.Get(policyview.DigestField)}
+		change := location.PolicyChange{Settings: typedIn(f.Values), Seen: f.seen(), Digest: v.r.PostForm.Get(policyview.DigestField)}
+		typed, problems := location.ParsePolicy(record.Location.Policy, change.Settings)
+		if v.previewing && len(problems) == 0 && typed.Equal(record.Location.Policy) && change.Seen != description.Token() {
+			return v.render(view(drawnFrom(keepUntouched(&ui.Form{Values: initial}, initial), description.Token()))) // Back, after saving this very change
+		}
 		plan, saved, err := d.Locations.ChangePolicy(v.ctx, v.actor, v.location.ULID, change)
 		switch {
 		case err != nil:

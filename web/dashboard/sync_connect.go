@@ -36,7 +36,13 @@ func (d *Dashboard) connectPMS(v *visit) error {
 
 	view := syncview.Credentials{At: v.location, Connector: connector, Saved: report.Connector == connector, Live: live != ""}
 	settings, initial := pms.Settings{}, url.Values{}
-	if view.Saved {
+	like := v.query("like") // the location whose account it is to share
+	if like != "" {
+		view.Saved, view.Borrows = true, true
+		if settings, err = d.Sync.AccountOf(v.ctx, v.actor, like, connector); err != nil {
+			return err
+		}
+	} else if view.Saved {
 		setup, err := d.Sync.SetupOf(v.ctx, v.actor, v.location.ULID)
 		if err != nil {
 			return err
@@ -50,6 +56,11 @@ func (d *Dashboard) connectPMS(v *visit) error {
 	return v.serveForm(initial, view.Form, func(f *form) error {
 		for _, field := range connector.Fields {
 			settings[field.Key] = f.Get(field.Key)
+		}
+		if like != "" {
+			if settings, err = d.Sync.Borrow(v.ctx, v.actor, like, connector, settings); err != nil {
+				return err
+			}
 		}
 		if _, err := d.Sync.ConnectAsWarned(v.ctx, v.actor, v.location.ULID, key, settings, fact.Set(f.Get(impact.WarningField))); err != nil {
 			return err
@@ -66,7 +77,11 @@ func (d *Dashboard) choosePMS(v *visit) error {
 	for _, connector := range d.Sync.Connectors() {
 		offers = append(offers, syncview.Offer{Connector: connector, Sweeps: d.Sync.ScheduleOf(connector)})
 	}
-	return v.render(syncview.Choose(v.location, offers))
+	accounts, err := d.Sync.Accounts(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	return v.render(syncview.Choose(v.location, offers, accounts))
 }
 
 func (d *Dashboard) abandonPMS(v *visit) error {

@@ -8,6 +8,7 @@ import (
 	"hasp/internal/base/contact"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/money"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
@@ -23,6 +24,8 @@ type Details struct {
 	Name    string
 	Country string // US if blank
 	Code    string // what a PMS or partner calls it; may be blank
+
+	Relabel bool // they accept that a new country relabels its money
 }
 
 // NewLocation is a location to add, as typed.
@@ -32,7 +35,8 @@ type NewLocation struct {
 	Gate   string // with a lock
 	Serial string // of that lock; made up if blank
 	Keypad string
-	Policy PolicyText // settings left out take their defaults
+	Like   string     // the ULID of a location whose policy it starts from, if not the default one
+	Policy PolicyText // settings left out are as in the policy that it starts from
 }
 
 // AddLocation adds a location to the actor's company, with its default zone and any gate.
@@ -45,7 +49,15 @@ func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLoca
 	if err := actor.Require(permission.Administer); err != nil {
 		return domain.Location{}, err
 	}
-	policy, problems := ParsePolicy(access.DefaultPolicy(), in.Policy)
+	start := access.DefaultPolicy()
+	if in.Like != "" {
+		model, err := tx.Location(actor.Scope, in.Like)
+		if err != nil {
+			return domain.Location{}, err
+		}
+		start = model.Policy
+	}
+	policy, problems := ParsePolicy(start, in.Policy)
 	in.Gate, in.Keypad = problems.Line("gate", in.Gate), problems.Line("keypad", in.Keypad)
 	location := domain.Location{CompanyID: actor.Scope.Company, Policy: policy}
 	if err := in.applyTo(tx, &location, problems); err != nil {
@@ -105,11 +117,27 @@ func (s *Service) EditLocation(ctx context.Context, actor permission.Actor, ulid
 		if err != nil || len(changes) == 0 {
 			return err
 		}
+		if seen != "" && !in.Relabel { // warnings belong to forms
+			if err := warnOfRelabelling(tx, before, after); err != nil {
+				return err
+			}
+		}
 		if err := tx.UpdateLocation(after); err != nil {
 			return err
 		}
 		return record(tx, actor, after.ID, "Changed the location: %s", changes)
 	})
+}
+
+func warnOfRelabelling(tx *store.Tx, before, after domain.Location) error {
+	was, is := before.Currency(), after.Currency()
+	counts, err := tx.CountUnits(before.Scope(), domain.UnitFilter{})
+	if err != nil || was == is || counts.Total() == 0 {
+		return err
+	}
+	example := money.FromCents(100_00)
+	return fault.Field("relabel", "Every balance, rent and past payment here would be shown in %s, and nothing is converted: %s (%s) becomes %s.",
+		is.Code, was.Format(example), was.Code, is.Format(example))
 }
 
 // applyTo copies the details to a location, or refuses them along with the problems already found.
