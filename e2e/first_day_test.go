@@ -52,8 +52,8 @@ func rowsAre(names string) string {
 
 func TestPolicyAndHardwareInABrowser(t *testing.T) {
 	b := openFilledOffice(t).Browser()
-	b.Visit("/").Press("Policy").Type("grace_period_days", "5").See("access ends as 6 June begins").Inspect("policy")
+	b.Visit("/").Press("Settings").Press("Policy").Type("grace_period_days", "5").See("access ends as 6 June begins").Inspect("policy")
 	b.Click("[name=blanket_delinquency]").Press("Preview the change").See("Losing access today: 1 unit").Inspect("policy-preview")
-	b.Visit("/").Press("Hardware").See("Gates and doors").Inspect("hardware")
+	b.Visit("/").Press("Settings").Press("Hardware").See("Gates and doors").Inspect("hardware")
 	b.Press("Locks").See("900001").Inspect("locks")
 }

@@ -111,7 +111,7 @@ func TestFormsWorkAsDialogs(t *testing.T) {
 		_, err := cdp.Call(ctx, tab, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: "/", Text: "/"})
 		return err
 	})).Wait(`document.activeElement.id === "search" && !document.activeElement.value`)
-	b.Phone().Press("Menu").Press("Team").See("Invite someone")
+	b.Phone().Press("Menu").Press("Settings").Press("Team").See("Invite someone")
 }
 
 func TestFailuresUnderHTMX(t *testing.T) {

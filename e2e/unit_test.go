@@ -26,6 +26,7 @@ func init() {
 		"/locations/{location}/units/new": managers,
 	}, fixtures{
 		"unit": func(w *world) string {
+			w.Must(w.Accounts.AllowLetIn(w.T.Context(), w.admin, true)) // or that route would refuse support and staff
 			plan, err := w.Units.Add(w.T.Context(), w.admin, w.location.ULID, unit.NewUnits{First: "W1"})
 			w.Must(err)
 			return plan.Results[0].Unit.After.ULID

@@ -25,11 +25,9 @@
     showToasts();
   });
 
-  // The server sends these two events in HX-Trigger.
+  // The server sends this event in HX-Trigger.
   on("hasp:close", () => dialog.close());
   on("hasp:close", () => $("#selection")?.reset());
-  on("hasp:refresh", () =>
-    htmx.ajax("GET", location.pathname + location.search, { target: "#main", select: "#main", swap: "outerMorph" }));
 
   on("htmx:after:swap", ({ detail: { ctx } }) => {
     if (ctx.hx.retarget === "#toasts") showToasts();

@@ -15,6 +15,8 @@ import (
 	"time"
 	_ "time/tzdata" // decisions must not depend on the host's timezone files
 
+	"hasp/internal/manage/notes"
+
 	"github.com/gofrs/flock"
 
 	"hasp/internal/base/crypt"
@@ -92,6 +94,7 @@ type App struct {
 	ClockJumps    *clockjump.Service
 	Overview      *overview.Service
 	Overlocks     *overlock.Service
+	Notes         *notes.Service
 	Gates         *gatesync.Service
 	Passes        *pass.Service
 	GateReports   *gateside.Service
@@ -153,6 +156,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Overview = overview.New(a.DB, a.Attention)
 	a.ClockJumps = clockjump.New(a.DB)
 	a.Overlocks = overlock.New(a.DB)
+	a.Notes = notes.New(a.DB)
 	a.Hardware = hardware.New(a.DB, a.Locksmith)
 	a.Units = unit.New(a.DB, a.Locksmith)
 	a.UnitReports = units.New(a.DB)

@@ -16,6 +16,7 @@ type Company struct {
 	CreatedAt time.Time
 
 	RequireSecondFactor bool // of everyone who signs in
+	DeskMayLetIn        bool // its support and staff may let a tenant in for a short while
 }
 
 // Scope is what a caller may see. The zero Scope sees nothing.

@@ -31,12 +31,20 @@ func Holdings(t domain.ListedTenant) string {
 
 // TellApart gives a tenant's units and how to reach them, which is how namesakes differ.
 func TellApart(t domain.ListedTenant) string {
-	parts := []string{Holdings(t)}
-	if t.Phone != "" {
-		parts = append(parts, contact.FormatPhone(t.Phone, t.Place.Country))
+	if reach := Contact(t.Person, t.Place.Country); reach != "" {
+		return Holdings(t) + " · " + reach
 	}
-	if t.Email != "" {
-		parts = append(parts, t.Email)
+	return Holdings(t)
+}
+
+// Contact gives whichever a person has of a phone and an email.
+func Contact(p domain.Person, country string) string {
+	var parts []string
+	if p.Phone != "" {
+		parts = append(parts, contact.FormatPhone(p.Phone, country))
+	}
+	if p.Email != "" {
+		parts = append(parts, p.Email)
 	}
 	return strings.Join(parts, " · ")
 }

@@ -7,6 +7,7 @@ var selectCompanies = companyTable.selectAs("c")
 var companyTable = tableOf("companies", func(c *domain.Company) row {
 	return row{
 		{"id", &c.ID}, {"ulid", &c.ULID}, {"name", &c.Name}, {"created_at", &c.CreatedAt}, {"require_second_factor", &c.RequireSecondFactor},
+		{"desk_may_let_in", &c.DeskMayLetIn},
 	}
 })
 
@@ -24,6 +25,11 @@ func (tx *Tx) RenameCompany(id domain.CompanyID, name string) error {
 // SetRequireSecondFactor says whether a company's people must have a second factor.
 func (tx *Tx) SetRequireSecondFactor(id domain.CompanyID, required bool) error {
 	return tx.exec(`UPDATE companies SET require_second_factor = $1 WHERE id = $2`, required, id)
+}
+
+// SetDeskMayLetIn says whether a company's support and staff may let a tenant in.
+func (tx *Tx) SetDeskMayLetIn(id domain.CompanyID, allowed bool) error {
+	return tx.exec(`UPDATE companies SET desk_may_let_in = $1 WHERE id = $2`, allowed, id)
 }
 
 // Company returns one company.

@@ -31,6 +31,10 @@ func (tx *Tx) Overlocked(unit domain.UnitID) (bool, error) {
 
 // SetOverlock records that a unit's padlock is on or off, and reports whether that is a change.
 func (tx *Tx) SetOverlock(unit *domain.Unit, on bool) (bool, error) {
+	err := tx.exec(`UPDATE units SET overlocked = $1, overlock_changed_at = $2 WHERE id = $3 AND overlocked <> $1`, on, tx.Now, unit.ID)
+	if err != nil {
+		return false, err
+	}
 	if !on {
 		n, err := tx.execCount(`DELETE FROM overlocks WHERE unit_id = $1`, unit.ID)
 		return n > 0, err

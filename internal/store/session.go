@@ -12,10 +12,11 @@ type SignedIn struct {
 	User                domain.User
 	CompanyName         string
 	RequireSecondFactor bool
+	DeskMayLetIn        bool
 }
 
 var selectSignedIn = `SELECT ` + sessionTable.of("s") + `, ` + userTable.of("p") + `,
-		COALESCE(c.name, ''), COALESCE(c.require_second_factor, FALSE)
+		COALESCE(c.name, ''), COALESCE(c.require_second_factor, FALSE), COALESCE(c.desk_may_let_in, FALSE)
 		FROM sessions s JOIN users p ON p.id = s.user_id LEFT JOIN companies c ON c.id = p.company_id
 		WHERE s.token_hash = $1 AND s.expires_at > $2 AND p.deactivated_at IS NULL`
 
@@ -27,7 +28,7 @@ var sessionTable = tableOf("sessions", func(s *domain.Session) row {
 })
 
 func signedInFields(s *SignedIn) []any {
-	return slices.Concat(sessionTable.fields(&s.Session), userTable.fields(&s.User), []any{&s.CompanyName, &s.RequireSecondFactor})
+	return slices.Concat(sessionTable.fields(&s.Session), userTable.fields(&s.User), []any{&s.CompanyName, &s.RequireSecondFactor, &s.DeskMayLetIn})
 }
 
 // InsertSession adds a session and sets its ids.

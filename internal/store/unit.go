@@ -20,7 +20,7 @@ var unitTable = tableOf("units", func(u *domain.Unit) row {
 		{"ledger_id", optional(&u.LedgerID)}, {"pms_status_raw", optional(&u.Status)}, {"occupied", &u.Occupied}, {"move_in_date", &u.MoveIn},
 		{"balance_due", &u.Balance}, {"paid_through_date", &u.PaidThrough}, {"pms_lockout", &u.Lockout}, {"pms_lock_exempt", &u.LockExempt},
 		{"pms_auction", &u.Auction}, {"pms_unrentable", &u.Unrentable}, {"override_kind", optional(&u.Override.Kind)},
-		{"override_under", nullableJSON(&u.Override.Under)},
+		{"override_under", nullableJSON(&u.Override.Under)}, {"override_by_desk", &u.Override.ByDesk},
 		{"override_until", &u.Override.Until}, {"evaluated_at", &u.EvaluatedAt}, {"next_change_at", &u.Decision.NextChangeAt},
 		{"version", &u.Version}, {"updated_at", &u.UpdatedAt}, {"billing", asSparseJSON(&u.Billing)}, {"due_at", &u.Outlook.DueAt},
 		{"changes_at", &u.Outlook.ChangesAt}, {"loses_on", &u.Outlook.LosesOn}, {"gains_on", &u.Outlook.GainsOn},

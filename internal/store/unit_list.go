@@ -114,6 +114,13 @@ func (tx *Tx) ListUnits(scope domain.Scope, filter domain.UnitFilter, order doma
 	return listed, err
 }
 
+// UnitsToLet returns the first of a location's empty, unflagged standalone units, whatever their state.
+func (tx *Tx) UnitsToLet(scope domain.Scope, location domain.LocationID, limit int) ([]domain.ListedUnit, error) {
+	c := unitConditions(domain.UnitFilter{Location: location, Source: domain.Standalone}, scope).
+		add("u.occupied = FALSE AND u.pms_auction = FALSE AND u.pms_unrentable = FALSE")
+	return list(tx, listedUnitFields, selectListedUnits+c.where()+` ORDER BY u.sort_key, u.id`+c.limit(domain.Page{Size: limit}), c.args...)
+}
+
 // ListedUnit returns the unit with that ULID, archived or not.
 func (tx *Tx) ListedUnit(scope domain.Scope, ulid string) (domain.ListedUnit, error) {
 	c := within(scope, "u.company_id", "u.location_id").add("u.ulid = ?", ulid)

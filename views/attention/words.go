@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"hasp/views/note"
+
 	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
@@ -41,6 +43,9 @@ func word(item attention.Item, f *ui.Frame) wording {
 		w.subject, source = ui.Link{Label: "The PMS sync", Href: "/sync?location=" + item.Location.ULID}, domain.Standalone
 	}
 	w.fix.Href = w.subject.Href + w.fix.Href
+	if item.Kind == attention.NeedsManager {
+		w.fix.Href = note.AnswerURL(item.Note.ULID)
+	}
 	if !item.FixedHere && source != domain.Standalone {
 		w.why += " Change it " + explain.Where(source) + "."
 	}
@@ -60,6 +65,9 @@ func problemOf(item attention.Item, now time.Time) wording {
 	case attention.SyncHeld, attention.SyncStopped, attention.SyncOverdue, attention.SyncAmiss:
 		words := syncview.WordsFor(item.Trouble)
 		return say(words.Icon, words.Problem, words.Why, "", "")
+	case attention.NeedsManager:
+		why := fmt.Sprintf("%s, %s: “%.240s”", item.Note.AuthorName, ui.Ago(now, item.Note.WrittenAt), item.Note.Body)
+		return say(ui.IconFlag, "needs a manager", why, "Answer", "")
 	case attention.InDoubt:
 		why := "Its source names someone who may be " + item.Twin.Label() + ". Their old sign-in opens nothing, and any debt or lockout stands."
 		return say(ui.IconUsers, "may have a new tenant", why, "Say who it is", "/same-person")
@@ -81,7 +89,11 @@ func problemOf(item attention.Item, now time.Time) wording {
 	case attention.OldOverride:
 		return say(ui.IconShield, "has an override with no end", "It was set "+ui.Ago(now, item.Since)+".", "Remove override", "/override/remove")
 	case attention.Duplicate:
-		return say(ui.IconUsers, "may be the same person as "+item.Twin.Label(), "Two records for one person defeat blanket delinquency.", "Merge", "/merge?into="+item.Twin.ULID)
+		reach := func(t domain.Tenant) string {
+			return cmp.Or(explain.Contact(t.Person, item.Location.Country), "no phone or email")
+		}
+		why := fmt.Sprintf("This record has %s, and that one %s. Two records for one person defeat blanket delinquency.", reach(item.Tenant), reach(item.Twin))
+		return say(ui.IconUsers, "may be the same person as "+item.Twin.Label(), why, "Merge", "/merge?into="+item.Twin.ULID)
 	default:
 		return say(ui.IconPhone, "has no phone", "They cannot be found by it, or called before a lockout.", "Add a phone", "/edit")
 	}
@@ -93,6 +105,7 @@ var titles = map[attention.Kind]string{
 	attention.SyncStopped:    "Sync stopped",
 	attention.SyncOverdue:    "Sync overdue",
 	attention.SyncAmiss:      "Sync trouble",
+	attention.NeedsManager:   "Needs a manager",
 	attention.InDoubt:        "Tenant in doubt",
 	attention.PaidInAuction:  "Paid up, but in auction",
 	attention.PaidButLocked:  "Paid up, but overlocked",

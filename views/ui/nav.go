@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"slices"
 	"strings"
 
 	"hasp/internal/domain"
@@ -16,12 +17,12 @@ var navigation = []navGroup{
 		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true, Also: []string{"/locations/{location}/clock"}},
 		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
 		{Label: "Outbox", Icon: IconMail, Path: "/outbox", Filtered: true, NoticesOnly: true},
+		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true, Also: []string{"/overrides"}},
 		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},
 		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},
 	}},
 	{"Location", []NavItem{
-		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy", Also: []string{"/policies"}},
 		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
 		{Label: "Tenant notices", Icon: IconPhone, Path: "/locations/{location}/notices", Needs: permission.Manage},
@@ -34,7 +35,7 @@ var navigation = []navGroup{
 		{Label: "Webhooks", Icon: IconLink, Path: "/webhooks", Needs: permission.Administer},
 		{Label: "API tokens", Icon: IconCode, Path: "/tokens", Needs: permission.Administer},
 	}},
-	{"Help", []NavItem{
+	{"", []NavItem{
 		{Label: "Reason guide", Icon: IconBook, Path: "/guide"},
 	}},
 }
@@ -42,6 +43,13 @@ var navigation = []navGroup{
 type navGroup struct {
 	title string
 	items []NavItem
+}
+
+// settings reports whether the group is listed under Settings, as each one with a title is.
+func (g navGroup) settings() bool { return g.title != "" }
+
+func (g navGroup) holds(item NavItem) bool {
+	return slices.ContainsFunc(g.items, func(i NavItem) bool { return i.Path == item.Path })
 }
 
 // NavItem is a link in the side bar.

@@ -153,12 +153,20 @@ func hardwareCard(d *units.Detail) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card(ui.Section{ID: "hardware", Title: "Hardware", Actions: hardwareActions(d)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(ui.Section{ID: "hardware", Title: "Hardware", Note: hardwareNote(d), Actions: hardwareActions(d), Folded: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
 		return nil
 	})
+}
+
+func hardwareNote(d *units.Detail) string {
+	lock := "No lock"
+	if d.LockID != 0 {
+		lock = "Lock " + d.LockSerial
+	}
+	return lock + " · " + cmp.Or(d.ZoneName, "No zone")
 }
 
 func hardwareActions(d *units.Detail) templ.Component {

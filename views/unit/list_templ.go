@@ -861,6 +861,11 @@ func tabs(ctx context.Context, l units.List) []ui.Tab {
 			Count: text.Number(l.Counts.State(state)), Current: narrowed && state == chosen,
 		})
 	}
+	for i := range all {
+		if all[i].Current { // it counts the rows beneath it, which a reason narrows
+			all[i].Href, all[i].Count = ui.WithQuery(ctx), text.Number(l.Total())
+		}
+	}
 	return all
 }
 

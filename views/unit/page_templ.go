@@ -15,9 +15,11 @@ import (
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
+	"hasp/internal/manage/notes"
 	"hasp/internal/report/activity"
 	"hasp/internal/report/ledger"
 	"hasp/internal/report/units"
+	"hasp/views/note"
 	"hasp/views/opening"
 	"hasp/views/sync"
 	"hasp/views/ui"
@@ -31,9 +33,11 @@ type PageData struct {
 	SyncTroubles templ.Component
 	Openings     activity.Openings
 	Statement    ledger.Statement
+	Notes        notes.List
+	MayLetIn     bool // for a short while, even if the reader is not a manager
 }
 
-// Page is the unit page: the answer first, then how it was reached, then what it was reached from.
+// Page is the unit page: the answer and its usual fix, then the facts, with the rest folded away.
 func Page(p PageData) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -93,8 +97,17 @@ func Page(p PageData) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				templ_7745c5c3_Err = note.AddButton(URL(p.ULID)).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				if ui.Can(ctx, permission.Manage) {
 					templ_7745c5c3_Err = actions(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				} else if p.MayLetIn {
+					templ_7745c5c3_Err = ui.DialogButton(URL(p.ULID)+"/let-in", ui.Button{Label: "Let in", Icon: ui.IconUnlock}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -123,6 +136,10 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = note.Card(URL(p.ULID), p.Notes).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			if !p.Archived() {
 				templ_7745c5c3_Err = checklist(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
@@ -130,6 +147,24 @@ func Page(p PageData) templ.Component {
 				}
 			}
 			templ_7745c5c3_Err = recentHistory(p.Detail, p.History).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = opening.Card(p.Openings).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = hardwareCard(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			if !p.Archived() {
+				templ_7745c5c3_Err = openersCard(p.Detail, p.Openers).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+			}
+			templ_7745c5c3_Err = LookBack(URL(p.ULID), p.Place).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -144,26 +179,6 @@ func Page(p PageData) templ.Component {
 			templ_7745c5c3_Err = rentCard(p.Detail, p.Statement).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = hardwareCard(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = LookBack(URL(p.ULID), p.Place).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			if p.LockID != 0 || len(p.Openings.Logs) > 0 {
-				templ_7745c5c3_Err = opening.Card(p.Openings).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			}
-			if !p.Archived() {
-				templ_7745c5c3_Err = openersCard(p.Detail, p.Openers).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div></div>")
 			if templ_7745c5c3_Err != nil {
@@ -198,18 +213,20 @@ func actions(d *units.Detail) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		base := URL(d.ULID)
 		if !d.Archived() {
-			if d.Decision.Outcome.Permitted() {
+			if !d.Occupied {
+				if d.EditableFacts.Has(fact.Occupancy) {
+					templ_7745c5c3_Err = ui.DialogButton(base+"/move-in", ui.Button{Label: "Move in", Icon: ui.IconUser, Style: moveInStyle(d)}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+			} else if d.Decision.Outcome.Permitted() {
 				templ_7745c5c3_Err = ui.DialogButton(base+"/override?kind="+string(access.LockoutOverride), ui.Button{Label: "Lock out", Icon: ui.IconLock}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if d.Occupied {
-				templ_7745c5c3_Err = ui.DialogButton(base+"/override?kind="+string(access.ExemptOverride), ui.Button{Label: "Let in", Icon: ui.IconUnlock, Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err != nil {
-					return templ_7745c5c3_Err
-				}
-			} else if d.EditableFacts.Has(fact.Occupancy) {
-				templ_7745c5c3_Err = ui.DialogButton(base+"/move-in", ui.Button{Label: "Move in", Icon: ui.IconUser, Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
+			} else {
+				templ_7745c5c3_Err = ui.DialogButton(base+"/override?kind="+string(access.ExemptOverride), ui.Button{Label: "Let in", Icon: ui.IconUnlock}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -296,6 +313,14 @@ func actions(d *units.Detail) templ.Component {
 		}
 		return nil
 	})
+}
+
+// moveInStyle leaves the page's one main button to the fix, if there is one.
+func moveInStyle(d *units.Detail) ui.Style {
+	if _, ok := fixFor(d); ok {
+		return ui.Plain
+	}
+	return ui.Primary
 }
 
 func flagButton(href string, set bool, icon ui.Icon, setLabel, clearLabel string) templ.Component {

@@ -54,6 +54,8 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.webhookRoutes(r)
 	d.formerTenancyRoutes(r)
 	d.searchRoutes(r)
+	d.noteRoutes(r)
+	d.letInRoutes(r)
 	d.lookbackRoutes(r)
 	d.guideRoutes(r)
 	d.policyRoutes(r)

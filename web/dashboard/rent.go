@@ -57,7 +57,8 @@ func (d *Dashboard) recordEntry(v *visit, u *units.Detail, kind rent.Kind) error
 	}
 	return d.serveUnitForm(v, u, unitForm{
 		live: true, initial: initial, done: "The " + string(kind) + " is recorded.", caution: remainderOf,
-		view: func(f unitview.Form) templ.Component { return unitview.Entry(f, kind, statement) },
+		repeated: "The " + string(kind) + " is recorded, once: it had already arrived. " + u.Name + "'s balance is " + explain.At(u.Place).Money(u.Balance) + ".",
+		view:     func(f unitview.Form) templ.Component { return unitview.Entry(f, kind, statement) },
 		read: func(f *form) unit.Action {
 			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Token: f.text(ui.OnceField)})
 		},

@@ -21,9 +21,9 @@ type bulkAction struct {
 var bulkActions = []bulkAction{
 	{unitview.BulkAction{Name: "re-evaluate", Label: "Re-evaluate"}, unit.ReEvaluate()},
 	{unitview.BulkAction{Name: "auction", Label: "Mark for auction"}, unit.SetAuction(true)},
-	{unitview.BulkAction{Name: "clear-auction", Label: "Clear auction"}, unit.SetAuction(false)},
+	{unitview.BulkAction{Name: "clear-auction", Label: "Clear auction", Rare: true}, unit.SetAuction(false)},
 	{unitview.BulkAction{Name: "unrentable", Label: "Mark unrentable"}, unit.SetUnrentable(true)},
-	{unitview.BulkAction{Name: "clear-unrentable", Label: "Clear unrentable"}, unit.SetUnrentable(false)},
+	{unitview.BulkAction{Name: "clear-unrentable", Label: "Clear unrentable", Rare: true}, unit.SetUnrentable(false)},
 }
 
 // bulkButtons returns those that the person may use.

@@ -4,6 +4,9 @@ import (
 	"net/url"
 	"strings"
 
+	"hasp/internal/base/civil"
+	"hasp/internal/explain"
+
 	"github.com/a-h/templ"
 
 	"hasp/internal/apply"
@@ -92,7 +95,7 @@ func describeReview(r *pmssync.Review) syncview.Review {
 	view.Denied.Units, view.Denied.Total = r.Describe(startsDenied, syncview.MaxListed)
 	view.Read.Units, view.Read.Total = r.Describe(func(u *domain.UnitChange) bool { return u.Named && u.After.Occupied }, syncview.MaxListed)
 	for _, u := range r.Losing {
-		view.Losing = append(view.Losing, describeMove(u))
+		view.Losing = append(view.Losing, describeMove(u, r.Location.Place()))
 	}
 	adopted := map[domain.UnitID]bool{}
 	for _, u := range r.Plan.Units {
@@ -110,7 +113,7 @@ func describeReview(r *pmssync.Review) syncview.Review {
 			view.BlankedDates++
 		}
 		if u.GainsAccess() && !u.LosesAccess() {
-			view.Gaining = append(view.Gaining, describeMove(u))
+			view.Gaining = append(view.Gaining, describeMove(u, r.Location.Place()))
 		}
 	}
 	for _, unit := range r.Unlisted {
@@ -158,7 +161,7 @@ func noteAdoption(view *syncview.Review, u *domain.UnitChange) {
 	}
 }
 
-func describeMove(u *domain.UnitChange) syncview.Move {
+func describeMove(u *domain.UnitChange, at domain.Place) syncview.Move {
 	move := syncview.Move{Unit: u.Before, After: u.After.Decision.Outcome, Archived: u.After.Archived()}
 	if u.Before.TenantID != 0 {
 		move.Tenant = u.TenantBefore.Label()
@@ -168,6 +171,9 @@ func describeMove(u *domain.UnitChange) syncview.Move {
 		move.Note = "New tenant: " + u.TenantAfter.Label()
 	case u.Before.OpensForTenant() && !u.LosesAccess():
 		move.Note = "Denied from tomorrow"
+		if from := u.After.Outlook.ChangesAt; !from.IsZero() && !from.Equal(civil.Of(from, at.Zone).Start(at.Zone)) {
+			move.Note = "Denied from " + explain.At(at).Time(from) // an override ends then
+		}
 	}
 	return move
 }

@@ -41,7 +41,7 @@ func (d *Dashboard) showTeam(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(teamview.Page(team, v.page(), v.session.RequireSecondFactor))
+	return v.render(teamview.Page(team, v.page(), v.session.RequireSecondFactor, v.session.DeskMayLetIn))
 }
 
 func (d *Dashboard) invite(v *visit) error {

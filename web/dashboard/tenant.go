@@ -48,6 +48,9 @@ func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 
 func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	page := tenantview.PageData{Detail: tenant}
+	if page.Notes, err = d.Notes.On(v.ctx, 0, tenant.ID, recentNotes); err != nil {
+		return err
+	}
 	if page.History, err = d.TenantReports.History(v.ctx, tenant, 0, recentHistory); err != nil {
 		return err
 	}

@@ -36,6 +36,10 @@ func (d *Dashboard) withUnit(h func(*visit, *units.Detail) error) handler {
 
 func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	page := unitview.PageData{Detail: unit}
+	page.MayLetIn = v.actor.RequireLetIn(v.company()) == nil && unit.Household.DeskCanLetIn(unit.Now)
+	if page.Notes, err = d.Notes.On(v.ctx, unit.ID, unit.TenantID, recentNotes); err != nil {
+		return err
+	}
 	if page.History, err = d.UnitReports.History(v.ctx, unit, domain.Page{Number: 1, Size: recentHistory}); err != nil {
 		return err
 	}

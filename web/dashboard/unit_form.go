@@ -20,14 +20,15 @@ import (
 
 // unitForm is a form that does one action to a unit.
 type unitForm struct {
-	initial url.Values
-	edits   bool         // the initial values are the unit's own, and not only a suggestion
-	preview *unit.Action // what it will do, or might, if that is known before anything is typed
-	live    bool         // it previews itself as it is typed
-	view    func(unitview.Form) templ.Component
-	read    func(*form) unit.Action
-	done    string                      // what to say afterwards, before which decisions changed
-	caution func(*domain.Impact) string // what to add after that, if anything
+	initial  url.Values
+	edits    bool         // the initial values are the unit's own, and not only a suggestion
+	preview  *unit.Action // what it will do, or might, if that is known before anything is typed
+	live     bool         // it previews itself as it is typed
+	view     func(unitview.Form) templ.Component
+	read     func(*form) unit.Action
+	done     string                      // what to say afterwards, before which decisions changed
+	repeated string                      // what to say if it changes nothing because it was sent before
+	caution  func(*domain.Impact) string // what to add after that, if anything
 }
 
 func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) error {
@@ -49,6 +50,9 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 		plan, err := d.Units.Do(v.ctx, v.actor, unit.ULID, action, f.seenOfUnit())
 		if err != nil {
 			return err
+		}
+		if len(plan.Units) == 0 && uf.repeated != "" {
+			return v.finish(unitview.URL(unit.ULID), "%s", uf.repeated)
 		}
 		if len(plan.Units) == 0 {
 			return v.finish(unitview.URL(unit.ULID), "Nothing changed: %s was already that way.", unit.Name)

@@ -18,13 +18,15 @@ func (d *Dashboard) walkRoutes(r chi.Router) {
 }
 
 func (d *Dashboard) walk(v *visit) error {
-	stops, err := d.Overlocks.Stops(v.ctx, v.actor, v.location.ID)
+	page, wholeSite := v.page(), v.query("show") == "all"
+	if wholeSite || v.query("rows") == "print" {
+		page.Size = walkview.PrintRows
+	}
+	walk, err := d.Overlocks.Walk(v.ctx, v.actor, v.location, wholeSite, page)
 	if err != nil {
 		return err
 	}
-	page := v.page()
-	page.Size = doorsPerPage
-	return v.render(walkview.Page(v.location, stops, v.query("show") == "all", page))
+	return v.render(walkview.Page(v.location, walk, page))
 }
 
 func (d *Dashboard) setOverlock(on bool, done string) handler {

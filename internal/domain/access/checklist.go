@@ -56,11 +56,11 @@ func (m *Moment) check(step Step, u *Unit, lockedOutElsewhere bool) finding {
 	case StepHardware:
 		return matchIf(!u.HasUnitLock && !u.HasEntryPoint, NoHardware)
 	case StepOverride:
-		kind := u.Override.At(m.now).Kind
-		if kind == ExemptOverride {
-			return matchIf(true, SystemExempt)
+		override := u.Override.At(m.now)
+		if override.Kind == ExemptOverride {
+			return matchIf(!override.ByDesk || !u.Auction, SystemExempt)
 		}
-		return matchIf(kind != NoOverride, SystemLockout)
+		return matchIf(override.Kind != NoOverride, SystemLockout)
 	case StepUnrentable:
 		return matchIf(u.Unrentable, Unrentable)
 	case StepAuction:

@@ -17,6 +17,8 @@ type Override struct {
 	Kind  OverrideKind `json:"kind"`
 	Until time.Time    `json:"until,omitzero"`
 	Under *Override    `json:"under,omitzero"` // outlasts this one, and returns when it ends
+
+	ByDesk bool `json:"by_desk,omitzero"` // set by support or staff, so it gives way to an auction
 }
 
 // At returns the override that applies at now, which is zero if none does. One is over at its end time.
@@ -48,7 +50,7 @@ func (o Override) Over(earlier Override) Override {
 
 // Equal reports whether both, and all that lies under them, are the same.
 func (o Override) Equal(other Override) bool {
-	return o.Kind == other.Kind && o.Until.Equal(other.Until) && (o.Under == other.Under || o.Beneath().Equal(other.Beneath()))
+	return o.Kind == other.Kind && o.ByDesk == other.ByDesk && o.Until.Equal(other.Until) && (o.Under == other.Under || o.Beneath().Equal(other.Beneath()))
 }
 
 // Locks reports whether this override, or one under it, is a lockout.

@@ -74,6 +74,15 @@ func (a Actor) Require(p Permission) error {
 	return nil
 }
 
+// RequireLetIn refuses an actor whom a company does not allow a short let-in.
+// Support that reads every company is on no company's team, so no admin has vouched for them.
+func (a Actor) RequireLetIn(company domain.Company) error {
+	if a.Can(Manage) || a.Can(Read) && company.DeskMayLetIn && !a.Scope.EveryCompany {
+		return nil
+	}
+	return fault.New(fault.Forbidden, "Only a manager can let a tenant in here. Add a note that needs one.")
+}
+
 // CarriesKeys reports whether a person gets any keys. Support work away from the site, unless they are given a staff role.
 func CarriesKeys(user domain.User) bool {
 	return Role(user.Role) != Support || user.StaffRoleID != 0

@@ -17,6 +17,7 @@ const oldOverrideAge = 7 * 24 * time.Hour
 type finder func(tx *store.Tx, at *domain.Location) ([]Item, error)
 
 var finders = []finder{
+	findRequests,
 	findDoubts,
 	findUnits,
 	findPadlocks,

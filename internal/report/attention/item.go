@@ -19,6 +19,7 @@ const (
 	SyncStopped    Kind = "sync_stopped"
 	SyncOverdue    Kind = "sync_overdue"
 	SyncAmiss      Kind = "sync_trouble" // any other cause
+	NeedsManager   Kind = "needs_manager"
 	InDoubt        Kind = "same_person"
 	PaidInAuction  Kind = "paid_in_auction"
 	PaidButLocked  Kind = "paid_but_flagged"
@@ -39,6 +40,7 @@ var byUrgency = []Kind{
 	SyncStopped,
 	SyncOverdue,
 	SyncAmiss,
+	NeedsManager,
 	InDoubt,
 	PaidInAuction,
 	PadlockStillOn,
@@ -64,6 +66,7 @@ type Item struct {
 	Unit     domain.Unit
 	Tenant   domain.Tenant
 	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate, or who had Unit before
+	Note     domain.Note
 	Trouble  domain.SyncTrouble
 	Since    time.Time // when the override was set
 
@@ -77,5 +80,5 @@ func (i Item) Key() string {
 	if i.Kind == SyncAmiss {
 		return string(i.Kind) + ":" + string(i.Trouble)
 	}
-	return string(i.Kind) + ":" + i.Unit.ULID + i.Tenant.ULID + i.Twin.ULID
+	return string(i.Kind) + ":" + i.Unit.ULID + i.Tenant.ULID + i.Twin.ULID + i.Note.ULID
 }

@@ -21,6 +21,7 @@ type Turn struct {
 	forecast.Turn
 	Payments []domain.Payment // the least that prevent a loss; none if money cannot
 	Sentence string
+	Call     domain.Note // the last to its tenant, if there was one lately
 }
 
 func (o *Outlook) listTurns(tx *store.Tx, scope domain.Scope) error {
@@ -47,7 +48,7 @@ func (o *Outlook) listTurns(tx *store.Tx, scope domain.Scope) error {
 			o.Turns = append(o.Turns, turn)
 		}
 	}
-	return nil
+	return o.addCalls(tx)
 }
 
 func turnOf(tx *store.Tx, unit domain.ListedUnit, list List) (Turn, error) {

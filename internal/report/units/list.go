@@ -7,8 +7,6 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
-	"hasp/internal/domain/access"
-	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
 )
@@ -112,14 +110,7 @@ const maxVacanciesOffered = 200
 
 // Vacancies returns the first of a location's empty standalone units, to choose among for a transfer.
 func (s *Service) Vacancies(ctx context.Context, actor permission.Actor, location domain.LocationID) ([]domain.ListedUnit, error) {
-	return permission.Reading(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) (empty []domain.ListedUnit, err error) {
-		filter := domain.UnitFilter{Location: location, Source: domain.Standalone, State: fact.Set(access.StateVacant)}
-		vacant, err := tx.ListUnits(actor.Scope, filter, domain.ByName, domain.Page{Size: maxVacanciesOffered})
-		for _, u := range vacant {
-			if !u.Occupied {
-				empty = append(empty, u)
-			}
-		}
-		return empty, err
+	return permission.Reading(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) ([]domain.ListedUnit, error) {
+		return tx.UnitsToLet(actor.Scope, location, maxVacanciesOffered)
 	})
 }
