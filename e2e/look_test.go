@@ -98,7 +98,6 @@ func TestALivePageTriesAgainAndEndsWithItsSession(t *testing.T) {
 }
 
 func TestTheCurrentTabCountsItsRows(t *testing.T) {
-	t.Parallel()
 	o := openFilledOffice(t)
 	o.Get("/units?state=tenant_denied&reason=delinquent").Within(".tabs [aria-current]").Says("Denied 1")
 	o.Get("/units?reason=delinquent").Within(".tabs").Says("All 1", "Denied 3")

@@ -67,7 +67,7 @@ func TestSuggestionsFromTheKeyboard(t *testing.T) {
 	b.Click("#search").Do(chromedp.KeyEvent("a1" + kb.Enter)).See("The way back in")
 
 	b.Visit("/units/"+h.vacant("B1")).Press("Move in").Type("tenant_search", "0177").See("A2 · (202) 555-0177").Inspect("tenant-picker")
-	b.Do(chromedp.KeyEvent(kb.Enter)).Press("Move in").See("Moved in.").Visit(tenantPath(second)).See("2 units")
+	b.Do(chromedp.KeyEvent(kb.ArrowDown)).Press("Move in").See("Moved in.").Visit(tenantPath(second)).See("2 units")
 }
 
 // vacant adds an empty unit, and returns its ULID.

@@ -62,10 +62,15 @@
     if (list.hidden || event.isComposing) return;
     if (event.key === "ArrowDown") select(selected()?.nextElementSibling ?? list.firstElementChild);
     else if (event.key === "ArrowUp") select(selected() ? selected().previousElementSibling : list.lastElementChild);
-    else if (event.key === "Enter" && selected()) selected().click();
     else if (event.key === "Escape") show(false);
     else return;
     event.preventDefault();
+  });
+
+  box.form.addEventListener("submit", (event) => {
+    if (!selected()) return;
+    event.preventDefault();
+    selected().click();
   });
 
   list.addEventListener("mousedown", (event) => event.preventDefault()); // or the box would lose focus before the click
