@@ -81,7 +81,7 @@ func TestNotesFollowTheTenantAndAreAnsweredOnce(t *testing.T) {
 	h.manager.Post(pathOf(first)+"/move-in", "first_name", "Bo", "last_name", "Chen")
 	page := late.Submit("Save note", "body", "Owes for a padlock")
 	page.Within("#notes").Says("about Ana Ruiz, who has left").Lacks("Disputes")
-	page.Follow("Bo Chen").Lacks("padlock", "sticks")
+	page.Follow("Bo Chen").Lacks("Owes for", "sticks")
 }
 
 func TestTheCallListRemembersCallsAndPromises(t *testing.T) {

@@ -74,6 +74,8 @@ func BenchmarkScale(b *testing.B) {
 	page("Unit list, no hardware", "/units?state=none&")
 	page("Overview", "/?")
 	compare("Unit page", func(e *estate, s subject) { e.get("/units/"+s.unit, "") })
+	compare("Search suggestions", func(e *estate, s subject) { e.get("/search/suggestions?q="+url.QueryEscape(emailOf(s.person)), "") })
+	compare("Search suggestions, for a misspelling", func(e *estate, _ subject) { e.get("/search/suggestions?q=qzxwvk", "") })
 	search("phone", phoneOf)
 	search("email", emailOf)
 	search("id", tenantIDOf)
@@ -83,7 +85,7 @@ func BenchmarkScale(b *testing.B) {
 
 	for _, path := range []string{
 		"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
-		"/units?sort=-last_opened", "/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
+		"/units?sort=-last_opened", "/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/search/suggestions?q=de", "/tenants", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
 	} {
 		took, floor := medians(11, func(int) { large.get(path, "") }, func(int) { small.get(path, "") })
 		reportRatio(fmt.Sprintf("%s, across %s against one", path, text.Count(len(large.locations), "location")), took, floor, 10)

@@ -403,7 +403,7 @@ func MessagesCard(messages []domain.ListedMessage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card(ui.Section{ID: "messages", Title: "Messages"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card(ui.Section{ID: "messages", Title: "Messages", Note: "Last written " + ui.Ago(ui.FrameOf(ctx).Now, messages[0].CreatedAt), Folded: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var15), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

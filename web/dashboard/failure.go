@@ -39,6 +39,9 @@ func (v *visit) fail(err error) {
 		message += " The server's log has the cause, under " + request.ID(v.ctx) + "."
 	}
 	switch {
+	case refusal.Kind == fault.Unauthenticated && v.r.Header.Get("Accept") == "text/event-stream":
+		v.w.WriteHeader(http.StatusNoContent) // which closes a stream for good; its page then asks for itself, and is sent to sign in
+		return
 	case refusal.Kind == fault.Unauthenticated:
 		err = v.redirect(v.signInURL())
 	case v.htmx():
