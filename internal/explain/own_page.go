@@ -19,6 +19,9 @@ func (f Formatter) Moment(t time.Time) string {
 	return "on " + f.Time(t)
 }
 
+// UnitsNamed writes "unit A1" or "units A1 and B2".
+func UnitsNamed(names []string) string { return unitsNamed(names) }
+
 // WhyShut says why a tenant cannot get into a unit, and what would let them.
 func (f Formatter) WhyShut(p domain.Prospect) (why, wayIn string) {
 	var causes, steps []string
