@@ -41,8 +41,8 @@ type server struct{ *app.App }
 func Mount(r chi.Router, a *app.App) {
 	s := server{a}
 	r.Group(func(r chi.Router) {
-		r.Use(private, middleware.Compress(5), httprate.Limit(RequestsAMinute, time.Minute,
-			httprate.WithKeyFuncs(func(r *http.Request) (string, error) { return httprate.CanonicalizeIP(request.Address(r)), nil }),
+		r.Use(private, middleware.Compress(5), httprate.LimitBy(RequestsAMinute, time.Minute,
+			func(r *http.Request) (string, error) { return httprate.CanonicalizeIP(request.Address(r)), nil },
 			httprate.WithLimitHandler(s.handle(func(http.ResponseWriter, *http.Request) error {
 				return fault.New(fault.Throttled, "There have been too many requests from your network. Wait a minute, and try again.")
 			}))))
