@@ -27,7 +27,8 @@ func TestADoubleTapOnTheWalkRecordsOnePadlock(t *testing.T) {
 	walk := "/locations/" + h.place.ULID + "/walk"
 	b := h.manager.Browser().Phone().Visit(walk).Press("It is on").See("To do 2")
 	at := harness.Eval[[2]float64](b, "clickAt")
-	b.Wait(`!document.querySelector("[data-settling]")`).Do(chromedp.MouseClickXY(at[0], at[1])).Wait(`document.querySelector(".walk .menu[open]")`)
+	b.Wait(`!document.querySelector("[data-settling]")`).Do(chromedp.MouseClickXY(at[0], at[1]))
+	b.Wait(`(e => !e.closest("button") && e.closest("li").innerText.startsWith("A1"))(document.elementFromPoint(...clickAt))`)
 	h.manager.Get(walk).Says("To do 2")
 	b.Visit(walk).Inspect("walk-begun")
 }

@@ -135,7 +135,7 @@ func TestSetupAndSignOutInABrowser(t *testing.T) {
 	site := harness.Start(t)
 	b := site.Visitor().Browser().InTimezone("Pacific/Auckland").Visit(setupLink(site)).Inspect("setup")
 	b.Type("company", "Harbor Storage").Type("name", "Wharf Street").Type("email", "ada@example.test").Type("password", apptest.Password)
-	b.Press("Set up Hasp").See("Hasp is set up").Press("Locations").See("Pacific/Auckland")
+	b.Press("Set up Hasp").See("Hasp is set up").Press("Settings").Press("Locations").See("Pacific/Auckland")
 
 	b.Click(".account summary").Press("Sign out").See("Forgotten your password?")
 	b.Do(chromedp.Evaluate[chromedp.Void]("history.back()")).Wait(`location.search === "?next=%2Flocations"`)
