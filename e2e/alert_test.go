@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"hasp/internal/manage/notes"
+
 	"hasp/internal/base/mail/mailtest"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
-	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/source/pmssync/pmssynctest"
-	"hasp/internal/store"
 )
 
 func init() { guard(routes{"/forgot-password": anyone, "/account/alerts": everyRole}, nil) }
@@ -54,8 +54,8 @@ func TestAHeldSyncEmailsItsManagersOnce(t *testing.T) {
 	s.Sweep()
 	s.expectAlert("")
 
-	request := jobargs.ManagerRequest{Location: int64(s.Place.ID), User: int64(here.ID), Author: here.Name, Subject: "A1", Text: "They are at the gate.", Path: "/attention"}
-	s.Must(s.DB.Write(t.Context(), func(tx *store.Tx) error { return tx.Enqueue(request) }))
+	request := notes.Draft{Unit: s.Unit("A1").ULID, Kind: domain.RequestNote, Body: "They are at the gate."}
+	s.Must(s.Notes.Write(t.Context(), account.ActorOf(here, domain.ViaDashboard), request))
 	s.expectAlert("Wharf Street: A1 needs a manager", everywhere)
 }
 
