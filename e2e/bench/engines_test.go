@@ -3,12 +3,13 @@ package bench
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
-	"hasp/internal/app"
 	"hasp/internal/apply"
 	"hasp/internal/base/money"
 	"hasp/internal/domain/fact"
@@ -22,7 +23,7 @@ const writers = 8
 func BenchmarkEngines(b *testing.B) {
 	openEstate(b, "", writers, unitsPerLocation).reportWrites("SQLite")
 	if os.Getenv(storetest.PostgresEnv) != "" {
-		openEstate(b, "", writers, unitsPerLocation, func(c *app.Config) { c.Database = storetest.Prepare(b, c.DataDir) }).reportWrites("PostgreSQL")
+		openEstate(b, "", writers, unitsPerLocation, onPostgres(b)).reportWrites("PostgreSQL")
 	}
 }
 
@@ -61,4 +62,28 @@ func flatOut(write func(location, round int)) float64 {
 	}
 	running.Wait()
 	return float64(done.Load()) / time.Since(began).Seconds()
+}
+
+func BenchmarkPostgresPages(b *testing.B) {
+	storetest.NeedPostgres(b)
+	const locations = 5
+	postgres, sqlite := openEstate(b, "pages", locations, unitsPerLocation, onPostgres(b)), openEstate(b, "pages", locations, unitsPerLocation)
+	_, err := postgres.DB.Writer().Exec(`VACUUM ANALYZE`)
+	must(b, err)
+	subjects := map[*estate]subject{postgres: postgres.subjects()[1], sqlite: sqlite.subjects()[1]}
+	for _, page := range slices.Concat(acrossLocations, []string{
+		"/?location={location}", "/units?location={location}", "/attention?location={location}", "/locations/{location}/walk",
+		"/units/{unit}", "/units/{unit}/history", "{tenant}", "/api/v2/access",
+	}) {
+		get := func(e *estate) func(int) {
+			s := subjects[e]
+			path := strings.NewReplacer("{location}", s.location, "{unit}", s.unit, "{tenant}", s.tenant).Replace(page)
+			if !strings.HasPrefix(page, "/api/") {
+				s.tenantToken = ""
+			}
+			return func(int) { e.get(path, s.tenantToken) }
+		}
+		took, floor := medians(31, get(postgres), get(sqlite))
+		reportRatio(page+", PostgreSQL against SQLite", took, floor, 3)
+	}
 }

@@ -23,6 +23,7 @@ import (
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 	"hasp/internal/store"
+	"hasp/internal/store/storetest"
 	"hasp/web"
 )
 
@@ -33,25 +34,29 @@ const (
 
 var source = domain.Source{Type: domain.Pull, Identifier: "benchmark"}
 
-// estate is one company whose locations all sync from a PMS.
+// estate is one company. Its locations sync from a PMS, apart from the units that staff let themselves.
 type estate struct {
 	*apptest.Install
 	b         *testing.B
-	units     int // at each location
+	units     int // that sync, at each location
 	admin     permission.Actor
 	locations []domain.Location
 	router    http.Handler
 	cookie    string
 }
 
-// openEstate builds an estate through the apply line. In a folder named by HASP_BENCH_DATA it is kept for the next run.
+// openEstate builds an estate through the apply line. One that has a name is furnished, and in
+// a folder named by HASP_BENCH_DATA it is kept for the next run. Without a name, every unit syncs.
 func openEstate(b *testing.B, name string, locations, units int, options ...func(*app.Config)) *estate {
 	e := &estate{b: b, units: units}
+	if name != "" {
+		e.units -= units / 10
+	}
 	e.Install = apptest.Open(b, append([]func(*app.Config){func(c *app.Config) {
 		c.Clock, c.APIRate, c.Database = time.Now, 1<<30, ""
 		c.DataDir = b.TempDir()
 		if kept := os.Getenv("HASP_BENCH_DATA"); kept != "" && name != "" {
-			c.DataDir = filepath.Join(kept, fmt.Sprintf("%s-%dx%d", name, locations, units))
+			c.DataDir = filepath.Join(kept, fmt.Sprintf("%s-furnished-%dx%d", name, locations, units))
 		}
 	}}, options...)...)
 
@@ -66,7 +71,11 @@ func openEstate(b *testing.B, name string, locations, units int, options ...func
 	e.locations = read(e, func(tx *store.Tx) ([]domain.Location, error) { return tx.Locations(e.admin.Scope, domain.Page{}) })
 	for n := len(e.locations); n < locations; n++ {
 		e.locations = append(e.locations, e.Location(company, fmt.Sprint("Site ", n+1), "grace_period_days=5", "blanket_delinquency=true"))
-		e.sweep(n, e.roster(n, 0, 0))
+		if name != "" {
+			e.furnish(n, units-e.units)
+		} else if units > 0 {
+			e.sweep(n, e.roster(n, 0, 0))
+		}
 	}
 	must(b, e.CatchUp(b.Context()))
 
@@ -175,4 +184,23 @@ func (e *estate) get(path, bearer string) string {
 		e.b.Fatalf("%s answered %d: %.300s", path, reply.Code, cmp.Or(reply.Header().Get("Location"), reply.Body.String()))
 	}
 	return reply.Body.String()
+}
+
+// post sends a form as the admin, and returns the reply's body.
+func (e *estate) post(path string, form url.Values, status int) string {
+	request := httptest.NewRequest(http.MethodPost, path, strings.NewReader(form.Encode()))
+	request.Header = http.Header{"Cookie": {e.cookie}, "Content-Type": {"application/x-www-form-urlencoded"}}
+	reply := httptest.NewRecorder()
+	if e.router.ServeHTTP(reply, request); reply.Code != status {
+		e.b.Fatalf("%s answered %d: %.300s", path, reply.Code, reply.Body)
+	}
+	return reply.Body.String()
+}
+
+// onPostgres is an option of openEstate.
+func onPostgres(b *testing.B) func(*app.Config) {
+	return func(c *app.Config) {
+		c.DataDir = b.TempDir()
+		c.Database = storetest.Prepare(b, c.DataDir)
+	}
 }

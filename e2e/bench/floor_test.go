@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"hasp/internal/store"
 )
@@ -15,8 +16,10 @@ type floor struct {
 	db *sql.DB
 }
 
-func (e *estate) floor() floor {
-	db, err := sql.Open("sqlite", "file:"+filepath.Join(e.Config.DataDir, store.FileName)+
+func (e *estate) floor() floor { return e.floorOn(filepath.Join(e.Config.DataDir, store.FileName)) }
+
+func (e *estate) floorOn(file string) floor {
+	db, err := sql.Open("sqlite", "file:"+file+
 		"?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(1)&_pragma=cache_size(-12000)&_pragma=temp_store(MEMORY)")
 	must(e.b, err)
 	db.SetMaxOpenConns(4)
@@ -94,4 +97,58 @@ func differingColumns(a, b rowSet) (differing []int) {
 		}
 	}
 	return differing
+}
+
+// writeFloor runs some work, and then times its writes made again on an earlier copy of the file, in one
+// transaction: the rows that it added, and the columns that it changed in units.
+func (e *estate) writeFloor(work func()) time.Duration {
+	file := filepath.Join(e.b.TempDir(), store.FileName)
+	must(e.b, store.CopySQLite(e.b.Context(), filepath.Join(e.Config.DataDir, store.FileName), file))
+	work()
+
+	f := e.floorOn(file)
+	f.db.SetMaxOpenConns(1) // which keeps the attachment
+	f.exec(`ATTACH '` + filepath.Join(e.Config.DataDir, store.FileName) + `' AS later`)
+	type write struct {
+		statement *sql.Stmt
+		rows      [][]any
+	}
+	var writes []write
+	for _, name := range f.copyOf(`SELECT name FROM main.sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT LIKE 'river%' ORDER BY rowid`).rows {
+		table := name[0].(string)
+		added := `SELECT * FROM later.` + table + ` EXCEPT SELECT * FROM main.` + table
+		if table == "units" {
+			added = `SELECT * FROM later.units WHERE id NOT IN (SELECT id FROM main.units)`
+		}
+		set := f.copyOf(added)
+		writes = append(writes, write{f.prepare(strings.Replace(set.insertInto("main."+table), "INSERT", "INSERT OR IGNORE", 1)), set.rows})
+	}
+	before, after := f.copyOf(`SELECT * FROM main.units ORDER BY id`), f.copyOf(`SELECT * FROM later.units ORDER BY id`)
+	if changed := differingColumns(before, after); len(changed) > 0 {
+		var sets []string
+		for _, column := range changed {
+			sets = append(sets, before.columns[column]+" = ?")
+		}
+		for i, row := range after.rows[:len(before.rows)] {
+			before.rows[i] = nil
+			for _, column := range append(changed, 0) {
+				before.rows[i] = append(before.rows[i], row[column])
+			}
+		}
+		writes = append(writes, write{f.prepare("UPDATE main.units SET " + strings.Join(sets, ", ") + " WHERE id = ?"), before.rows})
+	}
+	f.exec(`DETACH later`)
+
+	return timed(func() {
+		tx, err := f.db.Begin()
+		must(e.b, err)
+		for _, w := range writes {
+			statement := tx.Stmt(w.statement)
+			for _, row := range w.rows {
+				_, err := statement.Exec(row...)
+				must(e.b, err)
+			}
+		}
+		must(e.b, tx.Commit())
+	})
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -91,6 +93,13 @@ func BenchmarkThroughput(b *testing.B) {
 // bareList runs the list's queries as prepared SQL, and writes what they give as plain tables.
 func (f floor) bareList() http.Handler {
 	id := fmt.Sprint(int64(f.locations[0].ID))
+	const shown = "u.ulid, u.name, u.access_state, u.access_reason, u.balance_due, u.paid_through_date, u.last_accessed_at"
+	var rest []string // of the columns that the list reads
+	for _, column := range f.copyOf(`SELECT * FROM units LIMIT 0`).columns {
+		if !slices.Contains(strings.Split(shown+", u.name_key, u.sort_key, u.search_text", ", "), "u."+column) {
+			rest = append(rest, "u."+column)
+		}
+	}
 	statements := []*sql.Stmt{
 		f.prepare(`SELECT * FROM sessions s JOIN users u ON u.id = s.user_id JOIN companies c ON c.id = u.company_id LIMIT 1`),
 		f.prepare(`SELECT * FROM locations WHERE id = ` + id),
@@ -98,8 +107,8 @@ func (f floor) bareList() http.Handler {
 			LEFT JOIN pms_holds h ON h.connection_id = c.id WHERE c.location_id = ` + id),
 		f.prepare(`SELECT * FROM zones WHERE location_id = ` + id),
 		f.prepare(`SELECT outcome, units FROM unit_counts WHERE location_id = ` + id),
-		f.prepare(`SELECT u.ulid, u.name, u.access_state, u.access_reason, t.ulid, t.first_name, t.last_name, u.balance_due, u.paid_through_date, u.last_accessed_at,
-				u.*, l.ulid, l.name, l.country, l.timezone, z.name, k.serial, t.external_id, t.phone, t.email, o.confirmed_at
+		f.prepare(`SELECT ` + shown + `, t.ulid, t.first_name, t.last_name, ` + strings.Join(rest, ", ") + `,
+				l.ulid, l.name, l.country, l.timezone, z.name, k.serial, t.external_id, t.phone, t.email, o.confirmed_at
 			FROM units u JOIN locations l ON l.id = u.location_id LEFT JOIN zones z ON z.id = u.zone_id LEFT JOIN locks k ON k.id = u.lock_id
 			LEFT JOIN tenants t ON t.id = u.tenant_id LEFT JOIN unit_observations o ON o.unit_id = u.id
 			WHERE u.location_id = ` + id + ` AND u.archived_at IS NULL ORDER BY u.sort_key LIMIT 50`),

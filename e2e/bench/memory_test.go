@@ -37,5 +37,5 @@ func (e *estate) reportMemory(subjects []subject) {
 	kilobytes, err := strconv.Atoi(string(peakMemory.FindSubmatch(status)[1]))
 	must(e.b, err)
 	megabytes := kilobytes * 1024 / 1_000_000
-	report("Peak memory while serving "+text.Count(len(e.locations)*e.units, "unit"), fmt.Sprint(megabytes, " MB"), "under 200 MB", megabytes < 200)
+	report("Peak memory while serving "+text.Count(len(e.locations)*unitsPerLocation, "unit"), fmt.Sprint(megabytes, " MB"), "under 200 MB", megabytes < 200)
 }

@@ -71,3 +71,25 @@ func must(b *testing.B, err error) {
 		b.Fatal(err)
 	}
 }
+
+func reportSize(work, page string) {
+	report(work, fmt.Sprint(len(page)/1000, " kB"), "under 300 kB", len(page) < 300_000)
+}
+
+// during repeats a probe for as long as some work takes, and returns the longest time that it gave.
+func during(work func(), probe func() time.Duration) time.Duration {
+	done, longest := make(chan struct{}), make(chan time.Duration)
+	go func() {
+		for most := probe(); ; most = max(most, probe()) {
+			select {
+			case <-done:
+				longest <- most
+				return
+			case <-time.After(10 * time.Millisecond):
+			}
+		}
+	}()
+	work()
+	close(done)
+	return <-longest
+}

@@ -17,14 +17,20 @@ import (
 
 const samples = 101
 
+var acrossLocations = []string{
+	"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
+	"/units?sort=-last_opened", "/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100",
+	"/search/suggestions?q=de", "/tenants", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
+}
+
 func largeEstate(b *testing.B) *estate {
 	return openEstate(b, "large", size("HASP_BENCH_LOCATIONS", 1000), unitsPerLocation)
 }
 
 // subject is one rented unit and its tenant, somewhere in an estate.
 type subject struct {
-	location, unit, tenantToken string
-	person                      int
+	location, unit, tenant, tenantToken string
+	person                              int
 }
 
 // subjects spreads the samples over the whole estate, so that no cache holds them all.
@@ -42,7 +48,7 @@ func (e *estate) subjects() []subject {
 		})
 		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, apitoken.TenantRef{ExternalID: tenantIDOf(person)})
 		must(e.b, err)
-		subjects[i] = subject{location.ULID, found[0].ULID, issued.Token, person}
+		subjects[i] = subject{location.ULID, found[0].ULID, e.tenantPath(found[0]), issued.Token, person}
 	}
 	return subjects
 }
@@ -76,6 +82,7 @@ func BenchmarkScale(b *testing.B) {
 	compare("Unit page", func(e *estate, s subject) { e.get("/units/"+s.unit, "") })
 	compare("Search suggestions", func(e *estate, s subject) { e.get("/search/suggestions?q="+url.QueryEscape(emailOf(s.person)), "") })
 	compare("Search suggestions, for a misspelling", func(e *estate, _ subject) { e.get("/search/suggestions?q=qzxwvk", "") })
+	compare("Tenant page", func(e *estate, s subject) { e.get(s.tenant, "") })
 	search("phone", phoneOf)
 	search("email", emailOf)
 	search("id", tenantIDOf)
@@ -83,10 +90,7 @@ func BenchmarkScale(b *testing.B) {
 
 	defer large.reportMemory(inLarge)
 
-	for _, path := range []string{
-		"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
-		"/units?sort=-last_opened", "/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100", "/search/suggestions?q=de", "/tenants", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
-	} {
+	for _, path := range acrossLocations {
 		took, floor := medians(11, func(int) { large.get(path, "") }, func(int) { small.get(path, "") })
 		reportRatio(fmt.Sprintf("%s, across %s against one", path, text.Count(len(large.locations), "location")), took, floor, 10)
 	}

@@ -107,7 +107,7 @@ func (w *world) checkPrivacy() {
 	if t.ID == 0 {
 		return
 	}
-	detail, err := w.TenantReports.Detail(w.T.Context(), w.admin, t.ULID)
+	detail, err := w.TenantReports.Detail(w.T.Context(), w.admin, t.ULID, domain.Page{})
 	w.Must(err)
 	history, err := w.TenantReports.History(w.T.Context(), detail, 0, lookback.MaxChanges)
 	w.Must(err)

@@ -88,6 +88,7 @@ type App struct {
 
 	Accounts      *account.Service
 	Activity      *activity.Service
+	Watcher       *activity.Watcher
 	Locations     *location.Service
 	Imports       *importer.Service
 	Attention     *attention.Service
@@ -178,6 +179,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.GateReports = gateside.New(a.DB)
 	a.Activity = activity.New(a.DB)
 	a.prepareTelling()
+	a.Watcher = activity.NewWatcher(a.DB)
 	a.Tokens = apitoken.New(a.DB, a.Accounts, a.Log)
 	return nil
 }
@@ -203,7 +205,7 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
 	a.workers.every(gatesync.ScheduleEvery, "queue the keypads that are due", a.Gates.Schedule)
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
-	a.workers.every(scheduler.Tick, "catch up with the time", a.CatchUp)
+	a.workers.every(scheduler.Tick, "catch up with the time", func(ctx context.Context) error { return scheduler.KeepUp(ctx, a.DB) })
 	a.workers.every(jobs.HastenEvery, "free the jobs that a wrong clock put off", a.Jobs.Hasten)
 	a.workers.every(kept.RefreshEvery, "count what needs attention", a.Attention.Refresh)
 	a.workers.every(kept.RefreshEvery, "sum up each location", a.Overview.Refresh)

@@ -40,6 +40,8 @@ type Batch struct {
 	// EntryPointsBefore, with DecideAll, is what they were before this transaction changed them.
 	EntryPointsBefore fact.Value[[]domain.EntryPoint]
 
+	// Supposing is hardware that is not stored, for a preview that must not hold up the writer. It cannot be committed.
+	Supposing *Hardware
 	// Disconnect releases a PMS's or partner's units and tenants to staff, and refuses its later writes.
 	Disconnect domain.SourceType
 	// Connect lets Source write here from now on. For a PMS, Reads is what its sweeps read.
@@ -131,6 +133,7 @@ func Preview(tx *store.Tx, batch Batch) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	current.suppose(batch.Supposing)
 	if err := current.loadLedgers(tx, &batch); err != nil {
 		return nil, err
 	}

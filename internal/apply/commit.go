@@ -10,6 +10,13 @@ import (
 // Commit writes the plan, and gives its new rows their ids.
 // It must run once, in the write that made the plan.
 func (p *Plan) Commit(tx *store.Tx) error {
+	if p.batch.Supposing != nil {
+		return errSupposed
+	}
+	return tx.Gather(len(p.writes), func() error { return p.write(tx) })
+}
+
+func (p *Plan) write(tx *store.Tx) error {
 	for _, write := range []func(store.FactWriter) error{p.writeLocation, p.markWritten, p.writeReunions, p.writeTenants, p.writeUnits, p.writeTenancies, p.writeLedgers, p.writeDayCounts, p.writeHistory, p.writeKeys, p.writeSales, p.writeGates, p.queueNotices, p.writeWebhookEvents} {
 		if err := write(store.FactWriter{Tx: tx}); err != nil {
 			return err
@@ -57,7 +64,7 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 			}
 		}
 	}
-	created := map[domain.TenantID]domain.Tenant{}
+	created := map[domain.TenantID]*domain.Tenant{}
 	for _, t := range slices.Concat(p.tenants, p.reconfirmed) {
 		draftID, write := t.ID, tx.UpdateTenant
 		if draftID < 0 {
@@ -66,7 +73,7 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 		if err := write(&t.Tenant); err != nil {
 			return err
 		}
-		created[draftID] = t.Tenant
+		created[draftID] = &t.Tenant
 		if t.MergedInto != t.before.MergedInto {
 			if err := tx.MoveTenancies(t.ID, t.MergedInto); err != nil {
 				return err
@@ -80,7 +87,7 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 	}
 	for _, u := range p.writes {
 		if u.After.TenantID < 0 {
-			u.TenantAfter = created[u.After.TenantID]
+			u.TenantAfter = *created[u.After.TenantID]
 			u.After.TenantID = u.TenantAfter.ID
 		}
 		if u.After.Doubt.Former < 0 {
@@ -94,6 +101,9 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 }
 
 func (p *Plan) writeUnits(tx store.FactWriter) error {
+	if err := p.numberTenancies(tx); err != nil {
+		return err
+	}
 	for _, u := range p.writes {
 		if row := u.interim(); row != &u.Before {
 			if err := tx.UpdateUnit(&u.Before, row); err != nil {
@@ -111,6 +121,14 @@ func (p *Plan) writeUnits(tx store.FactWriter) error {
 		}
 		if !u.After.Archived() {
 			counts[u.After.Source.Type][u.After.Decision.Outcome]++
+		}
+	}
+	for _, u := range p.writes { // apart from the units' updates, so that they can be gathered
+		if u.observedChanged {
+			u.observed.UnitID = u.After.ID
+			if err := tx.SaveObservations(&u.observed); err != nil {
+				return err
+			}
 		}
 	}
 	for source, delta := range counts {
@@ -140,10 +158,6 @@ func (p *Plan) writeUnit(tx store.FactWriter, u *unitDraft) (err error) {
 		err = tx.InsertUnit(&u.After)
 	} else if u.rewritesRow() {
 		err = tx.UpdateUnit(u.interim(), &u.After)
-	}
-	if err == nil && u.observedChanged {
-		u.observed.UnitID = u.After.ID
-		err = tx.SaveObservations(&u.observed)
 	}
 	if err != nil {
 		return err

@@ -15,6 +15,7 @@ type Plan struct {
 	batch          *Batch
 	locationBefore domain.Location
 	zones          map[domain.ZoneID]domain.Zone
+	locks          map[domain.LockID]domain.Lock
 	units          []*unitDraft // every unit loaded
 	changed        []*unitDraft // those of Units
 	writes         []*unitDraft // changed, and those with only a new time to store
@@ -33,6 +34,7 @@ type unitDraft struct {
 	decidedAhead    bool          // by a clock that has since gone back
 	enteredIn       []rent.Ledger // for each of Entered, since a transfer may then take the ledger away
 	note            string
+	startsTenancy   bool
 	newOverride     bool
 	endedOverrides  []endedOverride
 	reopened        *domain.Tenancy

@@ -20,7 +20,7 @@ func (p *Plan) writeHistory(tx store.FactWriter) error {
 			Before: p.Snapshot(&u.Before, u.TenantBefore), After: p.Snapshot(&u.After, u.TenantAfter),
 		}
 		if u.Before.LockID != u.After.LockID {
-			if err := nameLocks(tx.Tx, &entry.Before, &entry.After); err != nil {
+			if err := p.nameLocks(tx.Tx, &entry.Before, &entry.After); err != nil {
 				return err
 			}
 		}
@@ -39,9 +39,11 @@ func (p *Plan) Snapshot(u *domain.Unit, tenant domain.Tenant) domain.Snapshot {
 	}
 }
 
-func nameLocks(tx *store.Tx, snapshots ...*domain.Snapshot) error {
+func (p *Plan) nameLocks(tx *store.Tx, snapshots ...*domain.Snapshot) error {
 	for _, s := range snapshots {
-		if s.LockID != 0 {
+		if lock, loaded := p.locks[s.LockID]; loaded {
+			s.LockSerial = lock.Serial
+		} else if s.LockID != 0 {
 			lock, err := tx.LockByID(s.LockID)
 			if err != nil {
 				return err

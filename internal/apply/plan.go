@@ -27,7 +27,6 @@ type planner struct {
 	tenantGroups map[string]*tenantDraft
 	sharers      []domain.Tenant
 	census       *person.Census // taken when first needed
-	locks        map[domain.LockID]domain.Lock
 }
 
 // externalKey is what a source calls a unit or tenant.
@@ -81,7 +80,6 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 		tenantByKey:  make(map[externalKey]*tenantDraft, len(current.tenants)),
 		tenantGroups: map[string]*tenantDraft{},
 		sharers:      current.sharers,
-		locks:        make(map[domain.LockID]domain.Lock, len(current.locks)),
 	}
 	// A source whose clock runs fast must not outrank the updates that follow it.
 	if !b.ObservedAt.IsZero() && b.ObservedAt.Before(now) {
@@ -90,6 +88,7 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 	for _, zone := range current.zones {
 		p.zones[zone.ID] = zone
 	}
+	p.locks = make(map[domain.LockID]domain.Lock, len(current.locks))
 	for _, lock := range current.locks {
 		p.locks[lock.ID] = lock
 	}

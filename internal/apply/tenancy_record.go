@@ -14,6 +14,24 @@ func (n *update) reopen(t *domain.Tenancy) {
 	u.After.TenancyID, u.After.Override, u.reopened = t.ID, t.Closing.Override.At(n.now), t
 }
 
+// numberTenancies puts each new stay's id on its unit, so that the unit's row is written only once.
+func (p *Plan) numberTenancies(tx store.FactWriter) error {
+	var starting []*unitDraft
+	for _, u := range p.changed {
+		if u.startsTenancy = u.After.Occupied && u.After.TenancyID == 0; u.startsTenancy {
+			starting = append(starting, u)
+		}
+	}
+	if len(starting) == 0 {
+		return nil
+	}
+	ids, err := tx.NewTenancyIDs(len(starting))
+	for i, id := range ids {
+		starting[i].After.TenancyID = domain.TenancyID(id)
+	}
+	return err
+}
+
 // writeTenancies keeps the record of each stay in step with its unit.
 func (p *Plan) writeTenancies(tx store.FactWriter) error {
 	for _, u := range p.changed {
@@ -46,15 +64,14 @@ func writeNextTenancy(tx store.FactWriter, u *unitDraft) error {
 	if t := u.reopened; t != nil {
 		return cmp.Or(tx.ReopenOverrides(t), tx.UpdateTenancy(&domain.Tenancy{ID: t.ID, TenantID: unit.Holder()}))
 	}
-	if !unit.Occupied || unit.TenancyID != 0 {
+	if !u.startsTenancy {
 		return nil
 	}
 	t := domain.Tenancy{
-		CompanyID: unit.CompanyID, LocationID: unit.LocationID, UnitID: unit.ID, TenantID: unit.Holder(), BeganAt: tx.Now, FirstVersion: unit.Version,
+		ID: unit.TenancyID, CompanyID: unit.CompanyID, LocationID: unit.LocationID, UnitID: unit.ID, TenantID: unit.Holder(),
+		BeganAt: tx.Now, FirstVersion: unit.Version,
 	}
-	err := tx.StartTenancy(&t)
-	unit.TenancyID = t.ID
-	return err
+	return tx.StartTenancy(&t)
 }
 
 // Settle adds an entry to the ledger of a tenancy that has ended. That changes no decision.

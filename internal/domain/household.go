@@ -53,12 +53,17 @@ func (h Household) Forecast(now time.Time) forecast.Forecast {
 	if h.Units[h.Subject].Archived() {
 		return forecast.Forecast{}
 	}
-	return forecast.Of(h.Location.Policy, now, h.forecastInputs())[h.Subject]
+	return h.Forecasts(now)[h.Subject]
+}
+
+// Forecasts is Forecast for each of Units.
+func (h Household) Forecasts(now time.Time) []forecast.Forecast {
+	return forecast.Of(h.Location.Policy, now, h.forecastInputs())
 }
 
 // Payment is money to be paid on one of a tenant's units.
 type Payment struct {
-	Unit   Unit
+	Unit   *Unit
 	Amount money.Amount // the least that will do
 	Owed   money.Amount // the whole balance by then
 }
@@ -66,17 +71,31 @@ type Payment struct {
 // PaymentsToOpen returns the smallest payments after which the unit opens at a time: now to restore
 // access, or the time of a forecast loss to keep it. They may be on the tenant's other units.
 // It returns none if the unit opens anyway, or if money cannot open it.
-func (h Household) PaymentsToOpen(account AccountOf, at time.Time) (payments []Payment, err error) {
+func (h Household) PaymentsToOpen(account AccountOf, at time.Time) ([]Payment, error) {
+	debts, err := h.DebtsAt(account, at)
+	if err != nil {
+		return nil, err
+	}
+	return h.PaymentsOf(debts), nil
+}
+
+// DebtsAt works out what all of the household would need to be paid, which serves for any Subject.
+func (h Household) DebtsAt(account AccountOf, at time.Time) (_ *forecast.Debts, err error) {
 	accounts := make([]rent.Account, len(h.Units))
 	for i := range h.Units {
 		if accounts[i], err = account(&h.Units[i]); err != nil {
 			return nil, err
 		}
 	}
-	for _, p := range forecast.PaymentsToOpen(h.Location.Policy, at, h.forecastInputs(), accounts, h.Subject) {
-		payments = append(payments, Payment{h.Units[p.Unit], p.Amount, p.Owed})
+	return forecast.DebtsAt(h.Location.Policy, at, h.forecastInputs(), accounts), nil
+}
+
+// PaymentsOf returns those of the household's debts that shut the unit in question.
+func (h Household) PaymentsOf(debts *forecast.Debts) (payments []Payment) {
+	for _, p := range debts.ToOpen(h.Subject) {
+		payments = append(payments, Payment{&h.Units[p.Unit], p.Amount, p.Owed})
 	}
-	return payments, nil
+	return payments
 }
 
 // AccountOf returns a unit's money. Ledgers are long, so only those that are needed are asked for.

@@ -89,3 +89,12 @@ func (o UnitOrder) Valid() bool {
 
 // Page picks a run of rows from a list. Number starts at 1.
 type Page struct{ Number, Size int }
+
+// Bounds returns where the page begins and ends in a list of that length.
+func (p Page) Bounds(length int) (from, to int) {
+	if p.Size == 0 {
+		return 0, length
+	}
+	from = min(max(p.Number-1, 0)*p.Size, length)
+	return from, min(from+p.Size, length)
+}

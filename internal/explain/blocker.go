@@ -86,11 +86,13 @@ func causeNames(b domain.Blocker) string {
 	return fewOf(names)
 }
 
+// MostNamed is how many units one sentence names, or links to.
+const MostNamed = 6
+
 // fewOf lists names, but not so many that the sentence cannot be read out.
 func fewOf(names []string) string {
-	const most = 6
-	if len(names) > most {
-		return strings.Join(names[:most-1], ", ") + " and " + text.Count(len(names)-most+1, "other")
+	if len(names) > MostNamed {
+		return strings.Join(names[:MostNamed-1], ", ") + " and " + text.Count(len(names)-MostNamed+1, "other")
 	}
 	return text.List(names)
 }

@@ -1,7 +1,6 @@
 package explain
 
 import (
-	"hasp/internal/base/text"
 	"hasp/internal/domain/keyring"
 )
 
@@ -25,7 +24,7 @@ const decisionDue = "Its decision has just run out, and the next is about to be 
 
 // GateKey says which units earn a tenant the key to a gate, or why they have none.
 func GateKey(k keyring.GateKey) string {
-	through := text.List(k.Through)
+	through := fewOf(k.Through)
 	switch k.Withheld {
 	case keyring.NotWithheld:
 		return "Held through " + through + "."

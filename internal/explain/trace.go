@@ -84,7 +84,7 @@ func (f Formatter) answer(t access.Trace, step access.TraceStep, names []string)
 		if step.Pass == access.IgnoredByRule {
 			return "Not asked: blanket delinquency is off here."
 		}
-		return either("Yes: "+text.List(pick(names, t.LockedBy))+".", "No.")
+		return either("Yes: "+fewOf(pick(names, t.LockedBy))+".", "No.")
 	default:
 		return "Nothing stands in the way."
 	}

@@ -29,6 +29,8 @@ type DB struct {
 	vault  vault
 	path   string // of the SQLite file; empty on PostgreSQL
 
+	lanes lanes // of reads
+
 	// Both are nil where the engine takes many writers at once.
 	writeQueue chan struct{}
 	bulkQueue  chan struct{}
@@ -126,13 +128,21 @@ func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions
 	}
 	// Cancellation is honoured between statements. Interrupting one would cost the connection.
 	uncancelled := context.WithoutCancel(ctx)
+	tx := &Tx{db: db, ctx: ctx, uncancelled: uncancelled, writable: pool == db.writer}
+	if !tx.writable {
+		var err error
+		if tx.turn, err = db.lanes.quick.take(ctx); err != nil {
+			return err
+		}
+		defer func() { tx.turn.end() }()
+	}
 	sqlTx, err := pool.BeginTx(uncancelled, options)
 	if err != nil {
 		return db.engine.explain(fmt.Errorf("begin: %w", err))
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after a commit, and otherwise fn's error is the one to report
 
-	tx := &Tx{Now: db.Now(), db: db, sql: sqlTx, ctx: ctx, uncancelled: uncancelled, writable: pool == db.writer}
+	tx.Now, tx.sql = db.Now(), sqlTx
 	if err := fn(tx); err != nil || !commit {
 		return db.engine.explain(err)
 	}

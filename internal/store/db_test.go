@@ -81,3 +81,37 @@ func TestARehearsalAndAReadWriteNothing(t *testing.T) {
 		t.Errorf("found %q", got)
 	}
 }
+
+func TestAReadIsAnsweredWhileSlowOnesAreUnderWay(t *testing.T) {
+	db := storetest.Open(t, storetest.NewClock().Now)
+	const slowReads = 12
+	begun, finish := make(chan struct{}), make(chan struct{})
+	var readers errgroup.Group
+	for range slowReads {
+		readers.Go(func() error {
+			return db.Read(t.Context(), func(tx *store.Tx) error {
+				_, before := tx.Setting("name")
+				begun <- struct{}{}
+				<-finish
+				value, after := tx.Setting("name")
+				if value != "" {
+					t.Error("a slow read lost its view of the data")
+				}
+				return errors.Join(before, after)
+			})
+		})
+	}
+	for range slowReads {
+		<-begun
+	}
+	if err := db.Write(t.Context(), func(tx *store.Tx) error { return tx.SetSetting("name", "written") }); err != nil {
+		t.Error(err)
+	}
+	if got := setting(t, db, "name"); got != "written" {
+		t.Errorf("found %q", got)
+	}
+	close(finish)
+	if err := readers.Wait(); err != nil {
+		t.Fatal(err)
+	}
+}

@@ -29,8 +29,10 @@ func (w FactWriter) AppendHistory(company domain.CompanyID, h *domain.HistoryEnt
 	if before.State() == after.State() && before.Reason() == after.Reason() {
 		return nil
 	}
-	return w.exec(`INSERT INTO events (history_id, company_id, location_id, at, outcome_before, outcome_after)
-		VALUES ($1, $2, $3, $4, $5, $6)`, h.ID, company, h.LocationID, h.At, before.String(), after.String())
+	return w.insert("events", row{
+		{"history_id", h.ID}, {"company_id", company}, {"location_id", h.LocationID}, {"at", h.At},
+		{"outcome_before", before.String()}, {"outcome_after", after.String()},
+	})
 }
 
 // History returns up to limit of a unit's entries, newest first, starting from a version.

@@ -25,24 +25,31 @@ func (db *DB) Writer() *sql.DB { return db.writer }
 // Shared reports whether other servers may be using the database, as they may PostgreSQL.
 func (db *DB) Shared() bool { return db.path == "" }
 
-// Listener returns a PostgreSQL connection that bears a server's id. The server counts as alive while it is open.
-func (db *DB) Listener(ctx context.Context, server string) (*pgxpool.Pool, error) {
+// Listener returns the PostgreSQL connection on which the job queue hears of new jobs.
+func (db *DB) Listener(ctx context.Context) (*pgxpool.Pool, error) {
 	config, err := pgxpool.ParseConfig(db.engine.(postgresEngine).url)
 	if err != nil {
 		return nil, err
 	}
 	config.MaxConns = 1
 	configurePostgres(config.ConnConfig)
-	config.ConnConfig.RuntimeParams["application_name"] = server
 	return pgxpool.NewWithConfig(ctx, config)
 }
 
-// ReclaimJobs frees the jobs of servers that died. A file has one server, so call it there only before
-// starting. A job that has used up its attempts may be what killed them, and is left to the queue.
-func (tx *Tx) ReclaimJobs() (int64, error) {
-	query := `UPDATE river_job SET state = 'available' WHERE state = 'running' AND attempt <= max_attempts`
+const jobsServer = `attempted_by[cardinality(attempted_by)]`
+
+// AbsentServers returns those on PostgreSQL that have a job running, and are not present.
+func (tx *Tx) AbsentServers() ([]string, error) {
+	return list(tx, single[string], `SELECT DISTINCT `+jobsServer+` FROM river_job WHERE state = 'running'
+		AND NOT EXISTS (SELECT 1 FROM pg_stat_activity WHERE application_name = `+jobsServer+`)`)
+}
+
+// ReclaimJobs frees the jobs of servers that died. A file has one server, so there it frees them all: call it only
+// before starting. A job that has used up its attempts may be what killed them, and is left to the queue.
+func (tx *Tx) ReclaimJobs(dead []string) (int64, error) {
+	c := new(conditions).add("state = 'running' AND attempt <= max_attempts")
 	if tx.db.Shared() {
-		query += ` AND NOT EXISTS (SELECT 1 FROM pg_stat_activity WHERE application_name = attempted_by[cardinality(attempted_by)])`
+		oneOf(c, jobsServer, dead)
 	}
-	return tx.execCount(query)
+	return tx.execCount(`UPDATE river_job SET state = 'available'`+c.where(), c.args...)
 }

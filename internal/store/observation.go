@@ -24,11 +24,14 @@ var observationTable = tableOf("unit_observations", func(o *Observations) row {
 	}
 })
 
-var selectObservations = observationTable.selectAs("o")
+var (
+	selectObservations  = observationTable.selectAs("o")
+	replaceObservations = observationTable.row(new(Observations)).replacing("unit_id")
+)
 
 // SaveObservations stores a unit's observation times.
 func (w FactWriter) SaveObservations(o *Observations) error {
-	return w.upsert("unit_observations", observationTable.row(o), "unit_id")
+	return w.insertWhole("unit_observations", observationTable.row(o), replaceObservations)
 }
 
 // ObservationsOf returns a unit's observation times, as a list of one or none.

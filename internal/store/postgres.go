@@ -27,6 +27,7 @@ import (
 
 const (
 	postgresPoolSize       = 8 // for reads, and as many again for writes
+	postgresSlowReaders    = 8 // opened only while slow reads hold the others
 	postgresConnectTimeout = 10 * time.Second
 )
 
@@ -34,6 +35,10 @@ const (
 var postgresSettings = map[string]string{
 	// A write must see what was committed while it waited for a lock.
 	"default_transaction_isolation": "read committed",
+	// Every query has an index. A scan that was planned while a table was small would be kept as an import grew it.
+	"enable_seqscan": "off",
+	// Compiling a query takes longer than running any of them.
+	"jit": "off",
 	// A machine that vanishes would otherwise keep its locks and jobs for hours.
 	"tcp_keepalives_idle": "10", "tcp_keepalives_interval": "5", "tcp_keepalives_count": "4", "tcp_user_timeout": "30000",
 }
@@ -56,7 +61,8 @@ func openPostgres(ctx context.Context, url string, clock Clock) (*DB, error) {
 		db.SetMaxIdleConns(postgresPoolSize)
 		return db
 	}
-	db := &DB{engine: postgresEngine{url}, reader: pool(), writer: pool(), clock: clock}
+	db := &DB{engine: postgresEngine{url}, reader: pool(), writer: pool(), clock: clock, lanes: newLanes(postgresPoolSize)}
+	db.reader.SetMaxOpenConns(postgresPoolSize + postgresSlowReaders)
 	db.Leases = sharedLeases{db}
 	if err := db.writer.PingContext(ctx); err != nil {
 		db.Close()
@@ -120,8 +126,12 @@ func (postgresEngine) readOptions() *sql.TxOptions {
 }
 
 func (postgresEngine) lock(tx *Tx, name string) error {
-	if err := tx.exec(`SELECT pg_advisory_xact_lock(hashtextextended($1, 0))`, name); err != nil {
-		return err
+	query := `SELECT TRUE FROM pg_advisory_xact_lock(hashtextextended($1, 0))`
+	if tx.ctx.Value(notWaitingKey{}) != nil {
+		query = `SELECT pg_try_advisory_xact_lock(hashtextextended($1, 0))`
+	}
+	if taken, err := scalar[bool](tx, query, name); !taken {
+		return cmp.Or(err, ErrBusy)
 	}
 	// What was committed during the wait must not be later than this transaction's own time.
 	tx.Now = tx.db.Now()

@@ -10,6 +10,7 @@ import (
 
 // LocationRevision says how far a location's changes have come.
 type LocationRevision struct {
+	Company  domain.CompanyID
 	ID       domain.LocationID
 	Revision domain.Revision
 }
@@ -17,8 +18,8 @@ type LocationRevision struct {
 // LocationRevisions returns the revision of each location in scope, by name.
 func (tx *Tx) LocationRevisions(scope domain.Scope) ([]LocationRevision, error) {
 	c := within(scope, "company_id", "id")
-	return list(tx, func(l *LocationRevision) []any { return []any{&l.ID, &l.Revision} },
-		`SELECT id, revision FROM locations`+c.where()+` ORDER BY sort_key, id`, c.args...)
+	return list(tx, func(l *LocationRevision) []any { return []any{&l.Company, &l.ID, &l.Revision} },
+		`SELECT company_id, id, revision FROM locations`+c.where()+` ORDER BY sort_key, id`, c.args...)
 }
 
 // longestDay is more than any day lasts, so a later redraw was planned by a wrong clock.

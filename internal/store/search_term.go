@@ -58,24 +58,21 @@ func (tx *Tx) reindexLock(id domain.LockID, terms []string) error {
 }
 
 // replaceTerms writes only the difference, which is usually nothing.
-func (tx *Tx) replaceTerms(company domain.CompanyID, location domain.LocationID, row Hit, old, terms []string) error {
-	owner := []any{company, location, string(row.Kind), row.ID}
-	for _, term := range termsNotIn(old, terms) {
-		if err := tx.exec(`DELETE FROM search_terms WHERE company_id = $1 AND location_id = $2 AND kind = $3 AND row_id = $4 AND term = $5`,
-			append(owner[:len(owner):len(owner)], term)...); err != nil {
+func (tx *Tx) replaceTerms(company domain.CompanyID, location domain.LocationID, hit Hit, old, terms []string) error {
+	r := row{{"company_id", int64(company)}, {"location_id", int64(location)}, {"kind", string(hit.Kind)}, {"row_id", hit.ID}, {"term", ""}}
+	term := &r[len(r)-1].value
+	for _, *term = range termsNotIn(old, terms) {
+		err := tx.exec(`DELETE FROM search_terms WHERE company_id = $1 AND location_id = $2 AND kind = $3 AND row_id = $4 AND term = $5`, r.values()...)
+		if err != nil {
 			return err
 		}
 	}
-	c := conditions{args: owner}
-	var values []string
-	for _, term := range termsNotIn(terms, old) {
-		values = append(values, "($1, $2, $3, $4, "+c.bind(term)+")")
+	for _, *term = range termsNotIn(terms, old) {
+		if err := tx.insertWhole("search_terms", r, " ON CONFLICT DO NOTHING"); err != nil {
+			return err
+		}
 	}
-	if len(values) == 0 {
-		return nil
-	}
-	return tx.exec(`INSERT INTO search_terms (company_id, location_id, kind, row_id, term) VALUES `+
-		strings.Join(values, ", ")+` ON CONFLICT DO NOTHING`, c.args...)
+	return nil
 }
 
 func termsNotIn(terms, others []string) (rest []string) {

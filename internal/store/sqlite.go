@@ -22,6 +22,7 @@ import (
 
 const (
 	sqliteReaders     = 4
+	sqliteSlowReaders = 16                    // opened only while slow reads hold the others
 	sqliteBusyTimeout = "busy_timeout(30000)" // a command may write while the server does
 )
 
@@ -52,8 +53,9 @@ func openSQLite(ctx context.Context, path string, clock Clock) (*DB, error) {
 		writer.Close()
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
+	reader.SetMaxOpenConns(sqliteReaders + sqliteSlowReaders)
 	return &DB{
-		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock, path: path,
+		engine: sqliteEngine{}, reader: reader, writer: writer, clock: clock, path: path, lanes: newLanes(sqliteReaders),
 		writeQueue: make(chan struct{}, 1), bulkQueue: make(chan struct{}, 1),
 		Leases: &localLeases{clock: clock, posted: map[string]lease{}},
 	}, nil

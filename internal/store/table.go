@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"slices"
@@ -25,6 +26,14 @@ func (r row) values() []any {
 		values[i] = r[i].value
 	}
 	return values
+}
+
+func (r row) columns() []string {
+	columns := make([]string, len(r))
+	for i := range r {
+		columns[i] = r[i].column
+	}
+	return columns
 }
 
 // only returns the fields of those columns.
@@ -68,20 +77,31 @@ func (r row) insertInto(table string) string {
 
 // insert adds a row. If it has an id, the database chooses that and it is set.
 func (tx *Tx) insert(table string, r row) error {
-	rest := r.without("id")
-	if len(rest) == len(r) {
-		return tx.exec(r.insertInto(table), r.values()...)
+	at := slices.IndexFunc(r, func(f field) bool { return f.column == "id" })
+	if at < 0 {
+		return tx.insertWhole(table, r, "")
 	}
-	return tx.each(r.only("id").values(), func() error { return nil }, rest.insertInto(table)+" RETURNING id", rest.values()...)
+	if p := tx.pileFor(table); p != nil {
+		if err := tx.number(table, p, r[at].value.(sql.Scanner)); err != nil {
+			return err
+		}
+		return tx.insertWhole(table, r, "")
+	}
+	rest := r.without("id")
+	return tx.each([]any{r[at].value}, func() error { return nil }, rest.insertInto(table)+" RETURNING id", rest.values()...)
 }
 
 // upsert adds a row, or else replaces the one that has the same key.
 func (tx *Tx) upsert(table string, r row, key ...string) error {
+	return tx.insertWhole(table, r, r.replacing(key...))
+}
+
+func (r row) replacing(key ...string) string {
 	var sets []string
 	for _, f := range r.without(key...) {
 		sets = append(sets, f.column+" = excluded."+f.column)
 	}
-	return tx.exec(r.insertInto(table)+" ON CONFLICT ("+strings.Join(key, ", ")+") DO UPDATE SET "+strings.Join(sets, ", "), r.values()...)
+	return " ON CONFLICT (" + strings.Join(key, ", ") + ") DO UPDATE SET " + strings.Join(sets, ", ")
 }
 
 // update writes some fields of the row with that id.
@@ -104,11 +124,7 @@ type table[T any] struct {
 }
 
 func tableOf[T any](name string, fields func(*T) row) table[T] {
-	t := table[T]{name: name, row: fields}
-	for _, f := range fields(new(T)) {
-		t.columns = append(t.columns, f.column)
-	}
-	return t
+	return table[T]{name, fields, fields(new(T)).columns()}
 }
 
 // of returns the columns as a SELECT list for the table with that alias.

@@ -16,13 +16,13 @@ var tenancyTable = tableOf("tenancies", func(t *domain.Tenancy) row {
 
 var selectTenancies = tenancyTable.selectAs("y")
 
-// StartTenancy adds a tenancy, sets its ids and puts it on its unit.
+// NewTenancyIDs returns ids for that many tenancies, so that their units can be written with them first.
+func (w FactWriter) NewTenancyIDs(n int) ([]int64, error) { return w.reserveIDs("tenancies", n) }
+
+// StartTenancy adds a tenancy whose id came from NewTenancyIDs, and sets its ULID.
 func (w FactWriter) StartTenancy(t *domain.Tenancy) error {
 	t.ULID = NewULID(w.Now)
-	if err := tenancyTable.insert(w.Tx, t, field{"left_owing", 0}); err != nil {
-		return err
-	}
-	return w.exec(`UPDATE units SET tenancy_id = $1 WHERE id = $2`, t.ID, t.UnitID)
+	return w.insertWhole("tenancies", append(tenancyTable.row(t), field{"left_owing", 0}), "")
 }
 
 // UpdateTenancy saves whose a tenancy is, and whether and how it has ended.

@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"strconv"
 	"time"
@@ -20,6 +22,8 @@ type Tx struct {
 	ctx         context.Context
 	uncancelled context.Context // ctx without its cancellation
 	writable    bool
+	turn        *turn      // nil in a write
+	gathering   *gathering // nil outside Gather
 	locked      map[string]bool
 }
 
@@ -36,6 +40,16 @@ func (tx *Tx) AdvisoryLock(name string) error {
 	return tx.db.engine.lock(tx, name)
 }
 
+// ErrBusy ends a write that was told not to wait for a lock.
+var ErrBusy = errors.New("another write holds the lock")
+
+type notWaitingKey struct{}
+
+// WithoutWaiting returns a context whose writes fail with ErrBusy where they would wait in AdvisoryLock.
+func WithoutWaiting(ctx context.Context) context.Context {
+	return context.WithValue(ctx, notWaitingKey{}, true)
+}
+
 // LockLocation serialises writes to one location. To lock several, take them in order of id.
 func (tx *Tx) LockLocation(id domain.LocationID) error {
 	return tx.AdvisoryLock("location " + strconv.FormatInt(int64(id), 10))
@@ -44,6 +58,14 @@ func (tx *Tx) LockLocation(id domain.LocationID) error {
 // IntegrityProblems returns what the database engine finds wrong with its own files.
 func (tx *Tx) IntegrityProblems() ([]string, error) { return tx.db.engine.integrityProblems(tx) }
 
+// ready does what must come before any statement.
+func (tx *Tx) ready() error {
+	if err := cmp.Or(tx.ctx.Err(), tx.pace()); err != nil {
+		return err
+	}
+	return tx.sendGathered()
+}
+
 func (tx *Tx) exec(query string, args ...any) error {
 	_, err := tx.execCount(query, args...)
 	return err
@@ -51,7 +73,7 @@ func (tx *Tx) exec(query string, args ...any) error {
 
 // execCount is exec that also returns how many rows were written.
 func (tx *Tx) execCount(query string, args ...any) (int64, error) {
-	if err := tx.ctx.Err(); err != nil {
+	if err := tx.ready(); err != nil {
 		return 0, err
 	}
 	result, err := tx.sql.ExecContext(tx.uncancelled, query, adapt(args)...)
@@ -64,7 +86,7 @@ func (tx *Tx) execCount(query string, args ...any) (int64, error) {
 // each scans every row into the same targets, and calls fn after each one.
 // The rows are open during fn, so it must not run another statement.
 func (tx *Tx) each(targets []any, fn func() error, query string, args ...any) error {
-	if err := tx.ctx.Err(); err != nil {
+	if err := tx.ready(); err != nil {
 		return err
 	}
 	rows, err := tx.sql.QueryContext(tx.uncancelled, query, adapt(args)...)
@@ -77,7 +99,7 @@ func (tx *Tx) each(targets []any, fn func() error, query string, args ...any) er
 		if err := rows.Scan(targets...); err != nil {
 			return queryError(query, err)
 		}
-		if err := fn(); err != nil {
+		if err := cmp.Or(fn(), tx.pace()); err != nil {
 			return err
 		}
 	}

@@ -31,6 +31,13 @@ func (tx *Tx) LiveUnitsAt(location domain.LocationID) ([]domain.Unit, error) {
 	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1 AND u.archived_at IS NULL ORDER BY u.sort_key, u.id`, location)
 }
 
+// UnitsPassing returns the units that pass a filter in natural order or, given a ULID, at most that one.
+func (tx *Tx) UnitsPassing(filter domain.UnitFilter, ulid string) ([]domain.Unit, error) {
+	c := unitConditions(filter, domain.Everything)
+	ifSet(c, "u.ulid = ?", ulid)
+	return list(tx, unitTable.fields, selectUnits+c.where()+` ORDER BY u.sort_key, u.id`, c.args...)
+}
+
 // UnitsNamed returns a location's units of that name in any letter case, archived ones included.
 // Staff cannot give two units one name, but a PMS or partner can.
 func (tx *Tx) UnitsNamed(location domain.LocationID, name string) ([]domain.Unit, error) {
@@ -54,13 +61,16 @@ type DueUnit struct {
 	LocationID domain.LocationID
 }
 
-// DueUnits returns up to limit units whose next change has come, the longest overdue first.
-func (tx *Tx) DueUnits(now time.Time, limit int) ([]DueUnit, error) {
-	return tx.unitsDueBy("next_change_at", now, limit)
+// DueUnits returns up to limit units whose next change has come, the longest overdue first, leaving out some locations.
+func (tx *Tx) DueUnits(now time.Time, limit int, except []domain.LocationID) ([]DueUnit, error) {
+	return tx.unitsDueBy("next_change_at", now, limit, except)
 }
 
-func (tx *Tx) unitsDueBy(column string, now time.Time, limit int) ([]DueUnit, error) {
+func (tx *Tx) unitsDueBy(column string, now time.Time, limit int, except []domain.LocationID) ([]DueUnit, error) {
 	c := new(conditions).add(column+" <= ?", now)
+	if len(except) > 0 {
+		oneOf(c, "location_id NOT", except)
+	}
 	query := `SELECT id, location_id FROM units` + c.where() + ` ORDER BY ` + column + c.limit(domain.Page{Size: limit})
 	return list(tx, func(d *DueUnit) []any { return []any{&d.ID, &d.LocationID} }, query, c.args...)
 }
@@ -115,6 +125,6 @@ func (tx *Tx) ListedUnitsByID(ids []domain.UnitID) ([]domain.ListedUnit, error) 
 }
 
 // ScheduledUnits returns up to limit units whose rent or last day has come, the longest overdue first.
-func (tx *Tx) ScheduledUnits(now time.Time, limit int) ([]DueUnit, error) {
-	return tx.unitsDueBy("due_at", now, limit)
+func (tx *Tx) ScheduledUnits(now time.Time, limit int, except []domain.LocationID) ([]DueUnit, error) {
+	return tx.unitsDueBy("due_at", now, limit, except)
 }

@@ -1,7 +1,12 @@
 package api_test
 
 import (
+	"compress/gzip"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"testing"
 	"time"
 
@@ -16,6 +21,7 @@ import (
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
+	"hasp/web"
 	"hasp/web/api/apitest"
 )
 
@@ -126,6 +132,45 @@ func TestStaffKeys(t *testing.T) {
 	app.Get("/access").Is(401)
 	w.Clock.Advance(time.Second)
 	admin.Get("/access").Is(401)
+}
+
+func TestStaffMayNarrowAndCompressTheirKeys(t *testing.T) {
+	w := newWorld(t)
+	empty := w.push("empty")
+	w.fitLock(empty, "L1")
+	w.fitLock(w.push("spare"), "L2")
+	w.fitLock(w.push("rented", rentedBy("T1")), "L3")
+	user := w.User(w.company, permission.Staff, w.north)
+	var zone domain.Zone
+	w.write(func(tx *store.Tx) error {
+		role := domain.StaffRole{CompanyID: w.company.ID, Name: "Keeper", StaffRole: access.StaffRoleAllowing(access.StateVacant, access.StatePermitted)}
+		w.Must(tx.InsertStaffRole(&role))
+		user.StaffRoleID, zone = role.ID, domain.Zone{LocationID: w.north.ID, Name: "Annex"}
+		return errors.Join(tx.UpdateUser(user), tx.InsertZone(&zone))
+	})
+	app := w.staff(user)
+	all := app.Get("/access")
+	for filter, want := range map[string]string{
+		"filter[unit]=" + all.At("data.units.0.unit_id"):           `["empty"]`,
+		"filter[zone]=" + all.At("data.entry_points.0.zones.0.id"): `["empty","rented","spare"]`,
+		"filter[zone]=" + zone.ULID:                                  `[]`,
+		"filter[zone]=nowhere":                                       `[]`,
+		"filter[access_state]=vacant":                                `["empty","spare"]`,
+		"filter[access_reason]=active":                               `["rented"]`,
+	} {
+		app.Get("/access?"+filter).Is(200, "data.units.#.unit_name", want, "data.entry_points.#", "1")
+	}
+	app.Get("/access?filter[access_state]=open").Names("filter[access_state]")
+
+	request, reply := httptest.NewRequest(http.MethodGet, "/api/v2/access", nil), httptest.NewRecorder()
+	request.Header = http.Header{"Authorization": {"Bearer " + app.Token}, "Accept-Encoding": {"gzip"}}
+	web.Router(w.App, nil).ServeHTTP(reply, request)
+	unzipped, err := gzip.NewReader(reply.Body)
+	w.Must(err)
+	var body struct{ Data struct{ Units []struct{} } }
+	w.Must(json.NewDecoder(unzipped).Decode(&body))
+	equal(t, "units", len(body.Data.Units), 3)
+	equal(t, "ETag", reply.Header().Get("ETag"), all.Header.Get("ETag"))
 }
 
 func TestStaffSignInIsAsStrictAsThePage(t *testing.T) {

@@ -3,11 +3,13 @@ package api
 
 import (
 	"cmp"
+	"compress/gzip"
 	_ "embed"
 	"net/http"
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
 	"github.com/go-chi/httprate"
 
 	"hasp/internal/app"
@@ -57,7 +59,7 @@ func New(install *app.App) chi.Router {
 
 	r.Post("/auth/tenant-tokens", a.guard(scope(apitoken.SignInTenants), a.signInTenant))
 	r.Post("/auth/tokens", a.open(a.signInStaff))
-	r.Get("/access", a.guard(person, a.fetchKeys))
+	r.With(middleware.Compress(gzip.BestSpeed, "application/json")).Get("/access", a.guard(person, a.fetchKeys))
 	r.Post("/sync", a.guard(tenant, a.requestSync))
 	r.Post("/locks/{id}/logs", a.guard(person, withBody(a.logAttempt(logkey.Lock))))
 	r.Post("/entry-points/{id}/logs", a.guard(person, withBody(a.logAttempt(logkey.EntryPoint))))

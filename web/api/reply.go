@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
+	"io"
 	"net/http"
 	"strconv"
 	"strings"
@@ -28,6 +29,8 @@ type reply struct {
 	status int
 	etag   string // if it is not to be the hash of the body
 	body   []byte
+	// streamData takes the place of Data that is too large to hold. It needs an etag.
+	streamData func(io.Writer) error
 }
 
 type meta struct {
@@ -119,7 +122,7 @@ func (a *api) failure(c *call, err error) reply {
 }
 
 func (r *reply) encode() (err error) {
-	if r.body == nil {
+	if r.body == nil && r.streamData == nil {
 		r.body, err = json.Marshal(r)
 	}
 	return err
@@ -145,6 +148,10 @@ func (c *call) send(r reply) {
 		}
 	}
 	header.Set("Content-Type", "application/json")
+	if r.streamData != nil {
+		c.stream(r)
+		return
+	}
 	header.Set("Content-Length", strconv.Itoa(len(r.body)))
 	c.w.WriteHeader(r.status)
 	_, _ = c.w.Write(r.body) // the client has gone if this fails

@@ -22,7 +22,6 @@ func newCookies(a *app.App) cookies {
 type cookie struct {
 	name  string
 	store *sessions.CookieStore
-	bare  securecookie.Codec // reads the cookies of schema 10, a zero byte and the value, so that an upgrade signs nobody out
 }
 
 const cookieValue = "value"
@@ -35,18 +34,28 @@ func newCookie(a *app.App, name string, lifetime time.Duration) cookie {
 		Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.Config.PublicURL, "https://"),
 	}
 	store.MaxAge(int(lifetime.Seconds()))
-	bare := securecookie.New(signing, encryption).MaxAge(store.Options.MaxAge).SetSerializer(securecookie.NopEncoder{})
-	return cookie{name, store, bare}
+	store.Codecs[0].(*securecookie.SecureCookie).SetSerializer(oneString{})
+	return cookie{name, store}
+}
+
+// oneString writes a session as a zero byte and its one value. The library's gob would build a decoder for every request.
+type oneString struct{}
+
+func (oneString) Serialize(values any) ([]byte, error) {
+	return []byte("\x00" + values.(map[any]any)[cookieValue].(string)), nil
+}
+
+func (oneString) Deserialize(data []byte, values any) error {
+	if value, ours := strings.CutPrefix(string(data), "\x00"); ours {
+		(*values.(*map[any]any))[cookieValue] = value
+	}
+	return nil
 }
 
 // read returns "" for a cookie that is absent, expired or not ours.
 func (c cookie) read(r *http.Request) string {
 	session, _ := c.store.New(r, c.name)
 	value, _ := session.Values[cookieValue].(string)
-	var old []byte
-	if sent, err := r.Cookie(c.name); value == "" && err == nil && c.bare.Decode(c.name, sent.Value, &old) == nil {
-		return strings.TrimPrefix(string(old), "\x00")
-	}
 	return value
 }
 

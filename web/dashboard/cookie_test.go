@@ -11,7 +11,7 @@ import (
 	"hasp/internal/app/apptest"
 )
 
-func TestACookieIsReadInBothOfItsEncodings(t *testing.T) {
+func TestACookieIsReadAsWrittenNowAndAsReleased(t *testing.T) {
 	install := apptest.Open(t)
 	c := newCookie(install.App, "hasp_session", time.Hour)
 	reply := httptest.NewRecorder()
@@ -19,7 +19,7 @@ func TestACookieIsReadInBothOfItsEncodings(t *testing.T) {
 	bare, err := securecookie.New(install.Key.Derive("cookie signing"), install.Key.Derive("cookie encryption")).
 		SetSerializer(securecookie.NopEncoder{}).Encode("hasp_session", []byte("\x00a token"))
 	install.Must(err)
-	for name, header := range map[string]string{"bare": "hasp_session=" + bare, "gob": reply.Header().Get("Set-Cookie")} {
+	for name, header := range map[string]string{"released": "hasp_session=" + bare, "new": reply.Header().Get("Set-Cookie")} {
 		request := httptest.NewRequest(http.MethodGet, "/", nil)
 		request.Header.Set("Cookie", header)
 		if got := c.read(request); got != "a token" {

@@ -24,7 +24,7 @@ type siteHandler func(*visit, hardware.Site) error
 func (d *Dashboard) hardwareRoutes(r chi.Router) {
 	const base = "/locations/{location}/hardware"
 	manage := func(path string, h siteHandler) { d.allowForm(r, base+path, permission.Manage, d.withSite(h)) }
-	r.Get(base, d.allow(permission.Read, d.withSite(showSite)))
+	r.Get(base, d.allow(permission.Read, d.showSite))
 	r.Get(base+"/locks", d.allow(permission.Read, d.withSite(d.listLocks)))
 	manage("/zones/new", d.saveZone)
 	manage("/zones/{zone}", d.saveZone)
@@ -48,7 +48,13 @@ func (d *Dashboard) withSite(h siteHandler) handler {
 	}
 }
 
-func showSite(v *visit, site hardware.Site) error { return v.render(hardwareview.Site(site)) }
+func (d *Dashboard) showSite(v *visit) error {
+	site, err := d.Hardware.CountedSite(v.ctx, v.actor, v.location.ULID)
+	if err != nil {
+		return err
+	}
+	return v.render(hardwareview.Site(site))
+}
 
 func (d *Dashboard) listLocks(v *visit, site hardware.Site) error {
 	locks, total, err := d.Hardware.Locks(v.ctx, site, store.LockFilter{Search: v.query("q"), Spare: v.query("show") == "spare"}, v.page())

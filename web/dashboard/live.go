@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"net/http"
 	"strings"
@@ -14,11 +15,8 @@ import (
 	"hasp/web/request"
 )
 
-const (
-	livePoll = 400 * time.Millisecond
-	// A stream ends before any proxy or write time-out would cut it, and the browser opens another.
-	liveLifetime = 50 * time.Second
-)
+// liveLifetime ends a stream before any proxy or write time-out would cut it, and the browser opens another.
+const liveLifetime = 50 * time.Second
 
 func (d *Dashboard) liveRoutes(r chi.Router) {
 	r.Get("/live", d.allow(permission.Read, d.streamChanges))
@@ -38,7 +36,7 @@ func (d *Dashboard) watched(h handler) http.HandlerFunc {
 }
 
 // streamChanges sends an event whenever something changes that the person may see. The event holds no data: the
-// page fetches itself again. It watches the database, so it also hears of other servers' and commands' writes.
+// page fetches itself again.
 func (d *Dashboard) streamChanges(v *visit) error {
 	only := v.location
 	seen, err := d.revision(v, only)
@@ -61,34 +59,36 @@ func (d *Dashboard) streamChanges(v *visit) error {
 		return nil // not a browser's EventSource, so there is nobody to keep waiting
 	}
 
-	poll, over := time.NewTicker(livePoll), time.After(liveLifetime)
-	defer poll.Stop()
-	for err == nil {
+	ctx, end := context.WithTimeout(v.ctx, liveLifetime)
+	defer end()
+	stopping := request.Stopping(ctx)
+	go func() {
 		select {
-		case <-poll.C:
-			if err = v.identify(); err != nil { // so that a stream ends with the person's session or access
-				break
-			}
-			var latest domain.Revision
-			if latest, err = d.revision(v, only); err == nil && latest != seen {
-				seen = latest
-				err = send(true)
-			}
-		case <-over:
-			return nil
-		case <-v.ctx.Done():
-			return nil
-		case <-request.Stopping(v.ctx):
-			return nil
+		case <-stopping:
+			end()
+		case <-ctx.Done():
+		}
+	}()
+	for err == nil && d.Watcher.Wait(ctx, v.watchedScope(only), seen) == nil {
+		if v.identify() != nil { // so that nothing is told once the person's session or access has ended
+			break
+		}
+		var latest domain.Revision
+		if latest, err = d.revision(v, only); err == nil && latest != seen {
+			seen = latest
+			err = send(true)
 		}
 	}
 	return nil // the reply has begun; the browser reconnects, and is told then if the cause remains
 }
 
 func (d *Dashboard) revision(v *visit, only domain.Location) (domain.Revision, error) {
-	scope := v.actor.Scope
-	if only.ID != 0 && scope.Includes(only.CompanyID, only.ID) {
-		scope = only.Scope()
+	return d.Activity.Revision(v.ctx, v.watchedScope(only))
+}
+
+func (v *visit) watchedScope(only domain.Location) domain.Scope {
+	if only.ID != 0 && v.actor.Scope.Includes(only.CompanyID, only.ID) {
+		return only.Scope()
 	}
-	return d.Activity.Revision(v.ctx, scope)
+	return v.actor.Scope
 }

@@ -47,6 +47,7 @@ func (d *Dashboard) showPast(v *visit, a lookbackview.About) error {
 	var past *lookback.Past
 	err := f.err()
 	if err == nil {
+		a.Shown = v.householdPage()
 		past, err = d.Lookback.At(v.ctx, a.Subject, at)
 	}
 	return v.renderAsked(f, err, func(asked *ui.Form) templ.Component { return lookbackview.Past(a, asked, past) })

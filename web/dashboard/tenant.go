@@ -11,6 +11,7 @@ import (
 
 	"hasp/internal/base/contact"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/tenant"
 	"hasp/internal/report/activity"
@@ -31,7 +32,7 @@ func (d *Dashboard) tenantRoutes(r chi.Router) {
 // withTenant loads the {tenant} of the path for a handler. A merged record leads to the one that was kept.
 func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 	return func(v *visit) error {
-		tenant, err := d.TenantReports.Detail(v.ctx, v.actor, v.param("tenant"))
+		tenant, err := d.TenantReports.Detail(v.ctx, v.actor, v.param("tenant"), v.householdPage())
 		if err != nil {
 			return err
 		}
@@ -45,6 +46,9 @@ func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 		return v.redirect(tenantview.URL(tenant.ULID))
 	}
 }
+
+// householdPage is a page of one tenant's units, each of which takes far more room than a row.
+func (v *visit) householdPage() domain.Page { return domain.Page{Number: v.page().Number, Size: 20} }
 
 func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	page := tenantview.PageData{Detail: tenant}

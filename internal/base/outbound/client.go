@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"sync"
 	"time"
-
-	"golang.org/x/time/rate"
 )
 
 // Options configure a Client. The zero value is right for production.
@@ -20,6 +18,7 @@ type Options struct {
 	MaxBytes     int64         // for one reply; 64 MiB
 	Now          func() time.Time
 	Wait         func(context.Context, time.Duration) error // sleeps, for backoff and rate limits
+	Servers      Servers                                    // nil if no other server makes calls
 	// Intercept, if set, stands between the client and the network. The demo answers its own calls with it.
 	Intercept func(network http.RoundTripper) http.RoundTripper
 }
@@ -69,58 +68,5 @@ func sleep(ctx context.Context, d time.Duration) error {
 		return nil
 	case <-ctx.Done():
 		return ctx.Err()
-	}
-}
-
-// Limit is how hard one vendor account may be called. The Client keeps to it.
-type Limit struct {
-	OneAtATime bool
-	PerMinute  int // 0 is no limit
-}
-
-// account holds one vendor account to its Limit.
-type account struct {
-	turn chan struct{} // nil when calls may overlap
-	pace *rate.Limiter // nil when there is no rate limit
-}
-
-func (c *Client) account(key string, limit Limit) *account {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	a := c.accounts[key]
-	if a == nil {
-		a = &account{}
-		if limit.OneAtATime {
-			a.turn = make(chan struct{}, 1)
-		}
-		if limit.PerMinute > 0 {
-			// The burst comes out of the allowance, so that no 60 seconds exceed it.
-			burst := max(1, limit.PerMinute/6)
-			a.pace = rate.NewLimiter(rate.Limit(max(1, limit.PerMinute-burst))/60, burst)
-		}
-		c.accounts[key] = a
-	}
-	return a
-}
-
-// admit waits until the account may be called. Turns are taken call by call,
-// so a tenant's refresh slips in between a sweep's calls.
-func (c *Client) admit(ctx context.Context, a *account) (done func(), err error) {
-	if a.pace != nil {
-		now := c.options.Now()
-		if delay := a.pace.ReserveN(now, 1).DelayFrom(now); delay > 0 {
-			if err := c.options.Wait(ctx, delay); err != nil {
-				return nil, err
-			}
-		}
-	}
-	if a.turn == nil {
-		return func() {}, nil
-	}
-	select {
-	case a.turn <- struct{}{}:
-		return func() { <-a.turn }, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
 	}
 }

@@ -47,6 +47,7 @@ type Service struct {
 
 // New returns the service, and has the runner work its jobs.
 func New(db *store.DB, key crypt.Key, runner *jobs.Runner, config Config) *Service {
+	config.Client.Servers = lease.VendorLimits(db, key)
 	config.Client.Now, config.Client.Timeout = db.Now, cmp.Or(config.Client.Timeout, 15*time.Second)
 	s := &Service{
 		db: db, box: key.Box("gate link"), drivers: config.Drivers, client: outbound.NewClient(gate.Peer, config.Client),

@@ -4,6 +4,7 @@ package keys
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"hasp/internal/base/fault"
@@ -15,10 +16,20 @@ import (
 	"hasp/internal/store"
 )
 
-const maxStaffLocations = 20
+const (
+	maxStaffLocations = 20
+	maxLockLookups    = 100 // beyond this, all of a location's locks are read at once
+)
 
-// Of returns the keys of a tenant or member of staff, a ring for each location. Staff may name one.
-func Of(ctx context.Context, db *store.DB, bearer apitoken.Bearer, only domain.LocationRef) ([]keyring.Ring, error) {
+// Filter narrows the keys of a member of staff. Its zero fields do not, and only Location narrows the gates.
+type Filter struct {
+	Location   domain.LocationRef
+	Unit, Zone string // ULIDs
+	Decision   domain.UnitFilter
+}
+
+// Of returns the keys of a tenant or member of staff, a ring for each location.
+func Of(ctx context.Context, db *store.DB, bearer apitoken.Bearer, only Filter) ([]keyring.Ring, error) {
 	return store.Reading(ctx, db, func(tx *store.Tx) (rings []keyring.Ring, err error) {
 		if bearer.Kind == apitoken.Staff {
 			return staffRings(tx, bearer, only)
@@ -43,8 +54,8 @@ func OfTenant(tx *store.Tx, tenant domain.Tenant, issuedAt time.Time) (keyring.R
 	return ring, cmp.Or(err, ring.FillLocks(tx.LockByID))
 }
 
-func staffRings(tx *store.Tx, bearer apitoken.Bearer, only domain.LocationRef) ([]keyring.Ring, error) {
-	at, err := tx.FindLocation(bearer.Reach, only)
+func staffRings(tx *store.Tx, bearer apitoken.Bearer, only Filter) ([]keyring.Ring, error) {
+	at, err := tx.FindLocation(bearer.Reach, only.Location)
 	if err != nil || !permission.CarriesKeys(bearer.User) {
 		return nil, err
 	}
@@ -60,27 +71,41 @@ func staffRings(tx *store.Tx, bearer apitoken.Bearer, only domain.LocationRef) (
 	role, err := tx.StaffRoleOf(bearer.User)
 	rings := make([]keyring.Ring, len(locations))
 	for i := 0; i < len(rings) && err == nil; i++ {
-		rings[i], err = OfStaff(tx, locations[i].ID, role, bearer.IssuedAt)
+		rings[i], err = OfStaff(tx, locations[i].ID, role, bearer.IssuedAt, only)
 	}
 	return rings, err
 }
 
 // OfStaff returns the units of a location that a role may open, and all of its gates.
-func OfStaff(tx *store.Tx, location domain.LocationID, role access.StaffRole, issuedAt time.Time) (ring keyring.Ring, err error) {
+func OfStaff(tx *store.Tx, location domain.LocationID, role access.StaffRole, issuedAt time.Time, only Filter) (ring keyring.Ring, err error) {
 	site, err := tx.Site(location)
 	if err != nil {
 		return ring, err
 	}
-	units, err := tx.LiveUnitsAt(location)
+	units, err := only.unitsAt(tx, site)
 	if err != nil {
 		return ring, err
+	}
+	ring = keyring.OfStaff(site, units, role, tx.Now, issuedAt)
+	if ring.Zones = site.Zones; len(ring.Units) <= maxLockLookups {
+		return ring, ring.FillLocks(tx.LockByID)
 	}
 	locks, err := tx.Locks(location, domain.Page{})
 	byID := make(map[domain.LockID]domain.Lock, len(locks))
 	for _, lock := range locks {
 		byID[lock.ID] = lock
 	}
-	ring = keyring.OfStaff(site, units, role, tx.Now, issuedAt)
-	ring.Zones = site.Zones
 	return ring, cmp.Or(err, ring.FillLocks(func(id domain.LockID) (domain.Lock, error) { return byID[id], nil }))
+}
+
+func (f Filter) unitsAt(tx *store.Tx, site domain.Site) ([]domain.Unit, error) {
+	filter := f.Decision
+	if filter.Location = site.Location.ID; f.Zone != "" {
+		at := slices.IndexFunc(site.Zones, func(z domain.Zone) bool { return z.ULID == f.Zone })
+		if at < 0 {
+			return nil, nil
+		}
+		filter.Zone = site.Zones[at].ID
+	}
+	return tx.UnitsPassing(filter, f.Unit)
 }

@@ -142,7 +142,7 @@ func TestKeyDoesNotOutliveItsDecision(t *testing.T) {
 func TestStaffGetTheUnitsThatTheirRoleOpens(t *testing.T) {
 	s := newSite(t)
 	ring := must(store.Reading(t.Context(), s.db, func(tx *store.Tx) (keyring.Ring, error) {
-		return keys.OfStaff(tx, s.location.ID, access.StaffRole{AllowVacant: true}, tx.Now)
+		return keys.OfStaff(tx, s.location.ID, access.StaffRole{AllowVacant: true}, tx.Now, keys.Filter{})
 	}))
 	s.expect(ring, "A2 until 02:00", "Door until 02:00 zones=1 []", "Gate until 02:00 zones=2 []", "Hatch no_lock zones=1 []")
 }

@@ -15,6 +15,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/ops/jobs"
 	"hasp/internal/ops/jobs/jobargs"
+	"hasp/internal/ops/lease"
 	"hasp/internal/store"
 )
 
@@ -45,6 +46,7 @@ type Service struct {
 // New returns the service, and registers its job. baseURL gives the address at which people reach the server.
 func New(db *store.DB, key crypt.Key, runner *jobs.Runner, config Config, baseURL func() string) *Service {
 	config.Texts.Now, config.Texts.Timeout = db.Now, cmp.Or(config.Texts.Timeout, 15*time.Second)
+	config.Texts.Servers = lease.VendorLimits(db, key)
 	s := &Service{db: db, key: key, mail: config.Mail, texts: outbound.NewClient(twilio.Peer, config.Texts), baseURL: baseURL}
 	jobs.Handle(runner, s.work)
 	return s

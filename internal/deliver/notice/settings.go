@@ -187,7 +187,7 @@ func (at site) sample(kind domain.MessageKind) string {
 	unit.Name = "A12"
 	example := domain.Prospect{
 		Answer:   domain.Answer{Unit: &unit, Loss: forecast.Turn{At: at.today().AddDays(at.settings.WarnDays).Start(at.location.Policy.Zone)}},
-		Payments: []domain.Payment{{Unit: unit, Amount: money.FromCents(12900)}},
+		Payments: []domain.Payment{{Unit: &unit, Amount: money.FromCents(12900)}},
 	}
 	_, body := explain.At(at.location.Place()).Notice(kind, at.location.Name, []domain.Prospect{example})
 	return body

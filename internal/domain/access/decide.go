@@ -45,6 +45,11 @@ func (m *Moment) DecideOne(units []Unit, i int) Decision {
 	return decisions[i]
 }
 
+// OutcomeOf is DecideOne without the search for the next change.
+func (m *Moment) OutcomeOf(units []Unit, i int) Outcome {
+	return m.outcomeAmong(units, i, m.lockedOut(units))
+}
+
 // advance moves m to the next instant at which a step could answer differently
 // for any of the units, and reports whether there is one.
 func (m *Moment) advance(units []Unit) bool {

@@ -30,8 +30,14 @@ func (s Locksmith) FindOrAdd(tx *store.Tx, at domain.Location, typedSerial strin
 	if !fault.Is(err, fault.NotFound) {
 		return lock, err
 	}
-	lock = domain.Lock{CompanyID: at.CompanyID, LocationID: at.ID, Name: serial, Serial: serial, SealedKey: s.Seal("")}
-	return lock, tx.InsertLock(&lock)
+	return s.Add(tx, at, serial)
+}
+
+// Add adds a lock with a generated key, for a caller who knows that its serial is tidy and new.
+func (s Locksmith) Add(tx *store.Tx, at domain.Location, serial string) (domain.Lock, error) {
+	lock := domain.Lock{CompanyID: at.CompanyID, LocationID: at.ID, Name: serial, Serial: serial, SealedKey: s.Seal("")}
+	err := tx.InsertLock(&lock)
+	return lock, err
 }
 
 // Seal encrypts a lock's key, or a generated one if it is blank.

@@ -95,6 +95,7 @@ func (s *Service) SaveLock(ulid string, in LockDetails, seen string) Edit {
 				effect.summary = cmp.Or(effect.summary, "Changed lock "+lock.Serial) + ", with a new key"
 			}
 		}
+		effect.confined = lock.EntryPointID == 0
 		return effect, tx.UpdateLock(&lock)
 	}
 }
@@ -146,6 +147,6 @@ func DeleteLock(ulid string) Edit {
 		if lock.EntryPointID != 0 {
 			return Effect{}, fault.New(fault.Conflict, "Lock %s is on a gate or door. Unpair it there first.", lock.Serial)
 		}
-		return Effect{"Removed lock " + lock.Serial, move(lock, 0), func() error { return tx.DeleteLock(lock.ID) }}, nil
+		return Effect{summary: "Removed lock " + lock.Serial, changes: move(lock, 0), last: func() error { return tx.DeleteLock(lock.ID) }, confined: true}, nil
 	}
 }

@@ -66,6 +66,7 @@ func SaveZone(ulid string, in ZoneDetails, seen string) Edit {
 
 		if ulid == "" {
 			effect.summary, err = "Added zone "+zone.Name, tx.InsertZone(&zone)
+			effect.confined = true
 		} else {
 			effect.summary, err = edited("zone "+stored.Name, seen, DescribeZone(stored), DescribeZone(zone))
 		}

@@ -18,9 +18,8 @@ import (
 const (
 	// Workers bound their own use of memory and of other people's servers. Were the
 	// queue to do it, jobs that wait on one slow server would keep all others out.
-	maxWorkers   = 5000
-	drainTime    = 20 * time.Second
-	reclaimEvery = 3 * time.Second
+	maxWorkers = 5000
+	drainTime  = 20 * time.Second
 )
 
 // Runner works the jobs that have handlers.
@@ -57,12 +56,18 @@ func Handle[T river.JobArgs](r *Runner, work func(context.Context, *river.Job[T]
 // running get some time to finish, and are otherwise put back. Call Wait before closing the database.
 func (r *Runner) Start(ctx context.Context) error {
 	id := "hasp-" + rand.Text()
-	driver, closeDriver, err := listeningDriver(ctx, r.db, id)
+	leave, err := r.db.BePresent(ctx, id)
 	if err != nil {
 		return err
 	}
+	driver, closeDriver, err := listeningDriver(ctx, r.db)
+	if err != nil {
+		leave()
+		return err
+	}
 	r.stopping = ctx
-	r.reclaim(ctx)
+	others := reclaimer{db: r.db, log: r.log, self: id}
+	others.pass(ctx)
 	r.client, err = river.NewClient(driver, &river.Config{
 		ID: id, Workers: r.workers, Logger: slog.New(warningsOnly{r.log.Handler()}),
 		Queues:        map[string]river.QueueConfig{jobargs.Urgent: {MaxWorkers: maxWorkers}, jobargs.Bulk: {MaxWorkers: maxWorkers}},
@@ -75,10 +80,12 @@ func (r *Runner) Start(ctx context.Context) error {
 	}
 	if err != nil {
 		closeDriver()
+		leave()
 		return err
 	}
 	go func() {
 		defer close(r.stopped)
+		defer leave() // only once the last job has drained
 		defer closeDriver()
 		for {
 			select {
@@ -86,7 +93,7 @@ func (r *Runner) Start(ctx context.Context) error {
 				return
 			case <-time.After(reclaimEvery):
 				if r.db.Shared() {
-					r.reclaim(ctx)
+					others.pass(ctx)
 				}
 			}
 		}
@@ -96,14 +103,6 @@ func (r *Runner) Start(ctx context.Context) error {
 
 // Wait returns when a runner that started has stopped.
 func (r *Runner) Wait() { <-r.stopped }
-
-func (r *Runner) reclaim(ctx context.Context) {
-	if n, err := store.Writing(ctx, r.db, (*store.Tx).ReclaimJobs); err != nil && ctx.Err() == nil {
-		r.log.Error("abandoned jobs were not resumed", "error", err)
-	} else if n > 0 {
-		r.log.Info("resuming the jobs of a server that died", "jobs", n)
-	}
-}
 
 type stoppingKey struct{}
 

@@ -138,6 +138,44 @@ func TestAJobThatLosesItsConnectionIsTriedAgainInPlace(t *testing.T) {
 	}
 }
 
+func absentServers(t *testing.T, db *store.DB) []string {
+	absent, err := store.Reading(t.Context(), db, (*store.Tx).AbsentServers)
+	must(t, err)
+	return absent
+}
+
+func TestAServerKeepsItsJobThroughDroppedConnectionsAndWhileItDrains(t *testing.T) {
+	storetest.NeedPostgres(t)
+	t.Parallel()
+	address := storetest.Prepare(t, t.TempDir())
+	db := open(t, address)
+	began, finish := make(chan struct{}, 9), make(chan struct{})
+	runner, stop := start(t, db, func(context.Context, *job) error {
+		began <- struct{}{}
+		<-finish
+		return nil
+	})
+	enqueue(t, db, sweep)
+	<-began
+	count := func(what, where string) (n int) {
+		must(t, db.Writer().QueryRow(`SELECT COUNT(`+what+`) FROM pg_stat_activity WHERE datname = current_database() AND `+where).Scan(&n))
+		return n
+	}
+	const presence, listener = `application_name LIKE 'hasp-%'`, `query LIKE 'LISTEN%'`
+	for range 6 {
+		count(`pg_terminate_backend(pid, 60000)`, `(`+presence+` OR `+listener+`)`)
+		binary.Eventually(t, "the server is present again", func() bool { return len(absentServers(t, db)) == 0 })
+	}
+	stop()
+	binary.Eventually(t, "the listener has closed", func() bool { return count(`*`, listener) == 0 })
+	if absent := absentServers(t, db); len(absent) != 0 || len(began) != 0 {
+		t.Errorf("%v count as absent, and the job began %d more times", absent, len(began))
+	}
+	close(finish)
+	runner.Wait()
+	binary.Eventually(t, "the server has left", func() bool { return count(`*`, presence) == 0 })
+}
+
 const victimEnv = "HASP_TEST_VICTIM_DATABASE"
 
 func TestAJobResumesAfterItsServerIsKilled(t *testing.T) {
@@ -164,8 +202,8 @@ func TestAJobResumesAfterItsServerIsKilled(t *testing.T) {
 	}
 	db := open(t, address)
 	if store.IsPostgres(address) {
-		if n, err := store.Writing(t.Context(), db, (*store.Tx).ReclaimJobs); n != 0 || err != nil {
-			t.Errorf("took %d jobs from a live server: %v", n, err)
+		if absent := absentServers(t, db); len(absent) != 0 {
+			t.Errorf("a live server counts as absent: %v", absent)
 		}
 	}
 	must(t, victim.Process.Kill())

@@ -25,11 +25,11 @@ func Driver(db *store.DB) riverdriver.Driver[*sql.Tx] {
 }
 
 // listeningDriver is the driver of a server that works jobs. On PostgreSQL it hears of other servers' jobs at once.
-func listeningDriver(ctx context.Context, db *store.DB, server string) (_ riverdriver.Driver[*sql.Tx], done func(), err error) {
+func listeningDriver(ctx context.Context, db *store.DB) (_ riverdriver.Driver[*sql.Tx], done func(), err error) {
 	if !db.Shared() {
 		return Driver(db), func() {}, nil
 	}
-	listener, err := db.Listener(ctx, server)
+	listener, err := db.Listener(ctx)
 	if err != nil {
 		return nil, nil, err
 	}

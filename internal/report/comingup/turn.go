@@ -2,10 +2,12 @@ package comingup
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/base/money"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
@@ -39,8 +41,9 @@ func (o *Outlook) listTurns(tx *store.Tx, scope domain.Scope) error {
 	if err != nil {
 		return err
 	}
+	known := households{}
 	for _, unit := range listed {
-		turn, err := turnOf(tx, unit, o.List)
+		turn, err := known.turnOf(tx, unit, o.List)
 		if err != nil {
 			return err
 		}
@@ -51,19 +54,51 @@ func (o *Outlook) listTurns(tx *store.Tx, scope domain.Scope) error {
 	return o.addCalls(tx)
 }
 
-func turnOf(tx *store.Tx, unit domain.ListedUnit, list List) (Turn, error) {
-	household, err := tx.HouseholdOf(unit.Unit)
+// household is what has been worked out about one tenant, who may have many of a page's rows.
+type household struct {
+	domain.Household
+	forecasts []forecast.Forecast
+	debts     map[int64]*forecast.Debts // by the instant of a loss
+}
+
+type households map[domain.TenantID]*household
+
+func (known households) of(tx *store.Tx, unit *domain.Unit) (*household, error) {
+	if h := known[unit.TenantID]; h != nil && unit.TenantID != 0 {
+		h.Subject = slices.IndexFunc(h.Units, func(u domain.Unit) bool { return u.ID == unit.ID })
+		return h, nil
+	}
+	h, err := tx.HouseholdOf(*unit)
+	if err != nil {
+		return nil, err
+	}
+	known[unit.TenantID] = &household{h, h.Forecasts(tx.Now), map[int64]*forecast.Debts{}}
+	return known[unit.TenantID], nil
+}
+
+func (h *household) paymentsToKeep(tx *store.Tx, loss time.Time) (_ []domain.Payment, err error) {
+	at := loss.UnixMicro()
+	if h.debts[at] == nil {
+		if h.debts[at], err = h.DebtsAt(tx.Account, loss); err != nil {
+			return nil, err
+		}
+	}
+	return h.PaymentsOf(h.debts[at]), nil
+}
+
+func (known households) turnOf(tx *store.Tx, unit domain.ListedUnit, list List) (Turn, error) {
+	household, err := known.of(tx, &unit.Unit)
 	if err != nil {
 		return Turn{}, err
 	}
-	ahead := household.Forecast(tx.Now)
+	ahead := household.forecasts[household.Subject]
 	t := Turn{Unit: unit, Turn: ahead.Gain}
 	if list == Losing {
 		t.Turn = ahead.Loss
 	}
 	t.Day = t.Turn.Day(unit.Place.Zone)
 	if list == Losing && t.Coming() {
-		t.Payments, err = household.PaymentsToOpen(tx.Account, t.At)
+		t.Payments, err = household.paymentsToKeep(tx, t.At)
 	}
 	t.Sentence = Say(unit, t.Turn, t.Payments, tx.Now)
 	return t, err
@@ -88,8 +123,18 @@ func Say(unit domain.ListedUnit, turn forecast.Turn, payments []domain.Payment, 
 	return fmt.Sprintf("%s loses access %s, and a payment will not prevent it", unit.Name, when)
 }
 
+// maxNamed is the most payments that a sentence lists one by one.
+const maxNamed = 4
+
 // Paid words the payments that open a unit: "$84.00 is paid", or "$84.00 is paid on A1".
 func Paid(unit domain.ListedUnit, payments []domain.Payment) string {
+	if len(payments) > maxNamed {
+		var total money.Amount
+		for _, p := range payments {
+			total = total.Add(p.Amount)
+		}
+		return explain.At(unit.Place).Money(total) + " is paid across " + text.Count(len(payments), "unit")
+	}
 	parts := make([]string, len(payments))
 	for i, p := range payments {
 		words := []string{explain.At(unit.Place).Money(p.Amount)}

@@ -24,12 +24,14 @@ func New(db *store.DB) *Service { return &Service{db} }
 type Subject struct {
 	store.HistoryOwner
 	Location domain.Location
+	Shown    domain.Page // of the units; the zero Page is all of them
 }
 
 // Past is how things stood at one instant.
 type Past struct {
 	At        time.Time
 	Policy    domain.PolicyVersion // zero before the location existed
+	Units     int                  // on all pages of Decisions
 	Decisions []Decision           // none if the unit did not exist, or the tenant held none
 	Keys      []domain.KeyChange   // those that the tenant then held
 	KeysKnown bool                 // their keys had begun to be recorded
@@ -81,18 +83,21 @@ func rebuild(tx *store.Tx, subject Subject, policies []domain.PolicyVersion, at 
 	}
 	location := subject.Location
 	location.Policy = past.Policy.Policy
+	households, places := map[domain.TenantID][]domain.Unit{}, map[domain.UnitID]int{}
 	for _, u := range then {
-		if subject.Unit != 0 && u.ID != subject.Unit {
-			continue
+		if u.TenantID != 0 && !u.entry.After.Archived {
+			places[u.ID] = len(households[u.TenantID])
+			households[u.TenantID] = append(households[u.TenantID], u.Unit)
 		}
-		h := domain.Household{Location: location}
-		for _, other := range then {
-			if other.ID == u.ID {
-				h.Subject = len(h.Units)
-			} else if other.TenantID != u.TenantID || u.TenantID == 0 || other.entry.After.Archived {
-				continue
-			}
-			h.Units = append(h.Units, other.Unit)
+	}
+	then = slices.DeleteFunc(then, func(u pastUnit) bool { return subject.Unit != 0 && u.ID != subject.Unit })
+	past.Units = len(then)
+	from, to := subject.Shown.Bounds(past.Units)
+	for _, u := range then[from:to] {
+		place, among := places[u.ID]
+		h := domain.Household{Location: location, Units: households[u.TenantID], Subject: place}
+		if !among {
+			h.Units = append([]domain.Unit{u.Unit}, h.Units...)
 		}
 		past.Decisions = append(past.Decisions, Decision{h, h.Trace(at), u.entry})
 	}
@@ -102,7 +107,8 @@ func rebuild(tx *store.Tx, subject Subject, policies []domain.PolicyVersion, at 
 // pastUnit is a unit as its history had it.
 type pastUnit struct {
 	domain.Unit
-	entry domain.HistoryEntry
+	entry   domain.HistoryEntry
+	sortKey string
 }
 
 // unitsThen returns a tenant's units at a time, or a unit with the others that its tenant then held, in natural order.
@@ -131,9 +137,7 @@ func unitsThen(tx *store.Tx, owner store.HistoryOwner, at time.Time) ([]pastUnit
 			held = append(held, u)
 		}
 	}
-	slices.SortFunc(held, func(a, b pastUnit) int {
-		return cmp.Or(cmp.Compare(text.SortKey(a.Name), text.SortKey(b.Name)), cmp.Compare(a.ID, b.ID))
-	})
+	slices.SortFunc(held, func(a, b pastUnit) int { return cmp.Or(cmp.Compare(a.sortKey, b.sortKey), cmp.Compare(a.ID, b.ID)) })
 	return held, nil
 }
 
@@ -143,5 +147,5 @@ func unitThen(tx *store.Tx, id domain.UnitID, at time.Time) (pastUnit, error) {
 		return pastUnit{}, err
 	}
 	now, err := tx.UnitByID(id)
-	return pastUnit{domain.Unit{ID: id, ULID: now.ULID, UnitState: entry.After.UnitState}, entry}, err
+	return pastUnit{domain.Unit{ID: id, ULID: now.ULID, UnitState: entry.After.UnitState}, entry, text.SortKey(entry.After.Name)}, err
 }

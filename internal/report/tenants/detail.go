@@ -25,7 +25,9 @@ type Detail struct {
 	Location domain.Location
 	Now      time.Time
 	Records  []domain.TenantID // their own, and those merged into it
-	Answers  []domain.Answer   // one for each of their units, the unmatched ones last
+	Units    int               // how many they have
+	Page     domain.Page       // of those, which Answers and the Keys to units are cut to
+	Answers  []domain.Answer   // the unmatched ones last
 	Keys     keyring.Ring
 	Listed   domain.ListedTenant
 	Alike    []domain.ListedTenant // other records here that may be the same person
@@ -37,9 +39,9 @@ type Detail struct {
 func (d *Detail) Editable() bool { return d.Source == domain.Standalone }
 
 // Detail returns the tenant with that ULID or, for a merged record, the one that was kept.
-func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid string) (*Detail, error) {
+func (s *Service) Detail(ctx context.Context, actor permission.Actor, ulid string, page domain.Page) (*Detail, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (d *Detail, err error) {
-		d = &Detail{Now: tx.Now}
+		d = &Detail{Now: tx.Now, Page: page}
 		if d.Tenant, err = tx.Tenant(actor.Scope, ulid); err != nil {
 			return nil, err
 		}
@@ -82,6 +84,11 @@ func (d *Detail) loadAlike(tx *store.Tx) error {
 }
 
 func (d *Detail) loadAnswers(tx *store.Tx) error {
+	if d.Page.Size > 0 && len(d.Keys.Units) > d.Page.Size { // so that the first page shows any trouble
+		opens := func(k keyring.UnitKey) bool { return k.Unit.OpensForTenant() }
+		shut := slices.DeleteFunc(slices.Clone(d.Keys.Units), opens)
+		d.Keys.Units = append(shut, slices.DeleteFunc(d.Keys.Units, func(k keyring.UnitKey) bool { return !opens(k) })...)
+	}
 	var households []domain.Household
 	linked := make([]domain.Unit, len(d.Keys.Units))
 	for i := range d.Keys.Units {
@@ -99,6 +106,9 @@ func (d *Detail) loadAnswers(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
+	d.Units = len(households)
+	from, to := d.Page.Bounds(d.Units)
+	households, d.Keys.Units = households[from:to], d.Keys.Units[min(from, len(linked)):min(to, len(linked))]
 	d.Answers = make([]domain.Answer, len(households))
 	for i, h := range households {
 		if d.Answers[i], err = h.Answer(tx.Account, tx.Now); err != nil {

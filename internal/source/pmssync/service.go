@@ -19,6 +19,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs"
+	"hasp/internal/ops/lease"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
 )
@@ -43,6 +44,7 @@ type Service struct {
 
 // New returns the service, and has the runner work its jobs.
 func New(db *store.DB, key crypt.Key, runner *jobs.Runner, log *slog.Logger, config Config) *Service {
+	config.Client.Servers = lease.VendorLimits(db, key)
 	config.Client.Now = db.Now
 	s := &Service{
 		db: db, box: key.Box("pms connection"), log: log, config: config, client: pms.NewClient(config.Client),

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"hasp/internal/apply"
@@ -26,35 +27,48 @@ func CatchUp(ctx context.Context, db *store.DB) error {
 	return errors.Join(heal(ctx, db), catchUp(ctx, db, apply.Scheduler, (*store.Tx).ScheduledUnits), catchUp(ctx, db, author, (*store.Tx).DueUnits), settlePasses(ctx, db), redraw(ctx, db))
 }
 
-func catchUp(ctx context.Context, db *store.DB, by domain.Author, find func(*store.Tx, time.Time, int) ([]store.DueUnit, error)) error {
-	for {
-		due, err := store.Reading(ctx, db, func(tx *store.Tx) ([]store.DueUnit, error) { return find(tx, tx.Now, batchSize) })
-		if err != nil {
-			return err
-		}
-		if err := decideAgain(ctx, db, by, due); err != nil || len(due) < batchSize {
-			return err
-		}
+// KeepUp is CatchUp for a server's timer. It passes over a location that another write holds, and the next tick returns to it.
+func KeepUp(ctx context.Context, db *store.DB) error {
+	if err := CatchUp(store.WithoutWaiting(ctx), db); !onlyBusy(err) {
+		return err
 	}
+	return nil
 }
 
-// decideAgain writes each location on its own, so that one failure holds up no other.
-func decideAgain(ctx context.Context, db *store.DB, by domain.Author, due []store.DueUnit) error {
-	changes := map[domain.LocationID][]apply.Change{}
-	for _, unit := range due {
-		changes[unit.LocationID] = append(changes[unit.LocationID], apply.Change{Unit: unit.ID})
+func onlyBusy(err error) bool {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return !slices.ContainsFunc(joined.Unwrap(), func(err error) bool { return !onlyBusy(err) })
 	}
-	var failures []error
-	for location := range changes {
-		err := db.Write(ctx, func(tx *store.Tx) error {
-			_, err := apply.Run(tx, apply.Batch{Location: location, Author: by, Changes: changes[location]})
-			return err
-		})
+	return errors.Is(err, store.ErrBusy)
+}
+
+type findDue func(tx *store.Tx, now time.Time, limit int, except []domain.LocationID) ([]store.DueUnit, error)
+
+// catchUp writes each location on its own, so that people's writes go ahead between them and one failure holds up no other.
+func catchUp(ctx context.Context, db *store.DB, by domain.Author, find findDue) (failures error) {
+	var failed []domain.LocationID
+	for {
+		due, err := store.Reading(ctx, db, func(tx *store.Tx) ([]store.DueUnit, error) { return find(tx, tx.Now, batchSize, failed) })
 		if err != nil {
-			failures = append(failures, fmt.Errorf("location %d: %w", location, err))
+			return errors.Join(failures, err)
+		}
+		changes := map[domain.LocationID][]apply.Change{}
+		for _, unit := range due {
+			changes[unit.LocationID] = append(changes[unit.LocationID], apply.Change{Unit: unit.ID})
+		}
+		for location := range changes {
+			err := db.Write(ctx, func(tx *store.Tx) error {
+				_, err := apply.Run(tx, apply.Batch{Location: location, Author: by, Changes: changes[location]})
+				return err
+			})
+			if err != nil {
+				failed, failures = append(failed, location), errors.Join(failures, fmt.Errorf("location %d: %w", location, err))
+			}
+		}
+		if len(due) < batchSize {
+			return failures
 		}
 	}
-	return errors.Join(failures...)
 }
 
 // settlePasses starts and ends the passes whose times have come.

@@ -1,22 +1,43 @@
 package importer
 
 import (
-	"errors"
-
+	"hasp/internal/apply"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/spreadsheet/rentroll"
 )
 
-// errNewHardware ends a plan that has to add a zone or a lock, but is being made in a read.
-var errNewHardware = errors.New("the file names a new zone or lock")
-
 func (b *builder) matchHardware() error {
+	if !b.mayAdd {
+		b.batch.Supposing = new(apply.Hardware)
+	}
 	if err := b.matchZones(); err != nil {
 		return err
 	}
-	return b.matchLocks()
+	return b.tx.Gather(len(b.lines), b.matchLocks)
+}
+
+// addZone stores a new zone or, in a preview, only supposes it.
+func (b *builder) addZone(name string) (domain.Zone, error) {
+	zone := domain.Zone{LocationID: b.Location.ID, Name: name}
+	if supposed := b.batch.Supposing; supposed != nil {
+		zone.ID = domain.ZoneID(-1 - len(supposed.Zones))
+		supposed.Zones = append(supposed.Zones, zone)
+		return zone, nil
+	}
+	err := b.tx.InsertZone(&zone)
+	return zone, err
+}
+
+// addLock is addZone for a lock.
+func (b *builder) addLock(serial string) (domain.Lock, error) {
+	if supposed := b.batch.Supposing; supposed != nil {
+		lock := domain.Lock{ID: domain.LockID(-1 - len(supposed.Locks)), LocationID: b.Location.ID, Serial: serial}
+		supposed.Locks = append(supposed.Locks, lock)
+		return lock, nil
+	}
+	return b.locks.Add(b.tx, b.Location, serial)
 }
 
 func (b *builder) matchZones() error {
@@ -36,11 +57,8 @@ func (b *builder) matchZones() error {
 			continue
 		}
 		if byName[key] == 0 {
-			if !b.mayAdd {
-				return errNewHardware
-			}
-			zone := domain.Zone{LocationID: b.Location.ID, Name: l.Zone}
-			if err := b.tx.InsertZone(&zone); err != nil {
+			zone, err := b.addZone(l.Zone)
+			if err != nil {
 				return err
 			}
 			byName[key] = zone.ID
@@ -75,10 +93,8 @@ func (b *builder) matchLocks() error {
 		}
 		lock, known := bySerial[text.Key(l.LockSerial)]
 		switch {
-		case !known && !b.mayAdd:
-			return errNewHardware
 		case !known:
-			if lock, err = b.locks.FindOrAdd(b.tx, b.Location, l.LockSerial); err != nil {
+			if lock, err = b.addLock(l.LockSerial); err != nil {
 				return err
 			}
 			b.serials[lock.ID] = lock.Serial

@@ -5,7 +5,6 @@ package importer
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 
 	"hasp/internal/base/civil"
@@ -107,18 +106,7 @@ func (s *Service) Preview(ctx context.Context, actor permission.Actor, req Reque
 	if err != nil {
 		return nil, err
 	}
-	var preview *Preview
-	plan := func(mayAdd bool) func(*store.Tx) error {
-		return func(tx *store.Tx) (err error) {
-			preview, err = s.plan(tx, actor, req, roll, mayAdd)
-			return err
-		}
-	}
-	// Only a file that brings new zones or locks has to wait for the write connection.
-	if err = s.db.Read(ctx, plan(false)); errors.Is(err, errNewHardware) {
-		err = s.db.DryRun(ctx, plan(true))
-	}
-	return preview, err
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Preview, error) { return s.plan(tx, actor, req, roll, false) })
 }
 
 // Import imports a file whole, in one transaction. When it refuses with one
