@@ -550,7 +550,7 @@ func turnRow(t *comingup.Turn, spansLocations bool) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if len(t.Payments) > 0 && t.Payments[0].Unit.Source.Type == domain.Standalone && ui.Can(ctx, permission.Manage) {
-				owing := &t.Payments[0].Unit
+				owing := t.Payments[0].Unit
 				templ_7745c5c3_Err = ui.DialogButton(unit.URL(owing.ULID)+"/payment", ui.Button{Label: "Record a payment on " + owing.Name, Icon: ui.IconMoney, Style: ui.Quiet, Small: true, IconOnly: true}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -238,7 +238,7 @@ func Blockers(format explain.Formatter, blockers []domain.Blocker, opened bool) 
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				for _, cause := range b.Causes {
+				for _, cause := range b.Causes[:min(len(b.Causes), explain.MostNamed)] {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

@@ -105,7 +105,7 @@ func Checklist(h domain.Household, trace access.Trace) templ.Component {
 				}
 				ctx = templ.InitializeContext(ctx)
 				if step.Step == access.StepOtherUnits && step.Result == access.Matched {
-					for _, other := range trace.LockedBy {
+					for _, other := range trace.LockedBy[:min(len(trace.LockedBy), explain.MostNamed)] {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<a href=\"")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
