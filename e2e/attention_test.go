@@ -46,8 +46,8 @@ func TestWhatLooksWrongIsListedAndFixedInOneClick(t *testing.T) {
 	o.load(troubledRoll, 8)
 	o.unit("A7").Follow("Let in").Submit("Set override", "note", "A promise to pay", "lasts", "")
 	o.unit("A8").Follow("Set an override").Submit("Set override", "note", "Just in case", "lasts", "")
-	o.expectAttention("paid_in_auction", "paid_but_flagged", "unmatched", "no_hardware", "no_paid_through", "idle_override", "duplicate", "no_phone")
-	o.Get("/").Within("#attention").Says("A1 is paid up, but still in auction", "See all 8")
+	o.expectAttention("paid_in_auction", "paid_but_flagged", "unmatched", "no_hardware", "no_paid_through", "no_rent", "idle_override", "duplicate", "no_phone")
+	o.Get("/").Within("#attention").Says("A1 is paid up, but still in auction", "See all 9")
 	o.site.As(o.company, permission.Staff).Get("/attention").Says("A1 is paid up").Lacks("Snooze ", "Clear auction")
 
 	o.site.Advance(8 * 24 * time.Hour)
@@ -59,18 +59,19 @@ func TestWhatLooksWrongIsListedAndFixedInOneClick(t *testing.T) {
 	item("no_paid_through").Says("owes $80.00").Follow("Set the date").Submit("Save", "paid_through_date", "2026-06-30")
 	item("idle_override").Follow("Remove override").Submit("Remove override")
 	item("old_override").Says("A7", "8 days ago").Follow("Remove override").Submit("Remove override")
+	item("no_rent").Follow("Start rents").Submit("Start rents", "rent", "90")
 	item("duplicate").Follow("Merge").Submit("Merge")
 	o.expectAttention()
 }
 
 func TestASnoozedItemComesBackInAWeek(t *testing.T) {
 	o := openFilledOffice(t)
-	o.expectAttention("paid_but_flagged").Submit("Snooze")
-	o.expectAttention()
+	o.expectAttention("paid_but_flagged", "no_rent").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
+	o.expectAttention("no_rent")
 	o.Get("/").Follow("1 snoozed").Says("Snoozed until 22 Jun 2026").Submit("Bring back")
-	o.expectAttention("paid_but_flagged").Submit("Snooze")
+	o.expectAttention("paid_but_flagged", "no_rent").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
 	o.site.Advance(7 * 24 * time.Hour)
-	o.expectAttention("paid_but_flagged")
+	o.expectAttention("paid_but_flagged", "no_rent")
 }
 
 func TestTheWalkThroughFollowsGateOnlyUnits(t *testing.T) {

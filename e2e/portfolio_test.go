@@ -127,7 +127,7 @@ func TestPagesHearOfASnoozeAndOfMidnight(t *testing.T) {
 		change()
 		r.admin.Get(stream).Says("data:")
 	}
-	hears("/attention", func() { r.admin.Get("/attention").Submit("Snooze") })
+	hears("/attention", func() { r.admin.Get("/attention").Within(`[data-kind="no_phone"]`).Submit("Snooze") })
 	for _, path := range []string{"/coming-up", "/units/" + unit.ULID + "/ledger"} {
 		hears(path, func() {
 			r.admin.Post("/units/"+unit.ULID+"/override", "kind", "lockout", "note", path, "until", "2026-06-16T12:00")

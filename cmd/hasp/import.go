@@ -25,6 +25,7 @@ type importCommand struct {
 	ReplaceTenants bool     `help:"Confirm that units may pass from one tenant to another."`
 	SameTenant     []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names its sitting tenant. May be repeated."`
 	NewTenant      []string `sep:"none" placeholder:"UNIT" help:"Say that a unit's row names someone else. May be repeated."`
+	StartRent      bool     `help:"Charge the rents that the file gives, from each unit's next period."`
 	ForgetMapping  bool     `help:"Ignore the corrections remembered from this location's last import."`
 }
 
@@ -52,6 +53,7 @@ func (c *importCommand) Run(in *invocation) error {
 	if err := c.correct(&req.Mapping, content); err != nil {
 		return err
 	}
+	req.Mapping.StartRent = c.StartRent
 	var preview *importer.Preview
 	if c.DryRun {
 		preview, err = a.Imports.Preview(in.ctx, operator, req)
@@ -72,7 +74,12 @@ func (c *importCommand) Run(in *invocation) error {
 	if unconfirmed {
 		return unconfirmedError(preview)
 	}
-	return in.println(c.conclusion(preview))
+	if rents := text.Count(preview.Totals.Rents, "unit"); preview.Totals.Rents > 0 && !c.StartRent {
+		err = in.println("The file gives a rent for " + rents + ". Add --start-rent to charge it.")
+	} else if c.StartRent {
+		err = in.println("Rent starts or changes on " + rents + ".")
+	}
+	return errors.Join(err, in.println(c.conclusion(preview)))
 }
 
 func (c *importCommand) read(in *invocation) ([]byte, error) {

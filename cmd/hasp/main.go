@@ -27,6 +27,7 @@ type commands struct {
 	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
 	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
 	GateCmd     gateCommand     `cmd:"" name:"gate" help:"Print a keypad's codes."`
+	Ledger      ledgerCommand   `cmd:"" help:"Write the ledger entries of some days to standard output."`
 	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`
 	Copy        copyCommand     `cmd:"" help:"Copy the install from SQLite to PostgreSQL, and verify it."`
 	Backup      backupCommand   `cmd:"" help:"Copy the database to a file. The server may be running."`

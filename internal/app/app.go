@@ -26,6 +26,7 @@ import (
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/locksmith"
+	"hasp/internal/manage/billing"
 	"hasp/internal/manage/clockjump"
 	"hasp/internal/manage/hardware"
 	"hasp/internal/manage/location"
@@ -108,6 +109,7 @@ type App struct {
 	Units         *unit.Service
 	UnitReports   *units.Service
 	TenantReports *tenants.Service
+	Billing       *billing.Service
 	Ledgers       *ledger.Service
 	ComingUp      *comingup.Service
 	Sync          *pmssync.Service
@@ -162,6 +164,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Units = unit.New(a.DB, a.Locksmith)
 	a.UnitReports = units.New(a.DB)
 	a.TenantReports = tenants.New(a.DB)
+	a.Billing = billing.New(a.DB)
 	a.Ledgers = ledger.New(a.DB)
 	a.ComingUp = comingup.New(a.DB)
 	a.Portfolio = portfolio.New(a.DB)

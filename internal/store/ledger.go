@@ -1,8 +1,6 @@
 package store
 
 import (
-	"cmp"
-
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/domain"
@@ -73,6 +71,4 @@ func (tx *Tx) WholeLedger(unit *domain.Unit) ([]rent.Entry, error) {
 }
 
 // ledgerUnit returns the unit under which a ledger's entries are stored, which is the one where it began.
-func ledgerUnit(u *domain.Unit) domain.UnitID {
-	return cmp.Or(domain.UnitID(u.Billing.Ledger.Unit), u.ID)
-}
+func ledgerUnit(u *domain.Unit) domain.UnitID { return u.LedgerKey().Unit }

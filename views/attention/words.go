@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"hasp/views/note"
-
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/explain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
 	"hasp/views/clock"
+	"hasp/views/note"
 	syncview "hasp/views/sync"
 	"hasp/views/tenant"
 	"hasp/views/ui"
@@ -35,6 +35,8 @@ func word(item attention.Item, f *ui.Frame) wording {
 	switch {
 	case item.Kind == attention.ClockJumped:
 		w.subject, source = ui.Link{Label: "The server's clock", Href: clock.Path(*item.Location)}, domain.Standalone
+	case item.Kind == attention.NoRent:
+		w.subject, source = ui.Link{Label: text.Count(item.Units, "rented unit"), Href: "/units?source=standalone&location=" + item.Location.ULID}, domain.Standalone
 	case item.Unit.ID != 0:
 		w.subject = unit.Back(&item.Unit)
 	case item.Tenant.ID != 0:
@@ -45,6 +47,9 @@ func word(item attention.Item, f *ui.Frame) wording {
 	w.fix.Href = w.subject.Href + w.fix.Href
 	if item.Kind == attention.NeedsManager {
 		w.fix.Href = note.AnswerURL(item.Note.ULID)
+	}
+	if item.Kind == attention.NoRent {
+		w.fix.Href = "/locations/" + item.Location.ULID + "/rents/start"
 	}
 	if !item.FixedHere && source != domain.Standalone {
 		w.why += " Change it " + explain.Where(source) + "."
@@ -84,6 +89,8 @@ func problemOf(item attention.Item, now time.Time) wording {
 	case attention.NoPaidThrough:
 		owed := fmt.Sprintf("owes %s, but has no paid-through date", ui.Money(*item.Location, item.Unit.Balance))
 		return say(ui.IconCalendar, owed, "Without the date, a balance never locks it.", "Set the date", "/facts")
+	case attention.NoRent:
+		return say(ui.IconMoney, "will not be charged rent", "Unless their balances are kept by hand or by import, nobody there falls behind.", "Start rents", "")
 	case attention.IdleOverride:
 		return say(ui.IconShield, "has an override that changes nothing", "It has no end, and would hide the next real change.", "Remove override", "/override/remove")
 	case attention.OldOverride:
@@ -113,6 +120,7 @@ var titles = map[attention.Kind]string{
 	attention.Unmatched:      "Tenant not matched",
 	attention.NoHardware:     "No hardware",
 	attention.NoPaidThrough:  "No paid-through date",
+	attention.NoRent:         "No rent",
 	attention.IdleOverride:   "Override changes nothing",
 	attention.OldOverride:    "Override with no end",
 	attention.Duplicate:      "Likely duplicate",

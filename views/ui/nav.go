@@ -16,6 +16,7 @@ var navigation = []navGroup{
 		{Label: "Tenants", Icon: IconUser, Path: "/tenants", Filtered: true},
 		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true, Also: []string{"/locations/{location}/clock"}},
 		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
+		{Label: "Money", Icon: IconMoney, Path: "/money", Filtered: true, Also: []string{"/locations/{location}/payments", "/locations/{location}/deposits"}},
 		{Label: "Outbox", Icon: IconMail, Path: "/outbox", Filtered: true, NoticesOnly: true},
 		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true, Also: []string{"/overrides"}},

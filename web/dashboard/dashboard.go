@@ -43,6 +43,7 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.unitEditRoutes(r)
 	d.tenancyRoutes(r)
 	d.rentRoutes(r)
+	d.moneyRoutes(r)
 	d.moveRoutes(r)
 	d.comingUpRoutes(r)
 	d.overrideRoutes(r)

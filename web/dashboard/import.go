@@ -106,7 +106,13 @@ func (d *Dashboard) confirmImport(v *visit) error {
 	if err != nil {
 		return err
 	}
-	if f := v.form(); upload.Result == nil {
+	if f := v.form(); upload.Result == nil && f.Has(rentrollview.StartRentField) && !f.Has("digest") {
+		upload.Mapping.StartRent = f.checked(rentrollview.StartRentField)
+		if err := d.Imports.Remap(v.ctx, upload, upload.Mapping); err != nil {
+			return err
+		}
+		return v.redirect(rentrollview.PreviewURL(upload.ULID))
+	} else if upload.Result == nil {
 		again, err := d.takeAnswers(v, f, upload)
 		if err != nil {
 			return err

@@ -60,7 +60,8 @@ func (d *Dashboard) recordEntry(v *visit, u *units.Detail, kind rent.Kind) error
 		repeated: "The " + string(kind) + " is recorded, once: it had already arrived. " + u.Name + "'s balance is " + explain.At(u.Place).Money(u.Balance) + ".",
 		view:     func(f unitview.Form) templ.Component { return unitview.Entry(f, kind, statement) },
 		read: func(f *form) unit.Action {
-			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Token: f.text(ui.OnceField)})
+			receipt := rent.Receipt{Method: rent.Method(f.text("method")), Reference: f.text("reference"), ReceivedOn: f.date("received_on")}
+			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Receipt: receipt, Token: f.text(ui.OnceField)})
 		},
 	})
 }
@@ -101,7 +102,7 @@ func (d *Dashboard) changeRent(v *visit, u *units.Detail) error {
 	terms := u.Billing.Rent.Latest()
 	return d.serveUnitForm(v, u, unitForm{
 		live: true, initial: url.Values{"rent": {terms.Rent.String()}, "period": {string(terms.Period)}}, view: unitview.ChangeRent, done: "The rent is changed.",
-		read: func(f *form) unit.Action { return billing.Change(readTerms(f)) },
+		read: func(f *form) unit.Action { return billing.Reprice(readRepricing(f)) },
 	})
 }
 
@@ -114,5 +115,6 @@ func withRent(f *form, moveIn unit.Action) unit.Action {
 	if f.text("rent")+f.text("paid") == "" {
 		return moveIn
 	}
-	return billing.WithRent(moveIn, readTerms(f), f.money("paid"))
+	how := rent.Beginning{Inclusive: f.checked("inclusive"), OnTheFirst: f.checked("bill_on_first")}
+	return billing.Begun(moveIn, readTerms(f), how, f.money("paid"), rent.Method(f.text("method")))
 }

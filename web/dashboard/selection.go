@@ -7,6 +7,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/text"
+	"hasp/internal/manage/billing"
 	"hasp/internal/manage/unit"
 	"hasp/views/impact"
 	"hasp/views/ui"
@@ -18,12 +19,15 @@ type bulkAction struct {
 	action unit.Action
 }
 
+const changeRent = "change-rent"
+
 var bulkActions = []bulkAction{
 	{unitview.BulkAction{Name: "re-evaluate", Label: "Re-evaluate"}, unit.ReEvaluate()},
 	{unitview.BulkAction{Name: "auction", Label: "Mark for auction"}, unit.SetAuction(true)},
 	{unitview.BulkAction{Name: "clear-auction", Label: "Clear auction", Rare: true}, unit.SetAuction(false)},
 	{unitview.BulkAction{Name: "unrentable", Label: "Mark unrentable"}, unit.SetUnrentable(true)},
 	{unitview.BulkAction{Name: "clear-unrentable", Label: "Clear unrentable", Rare: true}, unit.SetUnrentable(false)},
+	{unitview.BulkAction{Name: changeRent, Label: "Change rent"}, billing.Reprice(billing.Repricing{})},
 }
 
 // bulkButtons returns those that the person may use.
@@ -46,6 +50,9 @@ func (d *Dashboard) actOnSelection(v *visit) error {
 		return fault.New(fault.Invalid, "Select some units on the list, and choose what to do with them.")
 	}
 	bulk := bulkActions[at]
+	if bulk.button.Name == changeRent {
+		return d.serveRepricing(v, values, nil, func(*form) []string { return values["unit"] })
+	}
 	preview, err := d.Units.PreviewMany(v.ctx, v.actor, values["unit"], bulk.action)
 	if err != nil {
 		return err

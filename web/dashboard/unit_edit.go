@@ -15,6 +15,7 @@ func (d *Dashboard) unitEditRoutes(r chi.Router) {
 	manage := func(action string, h handler) { d.allowForm(r, "/units/{unit}/"+action, permission.Manage, h) }
 	manage("rename", d.withUnit(d.renameUnit))
 	manage("same-person", d.withUnit(d.settleDoubt))
+	manage("size", d.withUnit(d.setUnitSize))
 	manage("zone", d.withUnit(d.setUnitZone))
 	manage("lock", d.withUnit(d.pairUnitLock))
 	manage("lock/remove", d.confirm(unit.UnpairLock(), unitview.Confirmation{
@@ -42,6 +43,13 @@ func (d *Dashboard) renameUnit(v *visit, u *units.Detail) error {
 	return d.serveUnitForm(v, u, unitForm{
 		initial: url.Values{"name": {u.Name}}, view: unitview.Rename, done: "Renamed.",
 		read: func(f *form) unit.Action { return unit.Rename(f.line("name")) },
+	})
+}
+
+func (d *Dashboard) setUnitSize(v *visit, u *units.Detail) error {
+	return d.serveUnitForm(v, u, unitForm{
+		initial: url.Values{"size": {u.Size}}, view: unitview.Size, done: "Saved.",
+		read: func(f *form) unit.Action { return unit.SetSize(f.line("size")) },
 	})
 }
 

@@ -49,7 +49,7 @@ func (v *visit) unitQuery() (units.Query, error) {
 		Location: v.location, Zone: v.query("zone"), Order: domain.UnitOrder(v.query("sort")), Page: v.page(),
 		Filter: domain.UnitFilter{
 			Reason: access.Reason(v.query("reason")), Source: domain.SourceType(v.query("source")),
-			Search: v.query("q"), Archived: v.query("archived") == "true",
+			Size: domain.TidySize(v.query("size")), Search: v.query("q"), Archived: v.query("archived") == "true",
 		},
 	}
 	var problems fault.Fields

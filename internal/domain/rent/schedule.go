@@ -58,11 +58,14 @@ func (s Schedule) Equal(other Schedule) bool {
 }
 
 // Latest returns the terms that the schedule ends on.
-func (s Schedule) Latest() Terms {
+func (s Schedule) Latest() Terms { return s.Last().Terms }
+
+// Last returns the schedule from its last change of terms on.
+func (s Schedule) Last() Schedule {
 	if s.Then != nil {
-		return s.Then.Latest()
+		return s.Then.Last()
 	}
-	return s.Terms
+	return s
 }
 
 // With returns the schedule under other terms, from its first period that begins on a day or later.

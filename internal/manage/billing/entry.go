@@ -6,6 +6,7 @@ import (
 	"cmp"
 
 	"hasp/internal/apply"
+	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/base/text"
@@ -18,15 +19,16 @@ import (
 
 // Entry is a payment, a charge or a credit, as it is typed.
 type Entry struct {
-	Kind   rent.Kind
-	Amount money.Amount // above zero, whatever the kind
-	Note   string
-	Token  string // the same in two copies of one form, so that only the first is recorded
+	Kind         rent.Kind
+	Amount       money.Amount // above zero, whatever the kind
+	Note         string
+	rent.Receipt        // of a payment
+	Token        string // the same in two copies of one form, so that only the first is recorded
 }
 
 // Record adds an entry to a tenancy's ledger.
 func Record(e Entry) unit.Action {
-	return unit.NewAction("Recorded a "+string(e.Kind)+" on %s", func(tx *store.Tx, u *domain.Unit, _ domain.Location) (apply.Change, error) {
+	return unit.NewAction("Recorded a "+string(e.Kind)+" on %s", func(tx *store.Tx, u *domain.Unit, at domain.Location) (apply.Change, error) {
 		var problems fault.Fields
 		entry := apply.Entry{Kind: e.Kind, Amount: e.Amount.Neg(), Token: e.Token}
 		switch e.Kind {
@@ -35,6 +37,9 @@ func Record(e Entry) unit.Action {
 		case rent.Payment, rent.Credit:
 		default:
 			problems.Add("kind", "Choose a payment, a charge or a credit.")
+		}
+		if e.Kind == rent.Payment {
+			entry.Receipt = checkReceipt(&problems, e.Receipt, civil.Of(tx.Now, at.Policy.Zone))
 		}
 		if !e.Amount.IsPositive() {
 			problems.Add("amount", "Enter an amount above zero.")

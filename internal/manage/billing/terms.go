@@ -1,6 +1,7 @@
 package billing
 
 import (
+	"cmp"
 	"slices"
 
 	"hasp/internal/apply"
@@ -41,15 +42,26 @@ func Start(terms rent.Terms, opening Opening) unit.Action {
 // WithRent adds a rent to a move-in, and the payment taken with it if that is not zero.
 // The move-in's balance and date are the opening, and the periods that have begun since are charged.
 func WithRent(moveIn unit.Action, terms rent.Terms, paid money.Amount) unit.Action {
+	return Begun(moveIn, terms, rent.Beginning{}, paid, "")
+}
+
+// Begun returns a move-in with a rent, with that rent beginning as given.
+func Begun(moveIn unit.Action, terms rent.Terms, how rent.Beginning, paid money.Amount, method rent.Method) unit.Action {
 	return moveIn.With(func(tx *store.Tx, change *apply.Change, at domain.Location) error {
+		var problems fault.Fields
+		today := civil.Of(tx.Now, at.Policy.Zone)
+		receipt := checkReceipt(&problems, rent.Receipt{Method: method}, today)
 		if paid.IsNegative() {
-			return fault.Field("paid", "A payment must be more than zero.")
+			problems.Add("paid", "A payment must be more than zero.")
 		}
-		err := start(change, terms, false, change.MoveIn.Or(civil.Date{}), civil.Of(tx.Now, at.Policy.Zone))
-		if paid.IsPositive() {
-			change.Billing.Entry = apply.Entry{Kind: rent.Payment, Amount: paid.Neg()}
+		if how.OnTheFirst && terms.Period != rent.Monthly {
+			problems.Add("bill_on_first", "Only a monthly rent can be billed on the 1st.")
 		}
-		return err
+		err := start(change, terms, how.Inclusive, change.MoveIn.Or(civil.Date{}), today)
+		if change.Billing.OnTheFirst = how.OnTheFirst; paid.IsPositive() {
+			change.Billing.Entry = apply.Entry{Kind: rent.Payment, Amount: paid.Neg(), Receipt: receipt}
+		}
+		return cmp.Or(problems.Err(), err)
 	})
 }
 
@@ -69,14 +81,7 @@ func start(change *apply.Change, terms rent.Terms, inclusive bool, moveIn, today
 }
 
 // Change puts a rent on other terms, from its next period on.
-func Change(terms rent.Terms) unit.Action {
-	return unit.NewAction("Changed the rent of %s", func(_ *store.Tx, u *domain.Unit, _ domain.Location) (apply.Change, error) {
-		if u.Billing.Rent.IsZero() {
-			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", u.Name)
-		}
-		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms)}}, check(terms)
-	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return " to " + format.Rent(terms) })
-}
+func Change(terms rent.Terms) unit.Action { return Reprice(Repricing{To: terms}) }
 
 // Stop ends the charges. The balance and date stay as they are.
 func Stop() unit.Action {

@@ -18,11 +18,12 @@ import (
 
 // Action is one thing that can be done to a unit.
 type Action struct {
-	needs   permission.Permission
-	topic   domain.Topic
-	summary string // %s is the unit's name; blank lets the plan word it
-	detail  DetailFunc
-	change  func(tx *store.Tx, unit *domain.Unit, at domain.Location) (apply.Change, error)
+	needs     permission.Permission
+	topic     domain.Topic
+	summary   string // %s is the unit's name; blank lets the plan word it
+	detail    DetailFunc
+	anyNumber bool
+	change    func(tx *store.Tx, unit *domain.Unit, at domain.Location) (apply.Change, error)
 }
 
 // DetailFunc words the end of an action's summary, from the unit as the action leaves it.
@@ -58,6 +59,12 @@ func (a Action) summarize(plan *apply.Plan) {
 		}
 		plan.SetSummary(summary)
 	}
+}
+
+// OnAnyNumber returns the action, free of MaxSelected, for a caller who picks the units of one location itself.
+func (a Action) OnAnyNumber() Action {
+	a.anyNumber = true
+	return a
 }
 
 // Needs returns the permission that the action takes.

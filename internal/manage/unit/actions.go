@@ -57,6 +57,11 @@ func Rename(name string) Action {
 	}).WithDetail(func(_ explain.Formatter, u domain.Snapshot) string { return " to " + u.Name })
 }
 
+// SetSize gives a unit a size, or none.
+func SetSize(size string) Action {
+	return fixed(domain.TopicFacts, "Changed the size of %s", apply.Change{Size: fact.Set(domain.TidySize(size))})
+}
+
 // Archive puts a unit away. It keeps its lock and history.
 func Archive() Action {
 	return fixed(domain.TopicFacts, "Archived %s", apply.Change{Listed: fact.Set(false)})

@@ -59,7 +59,7 @@ func (a Action) planMany(tx *store.Tx, actor permission.Actor, ulids []string) (
 	if err := actor.Require(a.needs); err != nil {
 		return nil, err
 	}
-	if ulids = slices.Compact(slices.Sorted(slices.Values(ulids))); len(ulids) == 0 || len(ulids) > MaxSelected {
+	if ulids = slices.Compact(slices.Sorted(slices.Values(ulids))); len(ulids) == 0 || len(ulids) > MaxSelected && !a.anyNumber {
 		return nil, fault.New(fault.Invalid, "Select at least one unit, and at most %d.", MaxSelected)
 	}
 	byLocation := map[domain.LocationID][]string{}

@@ -21,6 +21,7 @@ var finders = []finder{
 	findDoubts,
 	findUnits,
 	findPadlocks,
+	findWithoutRent,
 	findOverrides,
 	findDuplicates,
 	findWithoutPhone,

@@ -27,6 +27,7 @@ const (
 	Unmatched      Kind = "unmatched"
 	NoHardware     Kind = "no_hardware"
 	NoPaidThrough  Kind = "no_paid_through"
+	NoRent         Kind = "no_rent"
 	IdleOverride   Kind = "idle_override"
 	OldOverride    Kind = "old_override"
 	Duplicate      Kind = "duplicate"
@@ -48,6 +49,7 @@ var byUrgency = []Kind{
 	Unmatched,
 	NoHardware,
 	NoPaidThrough,
+	NoRent,
 	IdleOverride,
 	OldOverride,
 	Duplicate,
@@ -67,6 +69,7 @@ type Item struct {
 	Tenant   domain.Tenant
 	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate, or who had Unit before
 	Note     domain.Note
+	Units    int // how many charge no rent
 	Trouble  domain.SyncTrouble
 	Since    time.Time // when the override was set
 

@@ -33,6 +33,7 @@ type Query struct {
 type List struct {
 	Location domain.Location // zero when the list spans locations
 	Zones    []domain.Zone
+	Sizes    []string
 	Filter   domain.UnitFilter
 	Counts   domain.Counts // under every filter but state and reason
 	Units    []domain.ListedUnit
@@ -102,6 +103,9 @@ func (q Query) resolve(tx *store.Tx, scope domain.Scope) (list List, err error) 
 		return list, fault.Missing("location")
 	}
 	list.Location, list.Filter.Location = q.Location, q.Location.ID
+	if list.Sizes, err = tx.Sizes(list.Location.ID); err != nil {
+		return list, err
+	}
 	list.Zones, err = tx.Zones(list.Location.ID)
 	return list, err
 }

@@ -38,6 +38,9 @@ var columns = []column{
 	{rentroll.LockSerial, 14, false, func(u *unit) sheet.Cell { return plain(u.LockSerial) }},
 	{rentroll.TenantID, 28, true, func(u *unit) sheet.Cell { return plain(cmp.Or(holder(u).ExternalID, holder(u).ULID)) }},
 	{"location", 20, true, func(u *unit) sheet.Cell { return plain(u.Place.Name) }},
+	{rentroll.Rent, 0, false, rentCell},
+	{rentroll.Period, 12, false, func(u *unit) sheet.Cell { return plain(string(u.Billing.Rent.Latest().Period)) }},
+	{rentroll.Size, 10, false, func(u *unit) sheet.Cell { return plain(u.Size) }},
 }
 
 func headings(columns []column) []sheet.Heading {
@@ -54,6 +57,13 @@ func holder(u *unit) domain.Tenant {
 		return domain.Tenant{}
 	}
 	return u.Tenant
+}
+
+func rentCell(u *unit) sheet.Cell {
+	if u.Billing.Rent.IsZero() {
+		return sheet.Cell{}
+	}
+	return sheet.Cell{Text: u.Billing.Rent.Latest().Rent.String(), Kind: sheet.Money}
 }
 
 func plain(s string) sheet.Cell { return sheet.Cell{Text: s} }

@@ -19,11 +19,12 @@ import (
 // builder turns a roll into a batch, given the location as it stands.
 type builder struct {
 	*Preview
-	tx      *store.Tx
-	locks   locksmith.Locksmith
-	mayAdd  bool // zones and locks
-	answers Answers
-	rule    person.Rule
+	tx        *store.Tx
+	locks     locksmith.Locksmith
+	mayAdd    bool // zones and locks
+	startRent bool
+	answers   Answers
+	rule      person.Rule
 
 	units   map[domain.UnitID]*domain.Unit
 	tenants map[domain.TenantID]*domain.Tenant
@@ -46,7 +47,7 @@ func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *
 		return p, nil
 	}
 	// The builder is not kept, so that its copy of the location is freed before the apply line reads its own.
-	batch, err := (&builder{Preview: p, tx: tx, locks: s.locks, mayAdd: mayAdd, answers: req.Answers}).build()
+	batch, err := (&builder{Preview: p, tx: tx, locks: s.locks, mayAdd: mayAdd, startRent: req.Mapping.StartRent, answers: req.Answers}).build()
 	if err != nil || len(p.Problems) > 0 {
 		return p, err
 	}
@@ -78,6 +79,7 @@ func (b *builder) build() (none apply.Batch, err error) {
 		return none, err
 	}
 	b.matchTenants()
+	b.matchRents()
 	b.batch.Changes = make([]apply.Change, len(b.lines))
 	for i := range b.lines {
 		b.batch.Changes[i] = b.lines[i].change

@@ -41,6 +41,7 @@ type Totals struct {
 	NewZones  int `json:"new_zones"`
 	NewLocks  int `json:"new_locks"`
 	LeftAlone int `json:"left_alone"`
+	Rents     int `json:"rents"` // that the file would start or change, if it is asked to
 }
 
 // Unit is what an import does to one unit.

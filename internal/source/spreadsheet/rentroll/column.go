@@ -118,7 +118,8 @@ func (r *reader) settleRivals(field Field, rivals []*Column) (kept []*Column) {
 
 // tied reports whether nothing speaks for either of two columns that disagree on something that decides access.
 func (r *reader) tied(a, b *Column) bool {
-	if a.Chosen || a.rank != b.rank || len(b.Samples) == 0 || a.Field == Phone || a.Field == Email {
+	if a.Chosen || a.rank != b.rank || len(b.Samples) == 0 || a.Field == Phone || a.Field == Email || a.Field == Size ||
+		(a.Field == Rent || a.Field == Period) && !r.mapping.StartRent {
 		return false
 	}
 	return slices.ContainsFunc(r.body, func(row sheet.Row) bool { return row.At(a.Index) != row.At(b.Index) })

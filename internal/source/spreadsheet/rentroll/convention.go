@@ -118,6 +118,7 @@ func (r *reader) settleDecimalMarks() {
 	if slices.Contains(commaCountries, r.Country) {
 		usual = money.Comma
 	}
+	r.settleRentMark(cmp.Or(elsewhere, usual))
 	for i, c := range columns {
 		chosen, own := r.mapping.DecimalMark, found[i].proven()
 		c.mark = cmp.Or(own, chosen, elsewhere, usual)

@@ -30,6 +30,9 @@ const (
 	Balance     Field = "balance_due"
 	Credit      Field = "credit"
 	PaidThrough Field = "paid_through_date"
+	Rent        Field = "rent"
+	Period      Field = "period"
+	Size        Field = "size"
 	Lockout     Field = "lockout"
 	LockExempt  Field = "lock_exempt"
 	Auction     Field = "auction"
@@ -60,6 +63,9 @@ var Fields = []Option[Field]{
 	{PaidThrough, "Paid-through date"},
 	{Balance, "Balance due"},
 	{Credit, "Credit, taken off the balance"},
+	{Rent, "Rent"},
+	{Period, "How often rent is charged"},
+	{Size, "Unit size"},
 	{Status, "Status word"},
 	{Occupied, "Occupied (yes or no)"},
 	{Vacant, "Vacant (yes or no)"},

@@ -56,6 +56,12 @@ var headings = compileHeadings([]fieldPatterns{
 		`(amount|amt)(due|owed|owing|outstanding)|dueamount|(dc)?chargebalance|owed|owes|owing|outstanding(amount)?|saldo|solde|offenerbetrag`,
 		`(total|amount|amt|balance)?(pastdue|overdue|arrears)(amount|amt|balance|total)?|delinquent(amount|balance)`,
 	}},
+	{Rent, []string{
+		`(dc)?(current|actual|tenant|lease)?(monthly|weekly|(four|4)weekly)?rent(al)?(amount|amt|rate|per(month|week)|mo|month|pcm)?|miete|renta|loyer`,
+		`(current|actual|tenant|lease|monthly|weekly)(rate|charge)`, `rate`,
+	}},
+	{Period, []string{`(rent|billing)(period|cycle|frequency)|period|frequency`}},
+	{Size, []string{`s?(unit|space)?(size|dimensions?)|widthxlength`}},
 	{Status, []string{
 		`s?(unit|space|rental|occupancy)?status|estado|statut`,
 		`(` + who + `|account|lease|ledger|payment|access|gate|lock|delinquency|lien|current)status`,

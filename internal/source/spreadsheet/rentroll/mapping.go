@@ -18,11 +18,12 @@ type Mapping struct {
 	Statuses    map[string]Meaning `json:"statuses,omitempty"` // by the word, folded
 	DateOrder   DateOrder          `json:"date_order,omitempty"`
 	DecimalMark money.DecimalMark  `json:"decimal_mark,omitempty"`
+	StartRent   bool               `json:"start_rent,omitempty"` // the file's rents are to be charged
 }
 
 // Lasting returns what holds for a location's later files too. Next week's sheet is another one.
 func (m Mapping) Lasting() Mapping {
-	m.Sheet = ""
+	m.Sheet, m.StartRent = "", false
 	return m
 }
 

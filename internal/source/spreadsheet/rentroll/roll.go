@@ -13,6 +13,7 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/domain/fact"
+	"hasp/internal/domain/rent"
 	"hasp/internal/source/spreadsheet/sheet"
 )
 
@@ -55,6 +56,8 @@ type Row struct {
 	Unit       string
 	Zone       string // blank leaves the unit where it is
 	LockSerial string // blank leaves its lock alone
+	Size       string // blank leaves its size alone
+	Rent       rent.Terms
 	Facts      fact.Update
 	Tenant     Person
 }

@@ -60,7 +60,8 @@ func (r *reader) intact(row sheet.Row) bool {
 			r.problem(row, c, "This value has no heading, so the row's values may have slipped. Put quotation marks round any value that holds the separator, or give the column a heading.")
 		case c.Field == Balance && row.Fields > r.heading.Fields && r.heading.Fields > 0 && splitAmount.MatchString(cell.Text+","+row.At(c.Index+1).Text):
 			r.problem(row, c, "The row has more values than there are headings, and this amount seems to be cut at its comma. Put quotation marks round it.")
-		case c.Field == Ignored || c.Field == Phone || c.Field == Email:
+		case c.Field == Ignored || c.Field == Phone || c.Field == Email || c.Field == Size:
+		case (c.Field == Rent || c.Field == Period) && !r.mapping.StartRent:
 		case cell.Kind == sheet.Long:
 			r.problem(row, c, "This is longer than the limit of %d characters.", sheet.MaxCellLength)
 		case cell.Kind == sheet.Broken || formulaError.MatchString(cell.Text):
@@ -87,6 +88,7 @@ func (r *reader) readRow(row sheet.Row, status rowStatus) (unit Row, stands stan
 	if r.has(Balance) {
 		facts.Balance = fact.Set(r.balance(row, facts.Occupied.Or(true)))
 	}
+	unit.Rent, unit.Size = r.terms(row, facts.Occupied.Or(true)), r.size(row)
 	if c := status[MeansLate]; c != nil && (!r.has(Balance) || !r.has(PaidThrough)) {
 		r.note("%q locks nobody out by itself: that takes a balance and a paid-through date. To lock those tenants out, say that it means locked out.", row.At(c.Index).Text)
 	}
@@ -99,7 +101,7 @@ func (r *reader) readRow(row sheet.Row, status rowStatus) (unit Row, stands stan
 // warnIfCutShort catches a tenant's line that ends early, as the last line of a broken download does.
 func (r *reader) warnIfCutShort(row sheet.Row) {
 	for i := range r.Columns {
-		if c := &r.Columns[i]; row.Fields > 0 && c.Index >= row.Fields && c.Field != Ignored {
+		if c := &r.Columns[i]; row.Fields > 0 && c.Index >= row.Fields && !slices.Contains([]Field{Ignored, Rent, Period, Size}, c.Field) {
 			r.warn(row, c, "The row ends before this column, so the rest was read as blank.")
 			return
 		}
