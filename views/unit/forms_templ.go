@@ -457,7 +457,7 @@ func moneyAndDates(f Form) templ.Component {
 }
 
 // MoveIn lets a unit to a new tenant, or to one of the location's own.
-func MoveIn(f Form, tenants domain.TenantChoices) templ.Component {
+func MoveIn(f Form, tenants domain.TenantChoices, alike []domain.ListedTenant) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -512,7 +512,7 @@ func MoveIn(f Form, tenants domain.TenantChoices) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Dialog(f, ui.Sheet{Title: "Move a tenant into " + f.Unit.Name, Submit: "Move in"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = previewDialog(f, ui.Sheet{Title: "Move a tenant into " + f.Unit.Name, Submit: "Move in"}, moveInEffect(f, alike)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/contact"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/unit"
@@ -46,13 +47,17 @@ func (d *Dashboard) moveIn(v *visit, u *units.Detail) error {
 	if err != nil {
 		return err
 	}
+	alike, err := v.tenantsLikeTyped()
+	if err != nil {
+		return err
+	}
 	initial := url.Values{"move_in_date": {civil.Of(u.Now, u.Place.Zone).String()}}
 	if u.Occupied && u.TenantID == 0 {
 		initial = factValues(u) // the tenancy exists, and only its tenant is missing
 	}
 	return d.serveUnitForm(v, u, unitForm{
-		initial: initial, edits: true, done: "Moved in.",
-		view: func(f unitview.Form) templ.Component { return unitview.MoveIn(f, tenants) },
+		initial: initial, edits: true, live: true, done: "Moved in.",
+		view: func(f unitview.Form) templ.Component { return unitview.MoveIn(f, tenants, alike) },
 		read: func(f *form) unit.Action {
 			var details fact.Details
 			if f.text("tenant") == "" {
@@ -61,6 +66,24 @@ func (d *Dashboard) moveIn(v *visit, u *units.Detail) error {
 			return withRent(f, unit.MoveIn(f.text("tenant"), details, readMoneyAndDates(f)))
 		},
 	})
+}
+
+// tenantsLikeTyped returns the tenants on file who have the phone, or else the whole name, that a form gives for a new one.
+func (v *visit) tenantsLikeTyped() ([]domain.ListedTenant, error) {
+	f := &form{Values: v.heldOr(nil)}
+	var clues []string
+	if _, err := contact.ParsePhone(f.text("phone"), v.location.Country); err == nil && f.text("phone") != "" {
+		clues = append(clues, f.text("phone"))
+	}
+	if f.text("first_name") != "" && f.text("last_name") != "" {
+		clues = append(clues, f.text("first_name")+" "+f.text("last_name"))
+	}
+	for _, clue := range clues {
+		if found, err := v.d.Search.Choices(v.ctx, v.actor, search.Choosing{At: v.location, Typed: clue}); err != nil || len(found.Tenants) > 0 {
+			return found.Tenants, err
+		}
+	}
+	return nil, nil
 }
 
 func factValues(unit *units.Detail) url.Values {
