@@ -95,8 +95,8 @@ func TestAttentionIsCountedAcrossTheCompany(t *testing.T) {
 	}
 	r.Let(r.cedar, "C1", "Ed", "+12025550143", fact.Update{Auction: fact.Set(true)})
 
-	page := r.admin.Get("/attention").Says("Open 58", "No phone (57)", "at 2 locations")
-	if got := page.Texts("#attention h2"); !slices.Equal(got, []string{"Paid up, but in auction", "No phone"}) {
+	page := r.admin.Get("/attention").Says("Open 61", "No phone (57)", "at 2 locations")
+	if got := page.Texts("#attention h2"); !slices.Equal(got, []string{"Paid up, but in auction", "No rent", "No phone"}) {
 		t.Errorf("the groups are %v", got)
 	}
 	first := page.Follow("See all 57")
@@ -105,15 +105,15 @@ func TestAttentionIsCountedAcrossTheCompany(t *testing.T) {
 	if slices.Sort(names); len(slices.Compact(names)) != 57 {
 		t.Errorf("the two pages name %v", names)
 	}
-	r.admin.Get("/attention?location=" + r.birch.ULID).Says("Open 28").Lacks("auction")
+	r.admin.Get("/attention?location=" + r.birch.ULID).Says("Open 29").Lacks("auction")
 
 	var selected []string
 	for _, box := range second.Find(`[name="selected"]`).EachIter() {
 		selected = append(selected, "selected", box.AttrOr("value", ""))
 	}
 	r.As(r.company, permission.Manager, r.alder).Post("/attention/snooze", selected...).Expect(http.StatusNotFound)
-	r.admin.Post("/attention/snooze", selected...).Says("Snoozed 7 items", "Open 51", "Snoozed 7")
-	r.admin.Post("/attention/wake", selected[:4]...).Says("Open 53", "Snoozed 5")
+	r.admin.Post("/attention/snooze", selected...).Says("Snoozed 7 items", "Open 54", "Snoozed 7")
+	r.admin.Post("/attention/wake", selected[:4]...).Says("Open 56", "Snoozed 5")
 }
 
 func TestPagesHearOfASnoozeAndOfMidnight(t *testing.T) {
@@ -139,7 +139,7 @@ func TestPagesHearOfASnoozeAndOfMidnight(t *testing.T) {
 	r.Advance(5*24*time.Hour + 11*time.Hour)
 	r.admin.Get("/attention").Says("Snoozed 1")
 	hears("/attention", func() { r.Advance(time.Hour) })
-	r.admin.Get("/attention").Says("Open 1", "Snoozed 0")
+	r.admin.Get("/attention").Says("Open 2", "Snoozed 0")
 }
 
 func TestASnoozedRowStaysUnderTheFinger(t *testing.T) {

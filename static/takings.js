@@ -60,6 +60,7 @@
   });
   rows.addEventListener("change", checkSoon);
 
+  rows.addEventListener("keypress", (event) => event.key === "Enter" && event.preventDefault()); // it would send the form
   rows.addEventListener("keydown", (event) => {
     if (event.key !== "Enter") return;
     event.preventDefault();

@@ -60,7 +60,7 @@ func TestARow(t *testing.T) {
 	at := i.Location(i.company, "Maple Road")
 	i.load(at, "Unit,Zone,Tenant,Phone,Balance,Paid Thru,Tenant ID,Lock Serial\n007,@North,'=Ada,2025550143,(5),4/30/2026,51,9\n")
 	export := i.prepare(permission.CommandLine(i.company.ID), units.Query{Location: at})
-	want := "007,'@North,tenant_permitted,active,yes,'=Ada,+12025550143,,,-5.00,2026-04-30,no,no,no,no,9,51,Maple Road"
+	want := "007,'@North,tenant_permitted,active,yes,'=Ada,+12025550143,,,-5.00,2026-04-30,no,no,no,no,9,51,Maple Road,,,"
 	if got := i.rows(export)[0]; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

@@ -144,8 +144,10 @@ func TestHeadings(t *testing.T) {
 		rentroll.Balance:     {"Balance ($)", "Amount Owed (USD)", "Balance as of 6/30", "Total Due"},
 		rentroll.Lockout:     {"Overlocked?", "Locked Out", "pms_lockout"},
 		rentroll.LockExempt:  {"Locked Out Exempt", "Do Not Overlock"},
+		rentroll.Rent:        {"Rent", "Monthly Rent"},
+		rentroll.Size:        {"Unit Size"},
 		rentroll.Ignored: {
-			"Time Zone", "Keypad Zone", "Alternate Phone", "Emergency Contact", "Auction Date", "Rent", "Unit Size", "Unit Type",
+			"Time Zone", "Keypad Zone", "Alternate Phone", "Emergency Contact", "Auction Date", "Unit Type",
 			"Lease End", "Last Paid", "Due Date", "Days Past Due", "Balance (cents)", "Deposit Balance", "Gate Code", "State",
 		},
 	} {
