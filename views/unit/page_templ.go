@@ -294,6 +294,10 @@ func actions(d *units.Detail) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
+					templ_7745c5c3_Err = ui.DialogButton(base+"/size", ui.Button{Label: "Set size", Icon: ui.IconDoor}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 					templ_7745c5c3_Err = ui.DialogButton(base+"/archive", ui.Button{Label: "Archive", Icon: ui.IconArchive, Style: ui.Destructive}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
