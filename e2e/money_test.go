@@ -19,7 +19,10 @@ import (
 
 func init() {
 	const at = "/locations/{location}"
-	guard(routes{"/money": everyRole, "/money/export": everyRole, at + "/deposits/{deposit}": everyRole}, fixtures{
+	guard(routes{
+		"/money": everyRole, "/money/export": everyRole, at + "/deposits/{deposit}": everyRole, at + "/deposits/{deposit}/reverse": managers,
+		at + "/payments": managers, at + "/payments/check": managers, at + "/late-fee": managers, at + "/rents/...": managers,
+	}, fixtures{
 		"deposit": func(w *world) string {
 			w.param("entry")
 			units, err := w.Billing.Rented(w.T.Context(), w.admin, w.location)
