@@ -20,7 +20,7 @@ const samples = 101
 var acrossLocations = []string{
 	"/", "/units", "/units?state=tenant_denied", "/units?reason=pms_lockout", "/units?sort=-balance", "/units?sort=paid_through",
 	"/units?sort=-last_opened", "/units?source=pull", "/units?q=deba", "/search?q=deba", "/search?q=A100",
-	"/search/suggestions?q=de", "/tenants", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
+	"/search/suggestions?q=de", "/tenants", "/money", "/activity", "/coming-up", "/coming-up?list=changed", "/attention",
 }
 
 func largeEstate(b *testing.B) *estate {
@@ -79,6 +79,8 @@ func BenchmarkScale(b *testing.B) {
 	}
 	page("Unit list, no hardware", "/units?state=none&")
 	page("Overview", "/?")
+	page("Needs attention", "/attention?")
+	page("Money report", "/money?")
 	compare("Unit page", func(e *estate, s subject) { e.get("/units/"+s.unit, "") })
 	compare("Search suggestions", func(e *estate, s subject) { e.get("/search/suggestions?q="+url.QueryEscape(emailOf(s.person)), "") })
 	compare("Search suggestions, for a misspelling", func(e *estate, _ subject) { e.get("/search/suggestions?q=qzxwvk", "") })
