@@ -16,6 +16,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
+	"hasp/internal/manage/location"
 	"hasp/internal/store"
 )
 
@@ -45,7 +46,7 @@ func behindSince(day int, amount string) fact.Update {
 func (r region) expectOrder(path string, want ...string) *harness.Page {
 	r.T.Helper()
 	page := r.admin.Get(path)
-	if got := page.Texts("tbody th"); !slices.Equal(got, want) {
+	if got := page.Texts("tbody th a"); !slices.Equal(got, want) {
 		r.T.Fatalf("%s lists %v, want %v", path, got, want)
 	}
 	return page
@@ -61,7 +62,7 @@ func TestThePortfolioPutsTroubleFirstAndSorts(t *testing.T) {
 
 	page := r.expectOrder("/", "Cedar", "Birch", "Alder")
 	page.Within(".totals").Says("Denied 2", "this week 1", "$230.00", "attention 3")
-	if got := page.Texts(`tr:contains("Alder") td`); !slices.Equal(got, []string{"2", "1", "1", "$80.00", "0"}) {
+	if got := page.Texts(`tr:contains("Alder") .states span, tr:contains("Alder") .numeric`); !slices.Equal(got, []string{"2", "1", "1", "$80.00", "0"}) {
 		t.Errorf("Alder's row is %v", got)
 	}
 	page.Within(`tr:contains("Alder") [data-label="Losing"]`).Follow("1").Says("A2 loses access")
@@ -184,4 +185,15 @@ func TestFortySitesInABrowser(t *testing.T) {
 			t.Errorf("%s has %d grace days", at.Name, at.Policy.GraceDays)
 		}
 	}
+}
+
+func TestTheOverviewShowsGatesAndCodesToChange(t *testing.T) {
+	r := openRegion(t)
+	at, err := r.Locations.AddLocation(t.Context(), permission.CommandLine(r.company.ID), location.NewLocation{Details: location.Details{Name: "Dogwood"}, Keypad: "Yard gate"})
+	r.Must(err)
+	r.Let(at, "D1", "Ada", "+12025550141", fact.Update{})
+	r.admin.Get("/?location=" + at.ULID).Says("Codes to change 1")
+	r.admin.Get("/").Within(`[data-label="Gate"]`).Says("1 to do")
+	r.Advance(25 * time.Hour)
+	r.admin.Get("/").Within(`[data-label="Gate"]`).Says("Out of step")
 }

@@ -46,6 +46,16 @@ func (w *workers) every(interval time.Duration, name string, pass func(context.C
 	})
 }
 
+// nowAndEvery is every for work that should not wait for its first interval.
+func (w *workers) nowAndEvery(interval time.Duration, name string, pass func(context.Context) error) {
+	w.run(func(ctx context.Context) {
+		if err := pass(ctx); err != nil && ctx.Err() == nil {
+			w.log.Error("background work failed", "work", name, "error", err)
+		}
+	})
+	w.every(interval, name, pass)
+}
+
 func (w *workers) drain() {
 	if w.stop != nil {
 		w.stop()

@@ -22,7 +22,9 @@ type Day struct {
 	*Figures
 	Attention *attention.List
 	Next      []comingup.Turn // the first to lose access
-	Setup     *store.Setup    // nil once the location is established
+	HasKeypad bool
+	Codes     int          // changes that its keypads have yet to confirm
+	Setup     *store.Setup // nil once the location is established
 }
 
 // Day returns the day at the location with that ULID. For since, see attention.Query.
@@ -47,6 +49,13 @@ func (s *Service) Day(ctx context.Context, actor permission.Actor, ulid string, 
 		}
 		if day.Setup, err = setupOf(tx, &at, day.Units); err != nil {
 			return nil, err
+		}
+		keypads, err := tx.KeypadStatuses(at.Scope())
+		if err != nil {
+			return nil, err
+		}
+		for _, k := range keypads {
+			day.HasKeypad, day.Codes = true, day.Codes+k.Waiting
 		}
 		today := civil.Of(tx.Now, at.Policy.Zone)
 		days := store.Days{First: today, Last: today.AddDays(comingup.DaysAhead)}

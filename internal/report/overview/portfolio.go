@@ -32,7 +32,8 @@ type Owed struct {
 type Row struct {
 	*Figures
 	Attention attention.Load
-	Sync      *domain.SyncStatus // nil with no PMS
+	Sync      *domain.SyncStatus   // nil with no PMS
+	Gate      *domain.KeypadStatus // the keypad that most needs a look; nil with none
 }
 
 // Order is a way to sort the portfolio, named as in its URL. A minus reverses it, and anything else puts trouble first.
@@ -136,6 +137,15 @@ func (p *Portfolio) addHealth(tx *store.Tx, scope domain.Scope) error {
 	rows := map[domain.LocationID]*Row{}
 	for i, row := range p.Rows {
 		scope.Locations, rows[row.Location.ID] = append(scope.Locations, row.Location.ID), &p.Rows[i]
+	}
+	keypads, err := tx.KeypadStatuses(scope)
+	if err != nil {
+		return err
+	}
+	for i := range keypads {
+		if k, row := &keypads[i], rows[keypads[i].LocationID]; row.Gate == nil || row.Gate.Trouble(tx.Now) == "" && (k.Trouble(tx.Now) != "" || k.Waiting > row.Gate.Waiting) {
+			row.Gate = k
+		}
 	}
 	syncs, err := tx.SyncStatuses(scope)
 	for i := range syncs {
