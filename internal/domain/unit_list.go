@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/text"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
@@ -35,6 +36,8 @@ const (
 	ByBalanceDesc     UnitOrder = "-balance"
 	ByPaidThrough     UnitOrder = "paid_through"
 	ByPaidThroughDesc UnitOrder = "-paid_through"
+	BySaleDate        UnitOrder = "sale_date"
+	BySaleDateDesc    UnitOrder = "-sale_date"
 	ByLastOpened      UnitOrder = "last_opened"
 	ByLastOpenedDesc  UnitOrder = "-last_opened"
 )
@@ -44,6 +47,7 @@ type ListedUnit struct {
 	Unit
 	Place        Place
 	ZoneName     string
+	SaleDate     civil.Date // of its auction
 	LockSerial   string
 	Tenant       Tenant    // its ULID, external id and Person; zero if it has none
 	LastSyncedAt time.Time // when its source last confirmed the facts, changed or not
@@ -84,7 +88,7 @@ func (f UnitFilter) Prefixes() []string {
 
 // Valid reports whether o is one of the orders.
 func (o UnitOrder) Valid() bool {
-	return slices.Contains([]UnitOrder{"", ByName, ByNameDesc, ByBalance, ByBalanceDesc, ByPaidThrough, ByPaidThroughDesc, ByLastOpened, ByLastOpenedDesc}, o)
+	return slices.Contains([]UnitOrder{"", ByName, ByNameDesc, ByBalance, ByBalanceDesc, ByPaidThrough, ByPaidThroughDesc, ByLastOpened, ByLastOpenedDesc, BySaleDate, BySaleDateDesc}, o)
 }
 
 // Page picks a run of rows from a list. Number starts at 1.

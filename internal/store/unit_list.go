@@ -10,6 +10,8 @@ import (
 	"hasp/internal/domain/fact"
 )
 
+const saleDate = `CASE WHEN u.pms_auction = TRUE THEN (SELECT a.sale_date FROM auction_sales a WHERE a.unit_id = u.id) END`
+
 // Each pair of orders is one index read forwards or backwards.
 var unitOrders = map[domain.UnitOrder]string{
 	"":                       "u.sort_key, u.id",
@@ -19,6 +21,8 @@ var unitOrders = map[domain.UnitOrder]string{
 	domain.ByBalanceDesc:     "u.balance_due DESC, u.sort_key, u.id",
 	domain.ByPaidThrough:     "u.paid_through_date NULLS LAST, u.sort_key, u.id",
 	domain.ByPaidThroughDesc: "u.paid_through_date DESC NULLS LAST, u.sort_key DESC, u.id DESC",
+	domain.BySaleDate:        saleDate + " NULLS LAST, u.sort_key, u.id",
+	domain.BySaleDateDesc:    saleDate + " DESC NULLS LAST, u.sort_key, u.id",
 	domain.ByLastOpened:      "u.last_accessed_at NULLS LAST, u.sort_key DESC, u.id DESC",
 	domain.ByLastOpenedDesc:  "u.last_accessed_at DESC NULLS LAST, u.sort_key, u.id",
 }
@@ -26,7 +30,7 @@ var unitOrders = map[domain.UnitOrder]string{
 var selectListedUnits = `SELECT ` + unitTable.of("u") + `, l.ulid, l.name, l.country, l.timezone, z.name, k.serial,
 		t.ulid, t.external_id, t.first_name, t.last_name, t.phone, t.email,
 		CASE WHEN u.source_type = 'pull' AND u.archived_at IS NULL AND l.swept_at > COALESCE(o.confirmed_at, 0)
-			THEN l.swept_at ELSE o.confirmed_at END
+			THEN l.swept_at ELSE o.confirmed_at END, ` + saleDate + `
 	FROM units u JOIN locations l ON l.id = u.location_id
 	LEFT JOIN zones z ON z.id = u.zone_id LEFT JOIN locks k ON k.id = u.lock_id
 	LEFT JOIN tenants t ON t.id = u.tenant_id LEFT JOIN unit_observations o ON o.unit_id = u.id`
@@ -36,7 +40,7 @@ func listedUnitFields(u *domain.ListedUnit) []any {
 	return slices.Concat(unitTable.fields(&u.Unit), []any{
 		&u.Place.ULID, &u.Place.Name, &u.Place.Country, timezone{&u.Place.Zone}, optional(&u.ZoneName), optional(&u.LockSerial),
 		optional(&t.ULID), optional(&t.ExternalID), optional(&t.FirstName), optional(&t.LastName), optional(&t.Phone), optional(&t.Email),
-		&u.LastSyncedAt,
+		&u.LastSyncedAt, &u.SaleDate,
 	})
 }
 

@@ -35,7 +35,7 @@ func (tx *Tx) InsertUpload(u *Upload, content []byte) error {
 	if err := uploadTable.insert(tx, u); err != nil {
 		return err
 	}
-	return tx.exec(`INSERT INTO upload_files (upload_id, content) VALUES ($1, $2)`, u.ID, content)
+	return tx.exec(`INSERT INTO upload_files (upload_id, content) VALUES ($1, $2)`, u.ID, tx.db.vault.box.Seal(content))
 }
 
 // Upload returns the upload with that ULID, if it was made after a time.
@@ -44,9 +44,13 @@ func (tx *Tx) Upload(scope domain.Scope, ulid string, after time.Time) (Upload, 
 	return one(tx, "upload", uploadTable.fields, uploadTable.selectAs("p")+c.where(), c.args...)
 }
 
-// UploadContent returns the file of an upload that has not been imported.
+// UploadContent returns the file of an upload that has not been imported. It is stored sealed, since it may hold gate codes.
 func (tx *Tx) UploadContent(id UploadID) ([]byte, error) {
-	return one(tx, "upload", single[[]byte], `SELECT content FROM upload_files WHERE upload_id = $1`, id)
+	stored, err := one(tx, "upload", single[[]byte], `SELECT content FROM upload_files WHERE upload_id = $1`, id)
+	if plain, sealErr := tx.db.vault.box.Open(stored); sealErr == nil {
+		return plain, nil
+	}
+	return stored, err // as an earlier version stored it
 }
 
 // PendingMapping returns the mapping of a location's latest upload if that has not been imported, or else "".

@@ -13,6 +13,7 @@ import (
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/attention"
 	"hasp/views/clock"
+	"hasp/views/gate"
 	"hasp/views/note"
 	syncview "hasp/views/sync"
 	"hasp/views/tenant"
@@ -35,6 +36,8 @@ func word(item attention.Item, f *ui.Frame) wording {
 	switch {
 	case item.Kind == attention.ClockJumped:
 		w.subject, source = ui.Link{Label: "The server's clock", Href: clock.Path(*item.Location)}, domain.Standalone
+	case item.Keypad != nil:
+		w.subject, source = ui.Link{Label: item.Keypad.Name, Href: gate.URL(&item.Keypad.Keypad)}, domain.Standalone
 	case item.Kind == attention.NoRent:
 		w.subject, source = ui.Link{Label: text.Count(item.Units, "rented unit"), Href: "/units?source=standalone&location=" + item.Location.ULID}, domain.Standalone
 	case item.Unit.ID != 0:
@@ -76,6 +79,9 @@ func problemOf(item attention.Item, now time.Time) wording {
 	case attention.InDoubt:
 		why := "Its source names someone who may be " + item.Twin.Label() + ". Their old sign-in opens nothing, and any debt or lockout stands."
 		return say(ui.IconUsers, "may have a new tenant", why, "Say who it is", "/same-person")
+	case attention.GateAmiss:
+		problem, why := gate.Trouble(item.Keypad, item.Keypad.Trouble(now))
+		return say(ui.IconGate, problem, why, "", "")
 	case attention.PaidInAuction:
 		return say(ui.IconGavel, "is paid up, but still in auction", "Nothing is owed, and the tenant has no key.", "Clear auction", "/auction/clear")
 	case attention.PaidButLocked:

@@ -67,11 +67,21 @@ func NewFields(f *ui.Form, others ...domain.LocationName) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</div><div class=\"pair\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Checkbox(f, ui.Field{Name: "has_gate", Label: "Tenants come in through a gate", Hint: "Without one, a unit has no state until a lock is paired with it."}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.SelectField(f, ui.Field{Name: "gate", Label: "What does the gate have?", Hint: "With neither, a unit has no state until a lock is paired with it."}, []ui.Option{
+			{Value: "keypad", Label: "A keypad"}, {Value: "lock", Label: "A smart lock"}, {Value: "both", Label: "Both"}, {Value: "none", Label: "Neither, or there is no gate"},
+		}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = ui.TextField(f, ui.Field{Name: "gate_serial", Label: "Smart lock's serial", Optional: true}).Render(ctx, templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -21,6 +21,7 @@ type Frame struct {
 	Location     domain.Location // zero when the page spans locations
 	SoleLocation bool            // there is no other to switch to
 	AnyNotices   bool            // some location that the person may see sends notices
+	DemoKeypad   bool            // the server has the demo's pretend keypad
 	Demo         bool            // the server has the demo's pretend PMS
 	URL          *url.URL
 	Query        url.Values // the URL's, parsed

@@ -24,6 +24,7 @@ var navigation = []navGroup{
 		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},
 	}},
 	{"Location", []NavItem{
+		{Label: "Gate", Icon: IconGate, Path: "/locations/{location}/keypads", Also: []string{"/keypads", "/locations/{location}/passes"}},
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy", Also: []string{"/policies"}},
 		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
 		{Label: "Tenant notices", Icon: IconPhone, Path: "/locations/{location}/notices", Needs: permission.Manage},

@@ -20,7 +20,7 @@ import (
 )
 
 // wholeAnswer is the part of the verdict that lists every blocker, and what to tell the tenant.
-func wholeAnswer(d *units.Detail) templ.Component {
+func wholeAnswer(d *units.Detail, atGate string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -106,7 +106,7 @@ func wholeAnswer(d *units.Detail) templ.Component {
 			}
 		}
 		if script := format.Script(d.Answer); script != "" {
-			templ_7745c5c3_Err = Script(script).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Script(script+atGate).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -10,13 +10,17 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
+
 	"hasp/internal/base/text"
+	"hasp/internal/domain"
 	"hasp/internal/identity/account"
+	"hasp/internal/report/gateside"
 	"hasp/internal/report/units"
 	"hasp/views/ui"
 )
 
-func openersCard(d *units.Detail, staff []account.Openers) templ.Component {
+func openersCard(d *units.Detail, staff []account.Openers, passes []gateside.Pass) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -34,6 +38,7 @@ func openersCard(d *units.Detail, staff []account.Openers) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		tenant := d.OpensForTenant()
+		passes = slices.DeleteFunc(slices.Clone(passes), func(p gateside.Pass) bool { return p.Status != domain.PassActive || !p.Kind.Admits(&d.Unit) })
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -46,7 +51,7 @@ func openersCard(d *units.Detail, staff []account.Openers) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if tenant || len(staff) > 0 {
+			if tenant || len(staff)+len(passes) > 0 {
 				templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 					templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -61,6 +66,12 @@ func openersCard(d *units.Detail, staff []account.Openers) templ.Component {
 					ctx = templ.InitializeContext(ctx)
 					if tenant {
 						templ_7745c5c3_Err = ui.TextFact("Tenant", d.Tenant.Label()).Render(ctx, templ_7745c5c3_Buffer)
+						if templ_7745c5c3_Err != nil {
+							return templ_7745c5c3_Err
+						}
+					}
+					for _, pass := range passes {
+						templ_7745c5c3_Err = ui.TextFact(ui.Capital(string(pass.Kind)), pass.Name).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

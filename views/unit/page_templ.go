@@ -17,8 +17,10 @@ import (
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/notes"
 	"hasp/internal/report/activity"
+	"hasp/internal/report/gateside"
 	"hasp/internal/report/ledger"
 	"hasp/internal/report/units"
+	"hasp/views/gate"
 	"hasp/views/note"
 	"hasp/views/opening"
 	"hasp/views/sync"
@@ -32,6 +34,7 @@ type PageData struct {
 	Openers      []account.Openers
 	SyncTroubles templ.Component
 	Openings     activity.Openings
+	Gate         gateside.Standing
 	Statement    ledger.Statement
 	Notes        notes.List
 	MayLetIn     bool // for a short while, even if the reader is not a manager
@@ -128,7 +131,11 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = verdict(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = gate.Differs(p.Gate).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = verdict(p.Detail, gate.ForCaller(p.Gate)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -159,7 +166,7 @@ func Page(p PageData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if !p.Archived() {
-				templ_7745c5c3_Err = openersCard(p.Detail, p.Openers).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = openersCard(p.Detail, p.Openers, p.Gate.Passes).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -172,7 +179,19 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = gate.AuctionCard(p.Gate, &p.Unit).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = factsCard(p.Detail).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = gate.CodeCard(p.Gate, p.Tenant.ULID).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = gate.PassesCard(p.Gate).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -225,6 +244,11 @@ func actions(d *units.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+			} else if d.Decision.Outcome == access.Auction {
+				templ_7745c5c3_Err = ui.DialogButton(base+"/passes?kind=buyer", ui.Button{Label: "Buyer's pass", Icon: ui.IconGavel, Style: ui.Primary}).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			} else {
 				templ_7745c5c3_Err = ui.DialogButton(base+"/override?kind="+string(access.ExemptOverride), ui.Button{Label: "Let in", Icon: ui.IconUnlock}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
@@ -251,13 +275,23 @@ func actions(d *units.Detail) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
+				if d.TenantID != 0 && !d.Auction {
+					templ_7745c5c3_Err = ui.DialogButton(base+"/passes", ui.Button{Label: "Give a guest a pass", Icon: ui.IconUsers}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " ")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				if d.EditableFacts.Has(fact.Auction) {
 					templ_7745c5c3_Err = flagButton(base+"/auction", d.Auction, ui.IconGavel, "Mark for auction", "Clear auction").Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, " ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -267,12 +301,12 @@ func actions(d *units.Detail) templ.Component {
 						return templ_7745c5c3_Err
 					}
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, " ")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, " ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				if d.EditableFacts.Has(fact.Listed) {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 9, "<hr>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<hr>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -286,7 +320,7 @@ func actions(d *units.Detail) templ.Component {
 							return templ_7745c5c3_Err
 						}
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, " ")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, " ")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

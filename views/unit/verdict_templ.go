@@ -21,7 +21,7 @@ import (
 )
 
 // verdict says what the answer is, what it means and where the fix lives.
-func verdict(d *units.Detail) templ.Component {
+func verdict(d *units.Detail, atGate string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -243,7 +243,7 @@ func verdict(d *units.Detail) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = wholeAnswer(d).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = wholeAnswer(d, atGate).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ type accessLogData struct {
 }
 
 func accessLogDataOf(log domain.AccessLog) accessLogData {
-	performer := staffType
+	performer := cmp.Or(string(log.Visitor), staffType)
 	if log.TenantID != 0 {
 		performer = tenantType
 	}

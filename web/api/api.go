@@ -59,11 +59,14 @@ func New(install *app.App) chi.Router {
 
 	r.Post("/auth/tenant-tokens", a.guard(scope(apitoken.SignInTenants), a.signInTenant))
 	r.Post("/auth/tokens", a.open(a.signInStaff))
-	r.With(middleware.Compress(gzip.BestSpeed, "application/json")).Get("/access", a.guard(person, a.fetchKeys))
+	r.With(middleware.Compress(gzip.BestSpeed, "application/json")).Get("/access", a.guard(apitoken.Bearer.RequireKeyHolder, a.fetchKeys))
 	r.Post("/sync", a.guard(tenant, a.requestSync))
 	r.Post("/locks/{id}/logs", a.guard(person, withBody(a.logAttempt(logkey.Lock))))
 	r.Post("/entry-points/{id}/logs", a.guard(person, withBody(a.logAttempt(logkey.EntryPoint))))
 
+	r.Get("/entry-points", a.guard(scope(apitoken.ReadGates), a.listEntryPoints))
+	r.Get("/entry-points/{id}/codes", a.guard(scope(apitoken.ReadGates), a.listCodes))
+	r.Get("/passes", a.guard(scope(apitoken.ReadTenants), a.listPasses))
 	r.Get("/access-logs", a.guard(scope(apitoken.ReadLogs), a.listAccessLogs))
 	r.Get("/events", a.guard(scope(apitoken.ReadEvents), a.listEvents))
 	return r

@@ -34,6 +34,10 @@ func (a *api) signInTenant(c *call) (reply, error) {
 		return reply{}, err
 	}
 	ref, place := apitoken.TenantRef{ULID: body.ulid("tenant_id"), ExternalID: body.text(tenantIDField...).Or("")}, body.place()
+	if pass := body.ulid("pass_id"); pass != "" {
+		body.need(ref == apitoken.TenantRef{}, "pass_id", "Name a pass or a tenant, not both.")
+		return a.signInPass(c, body, pass)
+	}
 	body.need(ref != apitoken.TenantRef{}, "external_tenant_id", "Name the tenant with external_tenant_id or tenant_id.")
 	if err := body.finish(); err != nil {
 		return reply{}, err

@@ -26,9 +26,10 @@ type reply struct {
 	Data    any                 `json:"data,omitzero"`
 	Meta    meta                `json:"meta"`
 
-	status int
-	etag   string // if it is not to be the hash of the body
-	body   []byte
+	status      int
+	etag        string // if it is not to be the hash of the body
+	body        []byte
+	contentType string // if the body is not JSON
 	// streamData takes the place of Data that is too large to hold. It needs an etag.
 	streamData func(io.Writer) error
 }
@@ -147,7 +148,7 @@ func (c *call) send(r reply) {
 			return
 		}
 	}
-	header.Set("Content-Type", "application/json")
+	header.Set("Content-Type", cmp.Or(r.contentType, "application/json"))
 	if r.streamData != nil {
 		c.stream(r)
 		return

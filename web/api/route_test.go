@@ -29,6 +29,7 @@ var mayCall = map[string]string{
 	"PUT /units/{unit_id}/tenancy": "units:write", "DELETE /units/{unit_id}/tenancy": "units:write",
 	"GET /tenants": "tenants:read", "GET /tenants/{tenant_id}": "tenants:read", "PATCH /tenants/{tenant_id}": "tenants:write",
 	"POST /auth/tenant-tokens": "tenants:auth", "GET /access-logs": "read:logs", "GET /events": "read:events",
+	"GET /entry-points": "gates:read", "GET /entry-points/{id}/codes": "gates:read", "GET /passes": "tenants:read",
 	"GET /access": "tenant staff", "POST /sync": "tenant",
 	"POST /locks/{id}/logs": "tenant staff", "POST /entry-points/{id}/logs": "tenant staff",
 }

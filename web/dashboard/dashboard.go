@@ -61,6 +61,8 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.guideRoutes(r)
 	d.policyRoutes(r)
 	d.hardwareRoutes(r)
+	d.keypadRoutes(r)
+	d.passRoutes(r)
 	d.attentionRoutes(r)
 	d.walkRoutes(r)
 	d.liveRoutes(r)

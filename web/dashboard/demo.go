@@ -9,6 +9,9 @@ import (
 )
 
 func (d *Dashboard) demoRoutes(r chi.Router) {
+	if d.fakes.Keypad != nil {
+		d.allowForm(r, demoview.KeypadPath, permission.Read, d.pretendKeypad)
+	}
 	if d.fakes.PMS != nil {
 		d.allowForm(r, demoview.PMSPath, permission.Read, d.pretendPMS)
 	}
@@ -30,4 +33,16 @@ func (d *Dashboard) pretendPMS(v *visit) (err error) {
 		return err
 	}
 	return v.render(demoview.PMS(v.location, rows, total, v.page()))
+}
+
+func (d *Dashboard) pretendKeypad(v *visit) (err error) {
+	keypad := d.fakes.Keypad
+	if v.location, err = d.Locations.Location(v.ctx, v.actor, keypad.Location.ULID); err != nil {
+		return err
+	}
+	debtor, err := keypad.Debtor(v.ctx)
+	if err != nil {
+		return err
+	}
+	return v.render(demoview.Keypad(v.location, debtor, v.posted(), v.posted() && keypad.Press(v.form().text("code"))))
 }

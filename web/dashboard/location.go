@@ -84,7 +84,7 @@ func (d *Dashboard) chooseLocation(v *visit) error {
 const suggestedGraceDays = "5"
 
 func (v *visit) newLocationDefaults() url.Values {
-	initial := url.Values{"country": {"US"}, policyview.GraceField: {suggestedGraceDays}, "has_gate": {"true"}}
+	initial := url.Values{"country": {"US"}, policyview.GraceField: {suggestedGraceDays}, "gate": {"keypad"}}
 	v.followGrace(initial)
 	return initial
 }
@@ -109,8 +109,14 @@ func readNewLocation(f *form) location.NewLocation {
 	if in.Like = f.text("like"); in.Like != "" {
 		delete(in.Policy, "grace_period_days")
 	}
-	if f.checked("has_gate") {
-		in.Gate = "Main gate"
+	const name = "Main gate"
+	has := f.text("gate")
+	if has == "keypad" || has == "both" {
+		in.Keypad = name
+	}
+	in.NeedsSerial = has == "lock" || has == "both"
+	if in.NeedsSerial || f.checked("has_gate") { // which scripts written for earlier versions send
+		in.Gate, in.Serial = name, f.text("gate_serial")
 	}
 	return in
 }

@@ -23,7 +23,7 @@ func (v *visit) renderStatus(status int, view templ.Component) error {
 		Actor: v.actor, CompanyName: v.session.CompanyName, Location: v.location, SoleLocation: v.session.SoleLocation.ID != 0,
 		AnyNotices: v.session.AnyNotices, URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
 		Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: crypt.NewToken(),
-		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.fakes.PMS != nil,
+		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.fakes.PMS != nil, DemoKeypad: v.d.fakes.Keypad != nil,
 	}
 	if !v.htmx() {
 		frame.Flash = v.d.cookies.flash.take(v.w, v.r)

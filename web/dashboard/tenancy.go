@@ -56,7 +56,7 @@ func (d *Dashboard) moveIn(v *visit, u *units.Detail) error {
 		initial = factValues(u) // the tenancy exists, and only its tenant is missing
 	}
 	return d.serveUnitForm(v, u, unitForm{
-		initial: initial, edits: true, live: true, done: "Moved in.",
+		initial: initial, edits: true, live: true, done: "Moved in.", finish: d.welcome,
 		view: func(f unitview.Form) templ.Component { return unitview.MoveIn(f, tenants, alike) },
 		read: func(f *form) unit.Action {
 			var details fact.Details

@@ -58,6 +58,9 @@ func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	if page.History, err = d.TenantReports.History(v.ctx, tenant, 0, recentHistory); err != nil {
 		return err
 	}
+	if page.Gate, err = d.GateReports.OfTenant(v.ctx, &tenant.Tenant); err != nil {
+		return err
+	}
 	if page.Openings, err = v.latestOpenings(activity.OpeningQuery{TenantULID: tenant.ULID}); err != nil {
 		return err
 	}

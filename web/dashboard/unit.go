@@ -43,6 +43,9 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.History, err = d.UnitReports.History(v.ctx, unit, domain.Page{Number: 1, Size: recentHistory}); err != nil {
 		return err
 	}
+	if page.Gate, err = d.GateReports.OfUnit(v.ctx, &unit.Unit); err != nil {
+		return err
+	}
 	if page.Openers, err = d.Accounts.Openers(v.ctx, v.actor, &unit.Unit); err != nil {
 		return err
 	}

@@ -26,9 +26,10 @@ type unitForm struct {
 	live     bool         // it previews itself as it is typed
 	view     func(unitview.Form) templ.Component
 	read     func(*form) unit.Action
-	done     string                      // what to say afterwards, before which decisions changed
-	repeated string                      // what to say if it changes nothing because it was sent before
-	caution  func(*domain.Impact) string // what to add after that, if anything
+	done     string                                                                    // what to say afterwards, before which decisions changed
+	repeated string                                                                    // what to say if it changes nothing because it was sent before
+	finish   func(v *visit, f *form, changed *domain.UnitChange, message string) error // in place of the usual toast
+	caution  func(*domain.Impact) string                                               // what to add after that, if anything
 }
 
 func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) error {
@@ -60,6 +61,9 @@ func (d *Dashboard) serveUnitForm(v *visit, unit *units.Detail, uf unitForm) err
 		message := uf.done + " " + impact.Summary(plan)
 		if uf.caution != nil {
 			message += " " + uf.caution(plan)
+		}
+		if uf.finish != nil {
+			return uf.finish(v, f, plan.Results[0].Unit, strings.TrimSpace(message))
 		}
 		return v.finish(unitview.URL(unit.ULID), "%s", strings.TrimSpace(message))
 	})

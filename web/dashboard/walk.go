@@ -1,8 +1,11 @@
 package dashboard
 
 import (
+	"slices"
+
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/units"
 	walkview "hasp/views/walk"
@@ -26,7 +29,12 @@ func (d *Dashboard) walk(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(walkview.Page(v.location, walk, page))
+	keypads, err := d.Gates.Statuses(v.ctx, v.actor, v.location)
+	if err != nil {
+		return err
+	}
+	keypads = slices.DeleteFunc(keypads, func(k domain.KeypadStatus) bool { return k.Link != domain.ByHand || k.Waiting == 0 })
+	return v.render(walkview.Page(v.location, walk, page, keypads))
 }
 
 func (d *Dashboard) setOverlock(on bool, done string) handler {

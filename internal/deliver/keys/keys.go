@@ -31,6 +31,9 @@ type Filter struct {
 // Of returns the keys of a tenant or member of staff, a ring for each location.
 func Of(ctx context.Context, db *store.DB, bearer apitoken.Bearer, only Filter) ([]keyring.Ring, error) {
 	return store.Reading(ctx, db, func(tx *store.Tx) (rings []keyring.Ring, err error) {
+		if bearer.Kind == apitoken.PassHolder {
+			return passRings(tx, bearer)
+		}
 		if bearer.Kind == apitoken.Staff {
 			return staffRings(tx, bearer, only)
 		}
@@ -52,6 +55,20 @@ func OfTenant(tx *store.Tx, tenant domain.Tenant, issuedAt time.Time) (keyring.R
 	ring := keyring.OfTenant(site, units, tx.Now, issuedAt)
 	ring.Zones = site.Zones
 	return ring, cmp.Or(err, ring.FillLocks(tx.LockByID))
+}
+
+func passRings(tx *store.Tx, bearer apitoken.Bearer) ([]keyring.Ring, error) {
+	pass, err := tx.PassByID(bearer.PassID)
+	if err != nil {
+		return nil, err
+	}
+	site, siteErr := tx.Site(pass.LocationID)
+	units, err := tx.UnitsOfPass(&pass)
+	if err := cmp.Or(siteErr, err); err != nil {
+		return nil, err
+	}
+	ring := keyring.OfPass(site, &pass, units, tx.Now, bearer.IssuedAt)
+	return []keyring.Ring{ring}, ring.FillLocks(tx.LockByID)
 }
 
 func staffRings(tx *store.Tx, bearer apitoken.Bearer, only Filter) ([]keyring.Ring, error) {

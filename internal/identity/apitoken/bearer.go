@@ -31,6 +31,7 @@ const (
 	Company Kind = iota + 1
 	Tenant
 	Staff
+	PassHolder
 )
 
 // Bearer is whoever presented a working token. It is read afresh for each request.
@@ -42,11 +43,15 @@ type Bearer struct {
 	Token   domain.APIToken // a company token, or the one that vouched for a tenant
 	Records []domain.Tenant // a tenant's, one for each location; the one that signed in is first
 	User    domain.User
+	PassID  domain.PassID
 }
 
 // Authenticate returns who holds a token.
 func (s *Service) Authenticate(ctx context.Context, plain string) (Bearer, error) {
 	b, err := store.Reading(ctx, s.db, func(tx *store.Tx) (Bearer, error) {
+		if strings.HasPrefix(plain, passPrefix) {
+			return passWith(tx, crypt.Hash(plain))
+		}
 		if strings.HasPrefix(plain, appPrefix) {
 			return personWith(tx, crypt.Hash(plain))
 		}

@@ -18,12 +18,13 @@ const (
 	ReadTenants   Scope = "tenants:read"
 	WriteTenants  Scope = "tenants:write"
 	SignInTenants Scope = "tenants:auth"
+	ReadGates     Scope = "gates:read"
 	ReadLogs      Scope = "read:logs"
 	ReadEvents    Scope = "read:events"
 )
 
 // Scopes lists every scope.
-var Scopes = []Scope{ReadUnits, WriteUnits, ReadTenants, WriteTenants, SignInTenants, ReadLogs, ReadEvents}
+var Scopes = []Scope{ReadUnits, WriteUnits, ReadTenants, WriteTenants, SignInTenants, ReadLogs, ReadEvents, ReadGates}
 
 var meanings = map[Scope]string{
 	ReadUnits:     "Read units, their facts and their decisions",
@@ -31,6 +32,7 @@ var meanings = map[Scope]string{
 	ReadTenants:   "Read tenants' names and phones",
 	WriteTenants:  "Correct tenants' names, phones and ids",
 	SignInTenants: "Sign in as any tenant, and so fetch their keys",
+	ReadGates:     "Read gates, and every code that opens their keypads",
 	ReadLogs:      "Read openings and failed attempts",
 	ReadEvents:    "Follow every change of access",
 }

@@ -32,11 +32,12 @@ type Details struct {
 type NewLocation struct {
 	Details
 	// The names of gates that lead to the default zone, or blank. With one name for both, it is one gate.
-	Gate   string // with a lock
-	Serial string // of that lock; made up if blank
-	Keypad string
-	Like   string     // the ULID of a location whose policy it starts from, if not the default one
-	Policy PolicyText // settings left out are as in the policy that it starts from
+	Gate        string // with a lock
+	Serial      string // of that lock; made up if blank
+	Keypad      string
+	NeedsSerial bool       // refuses a blank Serial
+	Like        string     // the ULID of a location whose policy it starts from, if not the default one
+	Policy      PolicyText // settings left out are as in the policy that it starts from
 }
 
 // AddLocation adds a location to the actor's company, with its default zone and any gate.
@@ -59,6 +60,9 @@ func (s *Service) AddLocationIn(tx *store.Tx, actor permission.Actor, in NewLoca
 	}
 	policy, problems := ParsePolicy(start, in.Policy)
 	in.Gate, in.Keypad = problems.Line("gate", in.Gate), problems.Line("keypad", in.Keypad)
+	if in.NeedsSerial {
+		in.Serial = problems.Required("gate_serial", in.Serial, "Enter the serial number on the gate's lock.")
+	}
 	location := domain.Location{CompanyID: actor.Scope.Company, Policy: policy}
 	if err := in.applyTo(tx, &location, problems); err != nil {
 		return location, err

@@ -32,6 +32,7 @@ var finders = []finder{
 type watcher func(tx *store.Tx, scope domain.Scope) ([]Item, error)
 
 var watchers = []watcher{
+	watchKeypads,
 	only((*store.Tx).LocationsWithClockJump, findClockJump),
 	watchSyncs,
 }

@@ -21,6 +21,7 @@ const (
 	SyncAmiss      Kind = "sync_trouble" // any other cause
 	NeedsManager   Kind = "needs_manager"
 	InDoubt        Kind = "same_person"
+	GateAmiss      Kind = "gate_trouble"
 	PaidInAuction  Kind = "paid_in_auction"
 	PaidButLocked  Kind = "paid_but_flagged"
 	PadlockStillOn Kind = "padlock_still_on"
@@ -41,6 +42,7 @@ var byUrgency = []Kind{
 	SyncStopped,
 	SyncOverdue,
 	SyncAmiss,
+	GateAmiss,
 	NeedsManager,
 	InDoubt,
 	PaidInAuction,
@@ -69,6 +71,7 @@ type Item struct {
 	Tenant   domain.Tenant
 	Twin     domain.Tenant // the older record, of which Tenant may be a duplicate, or who had Unit before
 	Note     domain.Note
+	Keypad   *domain.KeypadStatus
 	Units    int // how many charge no rent
 	Trouble  domain.SyncTrouble
 	Since    time.Time // when the override was set
@@ -80,6 +83,9 @@ type Item struct {
 
 // Key identifies the item among its location's.
 func (i Item) Key() string {
+	if i.Keypad != nil {
+		return string(i.Kind) + ":" + i.Keypad.ULID
+	}
 	if i.Kind == SyncAmiss {
 		return string(i.Kind) + ":" + string(i.Trouble)
 	}

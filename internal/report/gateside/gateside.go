@@ -39,10 +39,14 @@ type Standing struct {
 	Keypads    []AtKeypad
 	Passes     []Pass // that have not ended
 	SaleDate   civil.Date
+
+	unitShut bool
 }
 
-// Behind returns the keypads that are out of step with the tenant.
-func (s *Standing) Behind() []AtKeypad { return behind(s.Keypads) }
+// Behind returns the keypads that are out of step with the tenant. For a unit that is shut, it leaves out a key that their other units earn.
+func (s *Standing) Behind() []AtKeypad {
+	return slices.DeleteFunc(behind(s.Keypads), func(k AtKeypad) bool { return s.unitShut && k.Opens })
+}
 
 func behind(all []AtKeypad) []AtKeypad {
 	return slices.DeleteFunc(slices.Clone(all), func(k AtKeypad) bool { return k.Side == domain.InStep })
@@ -61,6 +65,7 @@ func (s *Service) OfUnit(ctx context.Context, u *domain.Unit) (Standing, error) 
 		if st, err = standing(tx, u.Holder(), store.PassFilter{Location: u.LocationID, Unit: u.ID}); err == nil && u.Auction {
 			st.SaleDate, err = tx.SaleDate(u.ID)
 		}
+		st.unitShut = !u.OpensForTenant()
 		return st, err
 	})
 }

@@ -62,6 +62,9 @@ func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *
 			p.Problems = append(p.Problems, p.remark(row, rentroll.Unit, row.Unit, result.Refusal.Message))
 		}
 	}
+	if err := p.planCodes(tx); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(p.Warnings, func(x, y rentroll.Remark) int { return cmp.Compare(x.Row, y.Row) })
 	p.sumUp(req)
 	return p, nil

@@ -38,6 +38,7 @@ const (
 	Auction     Field = "auction"
 	Unrentable  Field = "unrentable"
 	Rentable    Field = "rentable"
+	GateCode    Field = "gate_code"
 	LockSerial  Field = "lock_serial"
 )
 
@@ -75,6 +76,7 @@ var Fields = []Option[Field]{
 	{Unrentable, "Unrentable (yes or no)"},
 	{Rentable, "Rentable (yes or no)"},
 	{Zone, "Zone"},
+	{GateCode, "Gate code"},
 	{LockSerial, "Lock serial"},
 }
 

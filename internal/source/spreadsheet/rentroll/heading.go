@@ -78,6 +78,7 @@ var headings = compileHeadings([]fieldPatterns{
 	{Auction, []string{isFlag + `(in|at|for|scheduledfor)?(auction|liensale)` + yesNo}},
 	{Unrentable, []string{isFlag + `((un|non|not)rentable|outofservice)` + yesNo, isFlag + `(damaged|offline)`}},
 	{Rentable, []string{isFlag + `rentable` + yesNo}},
+	{GateCode, []string{`s?(tenant)?(gate|gateaccess|keypad|entry)(code|pin)`, `s?(access(code|pin)|pin(code)?)`}},
 	{LockSerial, []string{`(unit|smart)?lock(serial` + number + `?|sn)`, `(unit|smart)?lock(id|` + number + `)|serial` + number + `?`}},
 })
 

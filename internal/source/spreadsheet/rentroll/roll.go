@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/rent"
 	"hasp/internal/source/spreadsheet/sheet"
@@ -54,9 +55,10 @@ func (r *Roll) HasNames() bool {
 type Row struct {
 	Number     int
 	Unit       string
-	Zone       string // blank leaves the unit where it is
-	LockSerial string // blank leaves its lock alone
-	Size       string // blank leaves its size alone
+	Zone       string      // blank leaves the unit where it is
+	LockSerial string      // blank leaves its lock alone
+	Size       string      // blank leaves its size alone
+	GateCode   domain.Code // blank leaves the tenant's alone
 	Rent       rent.Terms
 	Facts      fact.Update
 	Tenant     Person

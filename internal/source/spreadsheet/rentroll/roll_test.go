@@ -148,7 +148,7 @@ func TestHeadings(t *testing.T) {
 		rentroll.Size:        {"Unit Size"},
 		rentroll.Ignored: {
 			"Time Zone", "Keypad Zone", "Alternate Phone", "Emergency Contact", "Auction Date", "Unit Type",
-			"Lease End", "Last Paid", "Due Date", "Days Past Due", "Balance (cents)", "Deposit Balance", "Gate Code", "State",
+			"Lease End", "Last Paid", "Due Date", "Days Past Due", "Balance (cents)", "Deposit Balance", "State",
 		},
 	} {
 		for _, heading := range headings {

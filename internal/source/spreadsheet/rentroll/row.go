@@ -60,7 +60,7 @@ func (r *reader) intact(row sheet.Row) bool {
 			r.problem(row, c, "This value has no heading, so the row's values may have slipped. Put quotation marks round any value that holds the separator, or give the column a heading.")
 		case c.Field == Balance && row.Fields > r.heading.Fields && r.heading.Fields > 0 && splitAmount.MatchString(cell.Text+","+row.At(c.Index+1).Text):
 			r.problem(row, c, "The row has more values than there are headings, and this amount seems to be cut at its comma. Put quotation marks round it.")
-		case c.Field == Ignored || c.Field == Phone || c.Field == Email || c.Field == Size:
+		case c.Field == Ignored || c.Field == Phone || c.Field == Email || c.Field == Size || c.Field == GateCode:
 		case (c.Field == Rent || c.Field == Period) && !r.mapping.StartRent:
 		case cell.Kind == sheet.Long:
 			r.problem(row, c, "This is longer than the limit of %d characters.", sheet.MaxCellLength)
@@ -72,7 +72,7 @@ func (r *reader) intact(row sheet.Row) bool {
 }
 
 func (r *reader) readRow(row sheet.Row, status rowStatus) (unit Row, stands standing) {
-	unit = Row{Number: row.Number, Unit: r.unitName(row), LockSerial: r.code(row, LockSerial)}
+	unit = Row{Number: row.Number, Unit: r.unitName(row), LockSerial: r.code(row, LockSerial), GateCode: r.gateCode(row)}
 	if zone := r.line(row, Zone); !isDash(zone) {
 		unit.Zone = zone
 	}

@@ -1,0 +1,131 @@
+// Package gate draws keypads and their links, codes, and passes.
+package gate
+
+import (
+	"strings"
+
+	"hasp/internal/base/text"
+	"hasp/internal/deliver/gatesync"
+	"hasp/internal/domain"
+	"hasp/internal/report/gateside"
+	"hasp/views/ui"
+)
+
+// URL returns the address of a keypad's page.
+func URL(k *domain.Keypad) string { return "/keypads/" + k.ULID }
+
+// ListURL returns the address of a location's keypads.
+func ListURL(at domain.Location) string { return "/locations/" + at.ULID + "/keypads" }
+
+// PassesURL returns the address of a location's passes.
+func PassesURL(at domain.Location) string { return "/locations/" + at.ULID + "/passes" }
+
+func back(k *domain.Keypad) ui.Link { return ui.Link{Label: k.Name, Href: URL(k)} }
+
+// Trouble words why a keypad needs attention: what follows its name, and then the cause.
+func Trouble(s *domain.KeypadStatus, trouble domain.GateTrouble) (problem, why string) {
+	switch trouble {
+	case domain.GateRejected:
+		return "is not being told of changes", s.Error + " An admin can correct the settings. Nothing is lost meanwhile."
+	case domain.GateFailing:
+		return "cannot be reached", s.Error + " Hasp keeps trying, and nothing is lost."
+	case domain.GateRefusing:
+		return "has a problem with " + text.Count(s.Problems, "code"), "Its page gives the cause of each."
+	default:
+		return "is out of step", "It has yet to confirm " + text.Count(s.Waiting, "change") + "."
+	}
+}
+
+func health(s *domain.KeypadStatus, f *ui.Frame) (ui.Health, string) {
+	switch trouble := s.Trouble(f.Now); {
+	case trouble == domain.GateRejected:
+		return ui.LinkRefused, "Settings refused"
+	case trouble == domain.GateFailing:
+		return ui.LinkRetrying, "Retrying"
+	case trouble == domain.GateRefusing:
+		return ui.LinkWaiting, text.Count(s.Problems, "problem")
+	case trouble == domain.GateBehind:
+		return ui.LinkLate, "Out of step"
+	case s.WatchOnly:
+		return ui.LinkIdle, "Watching only"
+	case s.Waiting > 0 && s.Link == domain.ByHand:
+		return ui.LinkWaiting, text.Number(s.Waiting) + " to do"
+	case s.Waiting > 0:
+		return ui.LinkBusy, text.Number(s.Waiting) + " waiting"
+	case s.CheckedAt.IsZero():
+		return ui.LinkNew, "Nothing confirmed yet"
+	case s.Link == domain.ByHand:
+		return ui.LinkWell, "All ticked"
+	case s.Link == domain.ByList:
+		return ui.LinkWell, "Collected"
+	}
+	return ui.LinkWell, "In step"
+}
+
+var stepWords = map[domain.Step]string{
+	domain.AddCode: "Add", domain.RemoveCode: "Remove", domain.ChangeCode: "Change", domain.SuspendCode: "Suspend", domain.RestoreCode: "Restore", "": "Confirm",
+}
+
+func stepTone(step domain.Step) ui.Tone {
+	if step == domain.RemoveCode || step == domain.SuspendCode {
+		return ui.Danger
+	}
+	return ui.Info
+}
+
+func whose(w *domain.Want) string {
+	if w.Pass != "" {
+		return strings.TrimSpace(ui.Capital(string(w.Pass)) + " " + text.List(w.Units))
+	}
+	return text.List(w.Units)
+}
+
+var sideWords = map[domain.GateSide]string{
+	domain.StillAdmits: "Denied, but the gate still has their code",
+	domain.NotHeard:    "Permitted, but the gate has not heard yet",
+	domain.OldCode:     "The gate still has their old code",
+}
+
+func confirmation(k gateside.AtKeypad) string {
+	switch {
+	case k.Side != domain.InStep:
+		return sideWords[k.Side]
+	case !k.Opens && k.Keypad.Called():
+		return "Shut out, as last read from the gate"
+	case !k.Opens:
+		return "Shut out, though Hasp cannot check the keypad"
+	case k.Keypad.Link == domain.ByHand:
+		return "Ticked by hand; Hasp cannot check the keypad"
+	case k.Keypad.Link == domain.ByList:
+		return "Collected; Hasp cannot check the keypad"
+	}
+	return "Works, as last read from the gate"
+}
+
+// ForCaller returns what to add to the caller's sentence when a gate is out of step. It begins with a space, unless it is blank.
+func ForCaller(s gateside.Standing) (said string) {
+	for _, k := range s.Behind() {
+		switch {
+		case k.Side == domain.NotHeard:
+			said += " The keypad at " + k.Keypad.Name + " has not heard yet, so your code may not work there."
+		case k.Side == domain.OldCode:
+			said += " The keypad at " + k.Keypad.Name + " does not have your new code yet."
+		default:
+			said += " Your code is being taken off the keypad at " + k.Keypad.Name + "."
+		}
+	}
+	return said
+}
+
+var fateWords = map[gatesync.Fate]string{
+	gatesync.Agrees: "The same code as Hasp has", gatesync.Lends: "Becomes their code",
+	gatesync.Overruled: "Replaced by their code in Hasp", gatesync.Surplus: "Not needed, so removed",
+}
+
+// masked hides an entry's code where somebody has put it in the label.
+func masked(label string, code domain.Code) string {
+	if code == "" {
+		return label
+	}
+	return strings.ReplaceAll(label, code.Digits(), "••••")
+}
