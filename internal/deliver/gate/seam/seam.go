@@ -19,7 +19,7 @@ const apiKey, deviceID = "api_key", "device_id"
 func Driver() *gate.Driver {
 	return &gate.Driver{
 		Key: "seam", Name: "Seam", Summary: "A paid service that reaches many makes of keypad.",
-		TestedAgainst: "Seam's own fake server, and a fake built from its documentation",
+		TestedAgainst: "a fake built from Seam's documentation",
 		Notes: []string{
 			"Seam has no weekly hours, so a zone's hours are not enforced at this keypad.",
 			"A device takes 10 new codes a minute, so a first load of 500 takes about an hour. Whoever has just paid goes ahead of it.",
