@@ -101,7 +101,7 @@ func TestATenantIsShownNothingOfTheOneBeforeOrAfter(t *testing.T) {
 	let := func(body string) string {
 		h.Advance(time.Minute)
 		partner.Send("PUT /units/"+id+"/tenancy", body).Is(200)
-		return h.support.Get("/units/" + id).Find(`a[href^="/tenants/"]`).AttrOr("href", "")
+		return h.support.Get("/units/"+id).Find(`a[href^="/tenants/"]`).AttrOr("href", "")
 	}
 	first := let(`{"pms_tenant_id": "T1", "tenant": {"first_name": "Ada", "last_name": "Lovell"}, "move_in_date": "2026-01-05", "balance_due": 31.17}`)
 	h.manager.Post("/units/"+id+"/override", "kind", "exempt", "note", "She is in hospital")
