@@ -8,6 +8,7 @@ import (
 
 	"hasp/internal/deliver/portal"
 	"hasp/internal/domain/fact"
+	"hasp/internal/identity/permission"
 	"hasp/internal/source/pmssync/pmssynctest"
 	webportal "hasp/web/portal"
 )
@@ -15,7 +16,7 @@ import (
 func init() {
 	guard(routes{
 		"/my/...":                tokenHolders,
-		"/tenants/{tenant}/page": everyRole, "/tenants/{tenant}/texts": everyRole, "/tenants/{tenant}/link": everyRole, "/tenants/{tenant}/link/...": everyRole,
+		"/tenants/{tenant}/page": everyRole, "/tenants/{tenant}/texts": everyRole, "/tenants/{tenant}/link": only(permission.Admin, permission.Manager, permission.Staff), "/tenants/{tenant}/link/...": everyRole,
 	}, nil)
 }
 

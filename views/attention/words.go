@@ -4,7 +4,6 @@ package attention
 import (
 	"cmp"
 	"fmt"
-	"strings"
 	"time"
 
 	"hasp/internal/base/text"
@@ -40,6 +39,8 @@ func word(item attention.Item, f *ui.Frame) wording {
 		w.subject, source = ui.Link{Label: item.Keypad.Name, Href: gate.URL(&item.Keypad.Keypad)}, domain.Standalone
 	case item.Kind == attention.NoRent:
 		w.subject, source = ui.Link{Label: text.Count(item.Units, "rented unit"), Href: "/units?source=standalone&location=" + item.Location.ULID}, domain.Standalone
+	case item.Keypad != nil:
+		w.subject, source = ui.Link{Label: item.Keypad.Name, Href: gate.URL(&item.Keypad.Keypad)}, domain.Standalone
 	case item.Unit.ID != 0:
 		w.subject = unit.Back(&item.Unit)
 	case item.Tenant.ID != 0:
@@ -112,28 +113,5 @@ func problemOf(item attention.Item, now time.Time) wording {
 	}
 }
 
-var titles = map[attention.Kind]string{
-	attention.ClockJumped:    "Clock jumped",
-	attention.SyncHeld:       "Sync held",
-	attention.SyncStopped:    "Sync stopped",
-	attention.SyncOverdue:    "Sync overdue",
-	attention.SyncAmiss:      "Sync trouble",
-	attention.NeedsManager:   "Needs a manager",
-	attention.InDoubt:        "Tenant in doubt",
-	attention.PaidInAuction:  "Paid up, but in auction",
-	attention.PaidButLocked:  "Paid up, but overlocked",
-	attention.PadlockStillOn: "Paid up, padlock still on",
-	attention.Unmatched:      "Tenant not matched",
-	attention.NoHardware:     "No hardware",
-	attention.NoPaidThrough:  "No paid-through date",
-	attention.NoRent:         "No rent",
-	attention.IdleOverride:   "Override changes nothing",
-	attention.OldOverride:    "Override with no end",
-	attention.Duplicate:      "Likely duplicate",
-	attention.NoPhone:        "No phone",
-}
-
-// Title names a kind in a few words. One whose own name will do needs no entry.
-func Title(kind attention.Kind) string {
-	return cmp.Or(titles[kind], ui.Capital(strings.ReplaceAll(string(kind), "_", " ")))
-}
+// Title names a kind in a few words.
+func Title(kind attention.Kind) string { return kind.Title() }

@@ -15,7 +15,7 @@ import (
 
 func (d *Dashboard) tenantLinkRoutes(r chi.Router) {
 	r.Get("/tenants/{tenant}/page", d.allow(permission.Read, d.withTenant(d.previewOwnPage)))
-	r.Post("/tenants/{tenant}/link", d.allow(permission.Read, d.withTenant(d.makeTenantLink)))
+	r.Post("/tenants/{tenant}/link", d.allow(permission.SeeCodes, d.withTenant(d.makeTenantLink)))
 	r.Post("/tenants/{tenant}/link/send", d.allow(permission.Read, d.withTenant(d.sendTenantLink)))
 	d.allowForm(r, "/tenants/{tenant}/link/revoke", permission.Read, d.withTenant(d.revokeTenantLinks))
 	r.Post("/passes/{pass}/link", d.allow(permission.Manage, d.makePassLink))

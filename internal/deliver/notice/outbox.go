@@ -59,7 +59,7 @@ func (s *Service) Outbox(ctx context.Context, actor permission.Actor, at domain.
 		messages, err := tx.Messages(scope, trays[tray], page)
 		box.Items = make([]Item, len(messages))
 		for i := 0; i < len(messages) && err == nil; i++ {
-			if box.Items[i].ListedMessage = messages[i]; tray == ToSend {
+			if box.Items[i].ListedMessage = messages[i]; tray == ToSend && actor.Can(permission.SeeCodes) {
 				err = s.prepare(tx, &box.Items[i])
 			}
 		}

@@ -85,6 +85,9 @@ func CountLinks(tx *store.Tx, tenant domain.TenantID) (int, error) {
 
 // MakeLink is Issue for a person to hand over. Anyone who serves tenants may, so it is recorded.
 func (s *Service) MakeLink(ctx context.Context, actor permission.Actor, tenantULID string) (path string, err error) {
+	if err := actor.Require(permission.SeeCodes); err != nil {
+		return "", err
+	}
 	err = Act(ctx, s.db, actor, tenantULID, func(tx *store.Tx, tenant domain.Tenant) (string, error) {
 		path, err = Issue(tx, tenant)
 		return "Made a link to the page of " + tenant.Label(), err

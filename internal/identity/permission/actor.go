@@ -36,6 +36,7 @@ type Permission uint8
 const (
 	Read       Permission = iota // see units, tenants and history, and re-evaluate
 	FetchFacts                   // ask a PMS for a tenant's latest facts
+	SeeCodes                     // gate codes, and the tenants' links that show them
 	Manage                       // facts, overrides, policy, hardware, imports and sync
 	Administer                   // locations, the team, tokens and PMS connections
 )
@@ -43,6 +44,7 @@ const (
 var rolesWith = [...][]Role{
 	Read:       Roles,
 	FetchFacts: {Admin, Manager, Support},
+	SeeCodes:   {Admin, Manager, Staff},
 	Manage:     {Admin, Manager},
 	Administer: {Admin},
 }

@@ -37,7 +37,7 @@ type Shown struct {
 
 func show(tx *store.Tx, actor permission.Actor, company domain.CompanyID, at domain.LocationID, h domain.Holder, name string) (Shown, error) {
 	// Support answers from afar, and cannot tell who is asking.
-	if actor.Role == permission.Support {
+	if !actor.Can(permission.SeeCodes) {
 		return Shown{}, fault.New(fault.Forbidden, "Your role does not allow this. Ask the site's office.")
 	}
 	code, err := tx.CodeOf(h)

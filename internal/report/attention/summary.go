@@ -1,7 +1,6 @@
 package attention
 
 import (
-	"cmp"
 	"context"
 
 	"hasp/internal/base/text"
@@ -10,14 +9,6 @@ import (
 )
 
 const namedInSummary = 5
-
-var headings = map[Kind]string{
-	SyncHeld: "The PMS sync is held", SyncStopped: "The PMS sync has stopped", SyncOverdue: "The PMS sync is overdue", SyncAmiss: "The PMS sync is in trouble",
-	PaidInAuction: "Paid up, but still in auction", PaidButLocked: "Paid up, but still overlocked", Unmatched: "Rented, but the tenant is not matched",
-	PadlockStillOn: "Paid up, but the padlock is still on",
-	NoHardware:     "Rented, but with no hardware", NoPaidThrough: "Owing, but with no paid-through date", IdleOverride: "An override that changes nothing",
-	OldOverride: "An old override with no end", Duplicate: "Perhaps a duplicate record", NoPhone: "No phone",
-}
 
 // Summary words what needs attention at a location, a line for each kind, the most urgent first.
 func (s *Service) Summary(ctx context.Context, actor permission.Actor, at domain.Location) (lines []string, err error) {
@@ -34,7 +25,7 @@ func (s *Service) Summary(ctx context.Context, actor permission.Actor, at domain
 				names = append(names, item.Tenant.Label())
 			}
 		}
-		line := cmp.Or(headings[group.Kind], "Other things to look at")
+		line := group.Kind.Title()
 		if len(names) > 0 && group.Count > len(names) {
 			names = append(names, text.Count(group.Count-len(names), "other"))
 		}
