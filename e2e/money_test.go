@@ -40,7 +40,7 @@ func TestTheFirstOfTheMonthInABrowser(t *testing.T) {
 	dollars := func(cents int64) string { return money.CurrencyOf("US").Format(money.FromCents(cents)) }
 	roll := "Unit,Tenant,Size,Monthly Rent,Balance,Paid Thru\n"
 	var arrears, charged, paid int64
-	var keys string
+	var keys []string
 	for n := 1; n <= tenants; n++ {
 		owes, through := int64(0), "2026-06-30"
 		if n%10 == 0 {
@@ -49,7 +49,7 @@ func TestTheFirstOfTheMonthInABrowser(t *testing.T) {
 		roll += fmt.Sprintf("U%d,Pat Sample%c%c,10 x %d,%s,%s,%s\n", n, 'a'+n/26, 'a'+n%26, 5+n%2*5, money.FromCents(rentOf(n)), money.FromCents(owes), through)
 		arrears, charged = arrears+owes, charged+rentOf(n)
 		if n <= cheques {
-			paid, keys = paid+owes+rentOf(n), keys+fmt.Sprintf("u%d\r\r%d\r", n, n)
+			paid, keys = paid+owes+rentOf(n), append(keys, fmt.Sprintf("u%d\r\r%d\r", n, n))
 		}
 	}
 	path := filepath.Join(t.TempDir(), "roll.csv")
@@ -60,7 +60,10 @@ func TestTheFirstOfTheMonthInABrowser(t *testing.T) {
 	b.Press("Import 270 units").See("Imported 270 units")
 
 	o.pass(17)
-	b = o.Browser().Visit("/money").Press("Take payments").Wait(`document.activeElement.name === "who"`).Do(chromedp.KeyEvent(keys))
+	b = o.Browser().Visit("/money").Press("Take payments").Wait(`document.activeElement.name === "who"`)
+	for _, cheque := range keys {
+		b.Do(chromedp.KeyEvent(cheque))
+	}
 	b.See("60 payments · " + dollars(paid) + " · restores access to 60 units").Inspect("take-payments")
 	b.Do(chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl))).See("Recorded 60 payments").See("Check 60").Inspect("deposit-slip")
 	o.expect("U7", access.Active)

@@ -61,8 +61,8 @@ func TestThePortfolioPutsTroubleFirstAndSorts(t *testing.T) {
 	sold := r.Let(r.cedar, "C1", "Ed", "+12025550143", fact.Update{Auction: fact.Set(true)})
 
 	page := r.expectOrder("/", "Cedar", "Birch", "Alder")
-	page.Within(".totals").Says("Denied 2", "this week 1", "$230.00", "attention 3")
-	if got := page.Texts(`tr:contains("Alder") .states span, tr:contains("Alder") .numeric`); !slices.Equal(got, []string{"2", "1", "1", "$80.00", "0"}) {
+	page.Within(".totals").Says("Denied 2", "this week 1", "$230.00", "attention 6") // each site also charges no rent
+	if got := page.Texts(`tr:contains("Alder") .states span, tr:contains("Alder") .numeric`); !slices.Equal(got, []string{"2", "1", "1", "$80.00", "1"}) {
 		t.Errorf("Alder's row is %v", got)
 	}
 	page.Within(`tr:contains("Alder") [data-label="Losing"]`).Follow("1").Says("A2 loses access")

@@ -57,7 +57,7 @@ func TestRentFromTheCallListToABouncedCheque(t *testing.T) {
 	o.Get(pay.URL.Path+"?once=x&amount=83.60").Says("This does not restore access", "Only $0.40 holds the paid-through date at 14 Jul 2026")
 	pay.Submit("Record payment", "amount", "84", "note", "Cheque 1042").Says("B204 is now permitted")
 	o.site.Clock.Advance(time.Minute) // too late to be taken for a double click
-	pay.Submit("Record payment", "amount", "84", "note", "Cheque 1042").Says("Nothing changed")
+	pay.Submit("Record payment", "amount", "84", "note", "Cheque 1042").Says("recorded, once")
 
 	ledger := o.unit("B204").Follow("The whole ledger (5)")
 	ledger.Within(`tr:contains("Cheque 1042")`).Follow("Reverse").Says("This takes access to 1 unit away").Submit("Reverse", "note", "Returned unpaid")

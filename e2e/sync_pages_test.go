@@ -111,7 +111,7 @@ func TestAStaleSyncIsFlaggedWhereItsFactsAreShown(t *testing.T) {
 	s.PMS.Heal()
 	s.admin.Get("/").Says("refused the credentials").Follow("See sync health").Follow("Correct the credentials").Submit("Test and save")
 	s.Settle()
-	s.admin.Get("/").Lacks("overdue", "refused").Says("last good sync just now")
+	s.admin.Get("/").Lacks("overdue", "refused").Says("Last good sync just now")
 
 	s.fallBehind("A1")
 	following := s.unitPage("A1").Follow("Pat Example1").Submit("Fetch latest from the PMS")

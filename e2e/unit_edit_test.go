@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http"
+	"path"
 	"testing"
 	"time"
 
@@ -82,7 +83,7 @@ func TestATenancyFromMoveInToMoveOut(t *testing.T) {
 
 	o.turnBlanketOn()
 	form = o.unit("C1").Follow("Move in")
-	form.Submit("Move in", "tenant", form.Find(`option:contains("Bo Fixture")`).AttrOr("value", ""))
+	form.Submit("Move in", "tenant", path.Base(o.unit("A2").Follow("Bo Fixture").URL.Path))
 	o.expect("C1", access.Blanket)
 }
 

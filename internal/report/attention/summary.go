@@ -17,6 +17,9 @@ func (s *Service) Summary(ctx context.Context, actor permission.Actor, at domain
 		return nil, err
 	}
 	for _, group := range list.Groups {
+		if group.Kind == NoRent {
+			continue // it may be how the site is run, and is not news each morning
+		}
 		var names []string
 		for _, item := range group.Items[:min(len(group.Items), namedInSummary)] {
 			if item.Unit.ID != 0 {
