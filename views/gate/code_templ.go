@@ -58,7 +58,7 @@ func showButton(base string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if ui.FrameOf(ctx).Actor.Role != permission.Support {
+		if ui.Can(ctx, permission.SeeCodes) {
 			templ_7745c5c3_Err = ui.PostButton(base+"/code/show", ui.Button{Label: "Show", Icon: ui.IconKey, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

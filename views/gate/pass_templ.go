@@ -256,6 +256,10 @@ func passItems(passes []gateside.Pass) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if ui.Can(ctx, permission.Manage) {
+					templ_7745c5c3_Err = ui.PostButton("/passes/"+p.ULID+"/link", ui.Button{Label: "Link", Icon: ui.IconLink, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
 					templ_7745c5c3_Err = ui.PostButton("/passes/"+p.ULID+"/revoke", ui.Button{Label: "Revoke", Style: ui.Quiet, Small: true}).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
