@@ -88,7 +88,7 @@ func TestAFormWarnsOfWhatAManagerMayNotMean(t *testing.T) {
 
 	o.unit("B204").Follow("Edit facts").Submit("Save", "balance_due", "60", "paid_through_date", "").Says("the $60.00 owed on B204 will never lock it")
 	o.unit("B204").Follow("Mark for auction").Submit("Mark for auction")
-	o.unit("B204").Follow("Let in").Says("B204 is in auction. This lets Ines Varga in").Submit("Set override", "note", "Photos").Says("B204 is now permitted")
+	o.unit("B204").Follow("Set an override").Says("B204 is in auction. This lets Ines Varga in").Submit("Set override", "note", "Photos").Says("B204 is now permitted")
 	o.unit("B204").Follow("Archive").Says("The rent of B204, $84.00 a month, stops").Submit("Archive").Follow("Restore").Says("none is charged until you start it again")
 	o.Get("/").Follow("Policy").Submit("Preview the change", "grace_period_days", "3000").Says("No debt locks anyone until it is 3,000 days old")
 }

@@ -19,7 +19,7 @@ func TestATenantIsToldWhereToPayAndWhatItBuys(t *testing.T) {
 	shut, owing := named(1, "A1"), named(2, "B2")
 	debt := domain.Blocker{Obstacle: access.Obstacle{Outcome: access.Delinquent}, Buys: civil.MustParse("2026-07-05")}
 	blanket := domain.Blocker{Obstacle: access.Obstacle{Outcome: access.Blanket}, Causes: []domain.Cause{{Unit: &owing, Blockers: []domain.Blocker{debt}}}}
-	payments := []domain.Payment{{Unit: owing, Amount: money.MustParse("90")}}
+	payments := []domain.Payment{{Unit: &owing, Amount: money.MustParse("90")}}
 	both := []domain.Prospect{
 		{Answer: domain.Answer{Unit: &shut, Blockers: []domain.Blocker{blanket}}, Payments: payments},
 		{Answer: domain.Answer{Unit: &owing, Blockers: []domain.Blocker{debt}}, Payments: payments},
