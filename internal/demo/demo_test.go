@@ -97,8 +97,8 @@ func expectOutbox(t *testing.T, a *app.App) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	support := permission.Actor{Role: permission.Support, Scope: domain.Everything}
-	box, err := a.Notices.Outbox(t.Context(), support, domain.Location{}, notice.ToSend, domain.Page{})
+	staff := permission.Actor{Role: permission.Staff, Scope: domain.Everything}
+	box, err := a.Notices.Outbox(t.Context(), staff, domain.Location{}, notice.ToSend, domain.Page{})
 	if err != nil || !slices.ContainsFunc(box.Items, func(item notice.Item) bool { return item.Words != "" }) {
 		t.Errorf("the Outbox has nothing to send among %d notices: %v", len(box.Items), err)
 	}
