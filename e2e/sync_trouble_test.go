@@ -53,7 +53,7 @@ func TestAFailedConnectionTestKeepsWhatWasTyped(t *testing.T) {
 	s.PMS.Inject(fake.Fault{Kind: fake.Reject})
 	form := s.admin.Get(s.path("connect?pms=feed")).Says("Your settings decide").Lacks("does not give", "With no paid-through date")
 	refused := form.Submit("Test and preview", s.known(form, fields)...).Expect(http.StatusUnprocessableEntity)
-	if words := refused.Words(); !strings.Contains(words[:strings.Index(words, "Feed address")], "Nothing was saved") {
+	if above, _, found := strings.Cut(refused.Words(), "Feed address"); !found || !strings.Contains(above, "Nothing was saved") {
 		t.Error("the refusal is not above the first field")
 	}
 	s.PMS.Heal()

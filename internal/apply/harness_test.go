@@ -170,9 +170,9 @@ func (s *site) letIn(name string, until time.Time) {
 	s.edit(name, apply.Change{Override: fact.Set(access.Override{Kind: access.ExemptOverride, Until: until}), Note: "Collecting medicine"})
 }
 
-func (s *site) override(name string) domain.Override {
+func (s *site) overrideOfA1() domain.Override {
 	s.t.Helper()
-	id := s.unit(name).ID
+	id := s.unit("A1").ID
 	return read(s, func(tx *store.Tx) (domain.Override, error) {
 		var o domain.Override
 		var ended sql.NullInt64

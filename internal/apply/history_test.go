@@ -60,7 +60,7 @@ func TestTheClockEndsAnOverrideAndCatchesUpAfterDowntime(t *testing.T) {
 	s.must(scheduler.CatchUp(t.Context(), s.db))
 	s.expect("A1", access.Delinquent)
 	s.expect("A2", access.Blanket)
-	o := s.override("A1")
+	o := s.overrideOfA1()
 	if o.RevokeReason != domain.OverrideExpired || !o.EndedAt.Equal(until) || o.Note != "Collecting medicine" ||
 		o.StateBefore != access.StateDenied || o.StateAfter != access.StatePermitted {
 		t.Errorf("recorded %+v", o)

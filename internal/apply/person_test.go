@@ -65,7 +65,7 @@ func TestAnUnsureTenantWithNobodyToAsk(t *testing.T) {
 		if !change.Unsure || after.TenantID == before.TenantID || after.Doubt.Former != before.TenantID || !after.Facts.Equal(before.Facts) || after.Override != before.Override {
 			t.Fatalf("became %+v", after)
 		}
-		if o := s.override("A1"); o.Note != "Court order" || !o.EndedAt.IsZero() || s.tenantOf("A1").Phone != "" {
+		if o := s.overrideOfA1(); o.Note != "Court order" || !o.EndedAt.IsZero() || s.tenantOf("A1").Phone != "" {
 			t.Fatalf("the override is %+v, and the tenant %+v", o, s.tenantOf("A1"))
 		}
 		return s, before

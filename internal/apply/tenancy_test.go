@@ -44,7 +44,7 @@ func TestTheNextTenantInheritsNothing(t *testing.T) {
 			if got := s.unit("A1").Facts; !got.Equal(access.Facts{Occupied: true}) {
 				t.Errorf("inherited %+v", got)
 			}
-			if got := s.override("A1").RevokeReason; got != domain.TenancyEnded {
+			if got := s.overrideOfA1().RevokeReason; got != domain.TenancyEnded {
 				t.Errorf("the override ended as %q", got)
 			}
 		})
@@ -59,7 +59,7 @@ func TestAMoveInEndsAVacantUnitsOverrideAndLeftovers(t *testing.T) {
 	s.say(partner, rented("A1", "ada", fact.Update{}))
 	s.expect("A1", access.Active)
 	s.expect("A2", access.SystemExempt)
-	if got := s.override("A1").RevokeReason; got != domain.TenancyStarted {
+	if got := s.overrideOfA1().RevokeReason; got != domain.TenancyStarted {
 		t.Errorf("the override ended as %q", got)
 	}
 }

@@ -39,8 +39,6 @@ func word(item attention.Item, f *ui.Frame) wording {
 		w.subject, source = ui.Link{Label: item.Keypad.Name, Href: gate.URL(&item.Keypad.Keypad)}, domain.Standalone
 	case item.Kind == attention.NoRent:
 		w.subject, source = ui.Link{Label: text.Count(item.Units, "rented unit"), Href: "/units?source=standalone&location=" + item.Location.ULID}, domain.Standalone
-	case item.Keypad != nil:
-		w.subject, source = ui.Link{Label: item.Keypad.Name, Href: gate.URL(&item.Keypad.Keypad)}, domain.Standalone
 	case item.Unit.ID != 0:
 		w.subject = unit.Back(&item.Unit)
 	case item.Tenant.ID != 0:

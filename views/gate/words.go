@@ -105,10 +105,10 @@ func confirmation(k gateside.AtKeypad) string {
 // ForCaller returns what to add to the caller's sentence when a gate is out of step. It begins with a space, unless it is blank.
 func ForCaller(s gateside.Standing) (said string) {
 	for _, k := range s.Behind() {
-		switch {
-		case k.Side == domain.NotHeard:
+		switch k.Side {
+		case domain.NotHeard:
 			said += " The keypad at " + k.Keypad.Name + " has not heard yet, so your code may not work there."
-		case k.Side == domain.OldCode:
+		case domain.OldCode:
 			said += " The keypad at " + k.Keypad.Name + " does not have your new code yet."
 		default:
 			said += " Your code is being taken off the keypad at " + k.Keypad.Name + "."

@@ -153,10 +153,10 @@ func TestStaffMayNarrowAndCompressTheirKeys(t *testing.T) {
 	for filter, want := range map[string]string{
 		"filter[unit]=" + all.At("data.units.0.unit_id"):           `["empty"]`,
 		"filter[zone]=" + all.At("data.entry_points.0.zones.0.id"): `["empty","rented","spare"]`,
-		"filter[zone]=" + zone.ULID:                                  `[]`,
-		"filter[zone]=nowhere":                                       `[]`,
-		"filter[access_state]=vacant":                                `["empty","spare"]`,
-		"filter[access_reason]=active":                               `["rented"]`,
+		"filter[zone]=" + zone.ULID:                                `[]`,
+		"filter[zone]=nowhere":                                     `[]`,
+		"filter[access_state]=vacant":                              `["empty","spare"]`,
+		"filter[access_reason]=active":                             `["rented"]`,
 	} {
 		app.Get("/access?"+filter).Is(200, "data.units.#.unit_name", want, "data.entry_points.#", "1")
 	}

@@ -26,7 +26,8 @@ func IsStandInPhone(phone string) bool {
 }
 
 func isFiller(digits string) bool {
-	return digits == "" || strings.Trim(digits, digits[:1]) == "" || strings.Contains("01234567890", digits)
+	const counting = "01234567890"
+	return digits == "" || strings.Trim(digits, digits[:1]) == "" || strings.Contains(counting, digits) //nolint:gocritic // any run of counting digits is filler
 }
 
 var (

@@ -68,11 +68,11 @@ func observe(tx *store.Tx, p *domain.Placement, e *gate.Entry) error {
 	if e.ID != "" {
 		p.Sent.Code, p.Sent.Label = "", ""
 	}
-	switch step := p.Step(); {
-	case step == "": // if it is still on its way, the longer that takes the less often we ask
+	switch p.Step() {
+	case "": // if it is still on its way, the longer that takes the less often we ask
 		p.Failures, p.Problem = 0, e.Problem
 		p.LookAt = tx.Now.Add(min(max(tx.Now.Sub(p.Sent.At)/2, lookAgain), time.Minute))
-	case step == sent:
+	case sent:
 		if p.Failures++; p.Failures >= maxFruitless {
 			p.Problem = cmp.Or(p.Problem, "The gate does not show this change, though it has been sent several times.")
 		}

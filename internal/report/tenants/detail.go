@@ -87,7 +87,7 @@ func (d *Detail) loadAnswers(tx *store.Tx) error {
 	if d.Page.Size > 0 && len(d.Keys.Units) > d.Page.Size { // so that the first page shows any trouble
 		opens := func(k keyring.UnitKey) bool { return k.Unit.OpensForTenant() }
 		shut := slices.DeleteFunc(slices.Clone(d.Keys.Units), opens)
-		d.Keys.Units = append(shut, slices.DeleteFunc(d.Keys.Units, func(k keyring.UnitKey) bool { return !opens(k) })...)
+		d.Keys.Units = slices.Concat(shut, slices.DeleteFunc(d.Keys.Units, func(k keyring.UnitKey) bool { return !opens(k) }))
 	}
 	var households []domain.Household
 	linked := make([]domain.Unit, len(d.Keys.Units))
