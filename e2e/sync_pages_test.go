@@ -185,7 +185,7 @@ func TestSyncHealthInABrowser(t *testing.T) {
 	b.Visit("/sync/runs/" + failed.ULID).Click("#calls summary").Inspect("sync-run")
 	b.Visit(s.path("webhooks")).Inspect("sync-webhooks")
 	b.Visit("/sync").See("Sync held").Inspect("sync-estate")
-	b.Visit("/").See("held for a manager").Inspect("sync-overview")
+	b.Visit("/").See("Sync held").Inspect("sync-overview")
 }
 
 func TestTheDemosPaymentArrivesWhenFetched(t *testing.T) {
