@@ -84,7 +84,8 @@ func TestCopyMovesAWholeInstall(t *testing.T) {
 	s.must(original.DB.Write(ctx, askForSweep))
 	s.must(original.Close())
 
-	s.hasp("", 0, "copy --to "+target, "1 waiting job", "60 units at 3 locations", app.KeyFileName)
+	waiting := s.query(s.file(), `SELECT COUNT(*) FROM river_job`)[0] // the sweep, and the demo's notices
+	s.hasp("", 0, "copy --to "+target, "and "+waiting+" waiting jobs", "60 units at 3 locations", app.KeyFileName)
 	for _, table := range s.query(target, `SELECT tablename::text FROM pg_tables WHERE schemaname = 'public' AND tablename !~ '^(river|goose)_'`) {
 		if diff := cmp.Diff(s.query(s.file(), "SELECT * FROM "+table), s.query(target, "SELECT * FROM "+table)); diff != "" {
 			t.Errorf("%s differs: %.1000s", table, diff)
@@ -108,7 +109,7 @@ func TestCopyMovesAWholeInstall(t *testing.T) {
 	s.must(moved.DB.Write(ctx, askForSweep))
 	s.must(moved.Start(ctx))
 	s.must(jobstest.Idle(ctx, moved.DB))
-	if diff := cmp.Diff([]string{"pms_read bulk completed"}, s.query(target, `SELECT kind, queue, state::text FROM river_job`)); diff != "" {
+	if diff := cmp.Diff([]string{"pms_read bulk completed"}, s.query(target, `SELECT kind, queue, state::text FROM river_job WHERE kind = 'pms_read'`)); diff != "" {
 		t.Error(diff)
 	}
 }
