@@ -27,7 +27,7 @@ func IsStandInPhone(phone string) bool {
 
 func isFiller(digits string) bool {
 	const counting = "01234567890"
-	return digits == "" || strings.Trim(digits, digits[:1]) == "" || strings.Contains(counting, digits) //nolint:gocritic // any run of counting digits is filler
+	return digits == "" || strings.Trim(digits, digits[:1]) == "" || strings.Contains(counting, digits)
 }
 
 var (
