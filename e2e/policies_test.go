@@ -10,9 +10,9 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/money"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
-	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync/pmssynctest"
 )
 
@@ -114,7 +114,7 @@ func TestANewLocationSharesAPMSAccount(t *testing.T) {
 
 	connector, err := s.Sync.Connector("cubby")
 	s.Must(err)
-	settings, err := s.Sync.Borrow(t.Context(), s.Admin, s.Place.ULID, connector, pms.Settings{"facility_id": "fac_hill", "base_url": s.Settings["base_url"]})
+	settings, err := s.Sync.Borrow(t.Context(), s.Admin, s.Place.ULID, connector, outbound.Settings{"facility_id": "fac_hill", "base_url": s.Settings["base_url"]})
 	if err != nil || settings["api_key"] != s.Settings["api_key"] || settings["facility_id"] != "fac_hill" {
 		t.Errorf("it would connect with %v, %v", settings, err)
 	}

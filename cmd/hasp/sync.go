@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/cubby"
 	"hasp/internal/source/pms/hummingbird"
@@ -34,7 +35,7 @@ type syncFlags struct {
 }
 
 func (f *syncFlags) syncConfig() pmssync.Config {
-	return pmssync.Config{Connectors: connectors(), Interval: f.SweepInterval.Duration, Client: pms.Options{AllowPrivate: f.AllowPrivatePMS}}
+	return pmssync.Config{Connectors: connectors(), Interval: f.SweepInterval.Duration, Client: outbound.Options{AllowPrivate: f.AllowPrivatePMS}}
 }
 
 type sweepInterval struct{ time.Duration }

@@ -12,6 +12,7 @@ import (
 
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
+	"hasp/internal/base/outbound"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
@@ -63,7 +64,7 @@ func BenchmarkFleet(b *testing.B) {
 	const interval, fullFleet = 15 * time.Minute, 3000
 	locations := size("HASP_BENCH_FLEET", fullFleet)
 	e := openEstate(b, "", 0, unitsPerLocation, func(c *app.Config) {
-		c.Sync.Connectors, c.Sync.Client, c.Sync.Interval = []*pms.Connector{urlfeed.Connector()}, pms.Options{AllowPrivate: true}, 24*time.Hour
+		c.Sync.Connectors, c.Sync.Client, c.Sync.Interval = []*pms.Connector{urlfeed.Connector()}, outbound.Options{AllowPrivate: true}, 24*time.Hour
 	})
 	must(b, e.Start(b.Context()))
 	var round atomic.Int64
@@ -131,7 +132,7 @@ func (e *estate) feed(round *atomic.Int64) http.HandlerFunc {
 
 func (e *estate) connectFeed(admin permission.Actor, location domain.Location, address string) {
 	ctx := e.b.Context()
-	_, err := e.Sync.Connect(ctx, admin, location.ULID, "feed", pms.Settings{
+	_, err := e.Sync.Connect(ctx, admin, location.ULID, "feed", outbound.Settings{
 		"base_url": address, "format": "json", "auth": "none", "unit_id_field": "ID", "unit_name_field": "Name", "tenant_id_field": "Tenant",
 		"status_field": "Status", "first_name_field": "First", "last_name_field": "Last", "phone_field": "Phone",
 		"move_in_field": "MoveIn", "paid_through_field": "Paid", "balance_field": "Balance",

@@ -14,9 +14,9 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
-	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 	"hasp/migrations"
@@ -41,13 +41,13 @@ type manifest struct {
 
 // site is one location, read as the product reads it. Its long lists are kept as hashes.
 type site struct {
-	Units     int          `json:"units"`
-	History   int          `json:"history_entries"`
-	Locks     int          `json:"locks"`
-	Outcomes  string       `json:"outcomes_sha256"` // of each unit now, and after each of its changes
-	LockKeys  string       `json:"lock_keys_sha256"`
-	Connector pms.Settings `json:"pms_settings,omitzero"`
-	Webhook   string       `json:"webhook_secret_sha256,omitzero"`
+	Units     int               `json:"units"`
+	History   int               `json:"history_entries"`
+	Locks     int               `json:"locks"`
+	Outcomes  string            `json:"outcomes_sha256"` // of each unit now, and after each of its changes
+	LockKeys  string            `json:"lock_keys_sha256"`
+	Connector outbound.Settings `json:"pms_settings,omitzero"`
+	Webhook   string            `json:"webhook_secret_sha256,omitzero"`
 }
 
 func must(t *testing.T, err error) {

@@ -7,10 +7,10 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
-	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync"
 	"hasp/views/impact"
 	syncview "hasp/views/sync"
@@ -35,7 +35,7 @@ func (d *Dashboard) connectPMS(v *visit) error {
 	}
 
 	view := syncview.Credentials{At: v.location, Connector: connector, Saved: report.Connector == connector, Live: live != ""}
-	settings, initial := pms.Settings{}, url.Values{}
+	settings, initial := outbound.Settings{}, url.Values{}
 	like := v.query("like") // the location whose account it is to share
 	if like != "" {
 		view.Saved, view.Borrows = true, true

@@ -22,16 +22,16 @@ type Connector struct {
 	Fields       outbound.Fields
 	Schedule     Schedule
 	Polls        []Poll
-	Limit        Limit
+	Limit        outbound.Limit
 	Webhook      *Webhook // nil when the PMS sends none
 
 	// AccountFields are the settings that tell one vendor account from another.
 	AccountFields []string
 	// Readable says which facts a connection can give; callers use Reads.
-	Readable func(Settings) Reads
+	Readable func(outbound.Settings) Reads
 	// Check, if set, adds the problems that no single Field can see; callers use Validate.
-	Check func(Settings, *fault.Fields)
-	// Source returns the vendor's reader for one run; callers use Client.Open.
+	Check func(outbound.Settings, *fault.Fields)
+	// Source returns the vendor's reader for one run; callers use Open.
 	Source func(*Link) Source
 }
 
@@ -41,11 +41,13 @@ func (c *Connector) Verification() string {
 }
 
 // Reads says which facts a connection with these settings can give.
-func (c *Connector) Reads(settings Settings) Reads { return c.Readable(c.complete(settings)) }
+func (c *Connector) Reads(settings outbound.Settings) Reads {
+	return c.Readable(c.Fields.Complete(settings))
+}
 
 // CanRead says which facts a connection could give if every setting were filled in.
 func (c *Connector) CanRead() Reads {
-	filled := Settings{}
+	filled := outbound.Settings{}
 	for _, f := range c.Fields {
 		filled[f.Key] = cmp.Or(f.Default, f.Key)
 	}

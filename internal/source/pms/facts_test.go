@@ -3,12 +3,14 @@ package pms
 import (
 	"encoding/json"
 	"testing"
+
+	"hasp/internal/base/outbound"
 )
 
 const testKey = "key-8d21c0"
 
 func testLink() *Link {
-	return newLink(NewClient(Options{}), form, Connection{Settings: Settings{"key": testKey}, Country: "US"})
+	return newLink(outbound.NewClient(Peer, outbound.Options{}), form, Connection{Settings: outbound.Settings{"key": testKey}, Country: "US"})
 }
 
 func TestPhonesAreReadInTheFacilitysCountry(t *testing.T) {

@@ -1,12 +1,20 @@
 package pms
 
 import (
+	"context"
 	"fmt"
+	"net/http"
 	"slices"
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/outbound"
 )
+
+// Peer is what a PMS is called in failures.
+var Peer = outbound.Peer{Noun: "PMS", Flag: "--allow-private-pms"}
+
+// MaxPages ends a list whose pages never do.
+const MaxPages = 2000
 
 const (
 	maxWarnings      = 20
@@ -27,7 +35,7 @@ type Link struct {
 	warnings  []string
 }
 
-func newLink(client *Client, connector *Connector, connection Connection) *Link {
+func newLink(client *outbound.Client, connector *Connector, connection Connection) *Link {
 	caller := client.Caller(connector.Account(connection.Settings), connector.Limit, connection.Record)
 	for _, secret := range connector.Fields.Secrets(connection.Settings) {
 		caller.Hide(secret)
@@ -47,4 +55,29 @@ func (l *Link) Warn(format string, args ...any) {
 	default:
 		l.warnings = append(l.warnings, warning)
 	}
+}
+
+// Miscounted is the error for a list whose pages do not add up, as when it changes while it is read.
+func Miscounted(what string, got, total int) error {
+	return outbound.Errorf(outbound.Unreadable, "The PMS counts %d %s, but its pages held %d.", total, what, got)
+}
+
+// FetchToken sends credentials, and returns the token that the JSON reply is, or has at path.
+func (l *Link) FetchToken(ctx context.Context, request outbound.Request, path string) (string, error) {
+	request.Private = true
+	return outbound.Fetch(ctx, l.Caller, request, func(reply outbound.Reply) (string, error) {
+		if reply.Status == http.StatusBadRequest { // as OAuth 2 may refuse a client
+			return "", outbound.Errorf(outbound.BadCredentials, "The PMS did not accept the sign-in (status 400).")
+		}
+		tree, err := outbound.DecodeJSON[Tree](reply)
+		if err != nil {
+			return "", err
+		}
+		token := tree.At(path).Scalar().Or(tree.Scalar())
+		if token.Blank() {
+			return "", Peer.Lacks("token")
+		}
+		l.Hide(token.String())
+		return token.String(), nil
+	})
 }

@@ -7,14 +7,15 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/base/outbound"
 )
 
 // Connection is one facility's link to its PMS.
 type Connection struct {
-	Settings Settings
-	Zone     *time.Location // dates are read in it
-	Country  string         // phones with no country code are read in it
-	Record   func(Call)     // hears of every attempt at a call; may be nil
+	Settings outbound.Settings
+	Zone     *time.Location      // dates are read in it
+	Country  string              // phones with no country code are read in it
+	Record   func(outbound.Call) // hears of every attempt at a call; may be nil
 }
 
 // Session reads one facility for one run, signing in at most once. It is not for concurrent use.
@@ -25,14 +26,13 @@ type Session struct {
 }
 
 // Open validates a connection's settings and returns a session. It makes no call.
-func (c *Client) Open(connector *Connector, connection Connection) (*Session, error) {
-	settings, err := connector.Validate(connection.Settings, c.AllowsPrivate())
-	if err != nil {
+// Share the client, since it keeps each account's limits.
+func (c *Connector) Open(client *outbound.Client, connection Connection) (_ *Session, err error) {
+	if connection.Settings, err = c.Validate(connection.Settings, client.Guard().AllowPrivate); err != nil {
 		return nil, err
 	}
-	connection.Settings = settings
-	link := newLink(c, connector, connection)
-	return &Session{link, connector.Source(link)}, nil
+	link := newLink(client, c, connection)
+	return &Session{link, c.Source(link)}, nil
 }
 
 // Check tests the credentials.
@@ -56,7 +56,7 @@ func (s *Session) Roster(ctx context.Context, known []Known) (Snapshot, error) {
 // for them: any that they have left come back vacant, or with their new tenant.
 func (s *Session) Tenant(ctx context.Context, tenantID string, known []Known) (Snapshot, error) {
 	if tenantID == "" {
-		return Snapshot{}, Errorf(Refused, "This tenant has no id in the PMS.")
+		return Snapshot{}, outbound.Errorf(outbound.Refused, "This tenant has no id in the PMS.")
 	}
 	if source, ok := s.source.(TenantSource); ok {
 		return s.part(source.Tenant(ctx, tenantID, known))
@@ -111,7 +111,7 @@ func (s *Session) snapshot(units []Unit, err error) (Snapshot, error) {
 			return Snapshot{}, err
 		}
 		if seen[unit.ID] {
-			return Snapshot{}, Errorf(Unreadable, "The PMS listed unit %s twice.", unit.Name)
+			return Snapshot{}, outbound.Errorf(outbound.Unreadable, "The PMS listed unit %s twice.", unit.Name)
 		}
 		seen[unit.ID] = true
 	}

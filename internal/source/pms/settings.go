@@ -11,7 +11,7 @@ import (
 )
 
 // WordsOf returns a setting that lists words, one a line or between commas.
-func WordsOf(s Settings, key string) Words {
+func WordsOf(s outbound.Settings, key string) Words {
 	var words Words
 	for _, word := range strings.FieldsFunc(s[key], func(r rune) bool { return r == ',' || r == '\n' }) {
 		if word = text.Key(word); word != "" {
@@ -27,13 +27,11 @@ type Words []string
 // Has reports whether word is listed, whatever its case and spacing.
 func (w Words) Has(word string) bool { return slices.Contains(w, text.Key(word)) }
 
-func (c *Connector) complete(typed Settings) Settings { return c.Fields.Complete(typed) }
-
 // Validate returns the settings as they should be stored, or a fault naming each bad field.
-// allowPrivate is Options.AllowPrivate.
-func (c *Connector) Validate(typed Settings, allowPrivate bool) (Settings, error) {
-	settings := c.complete(typed)
-	problems := c.Fields.Check(settings, outbound.Guard{Peer: peer, AllowPrivate: allowPrivate})
+// allowPrivate is outbound.Options.AllowPrivate.
+func (c *Connector) Validate(typed outbound.Settings, allowPrivate bool) (outbound.Settings, error) {
+	settings := c.Fields.Complete(typed)
+	problems := c.Fields.Check(settings, outbound.Guard{Peer: Peer, AllowPrivate: allowPrivate})
 	if c.Check != nil {
 		c.Check(settings, &problems)
 	}
@@ -42,8 +40,8 @@ func (c *Connector) Validate(typed Settings, allowPrivate bool) (Settings, error
 
 // Account returns a key that connections share exactly when they share the
 // vendor's limits. It is a digest, so it may be stored and logged.
-func (c *Connector) Account(settings Settings) string {
-	settings = c.complete(settings)
+func (c *Connector) Account(settings outbound.Settings) string {
+	settings = c.Fields.Complete(settings)
 	digest := sha256.New()
 	for _, key := range c.AccountFields {
 		digest.Write([]byte(strings.ToLower(settings[key]) + "\x00"))

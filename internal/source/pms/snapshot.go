@@ -1,6 +1,7 @@
 package pms
 
 import (
+	"hasp/internal/base/outbound"
 	"hasp/internal/base/text"
 	"hasp/internal/domain/fact"
 )
@@ -38,14 +39,14 @@ func (u *Unit) tidy(reads fact.Kinds) error {
 	ledger, status := u.Facts.LedgerID.Or(""), u.Facts.Status.Or("")
 	for _, value := range []string{u.ID, u.Name, u.TenantID, ledger, status} {
 		if _, err := text.Line(value, text.MaxLength); err != nil {
-			return Errorf(Unreadable, "The PMS sent a unit with an id, name or status that cannot be stored: %s.", err)
+			return outbound.Errorf(outbound.Unreadable, "The PMS sent a unit with an id, name or status that cannot be stored: %s.", err)
 		}
 	}
 	switch {
 	case u.ID == "":
-		return Errorf(Unreadable, "The PMS sent a unit with no id.")
+		return outbound.Errorf(outbound.Unreadable, "The PMS sent a unit with no id.")
 	case u.Name == "":
-		return Errorf(Unreadable, "The PMS sent no name for unit %s.", u.ID)
+		return outbound.Errorf(outbound.Unreadable, "The PMS sent no name for unit %s.", u.ID)
 	}
 	occupied, mentioned := u.Facts.Occupied.Get()
 	if !occupied || u.TenantID == "" {

@@ -8,14 +8,15 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 )
 
 // Webhook is how a PMS tells of changes. Callers use Connector.Authenticate and Connector.Events.
 type Webhook struct {
 	Help   string // how an operator sets it up
-	Verify func(settings Settings, secret string, delivery Delivery) bool
-	Parse  func(settings Settings, body []byte) ([]Event, error)
+	Verify func(settings outbound.Settings, secret string, delivery Delivery) bool
+	Parse  func(settings outbound.Settings, body []byte) ([]Event, error)
 }
 
 // Delivery is a webhook request as it arrived.
@@ -53,26 +54,26 @@ type Event struct {
 
 // Authenticate refuses a delivery that did not come from the PMS, with a fault.
 // secret is the one that Hasp made for this connection's webhook.
-func (c *Connector) Authenticate(settings Settings, secret string, delivery Delivery) error {
+func (c *Connector) Authenticate(settings outbound.Settings, secret string, delivery Delivery) error {
 	if c.Webhook == nil {
 		return fault.Missing("webhook")
 	}
-	if !c.Webhook.Verify(c.complete(settings), secret, delivery) {
+	if !c.Webhook.Verify(c.Fields.Complete(settings), secret, delivery) {
 		return fault.New(fault.Unauthenticated, "The webhook's secret or signature is missing, wrong or out of date.")
 	}
 	return nil
 }
 
 // Events parses an authenticated body. Unknown events, and those of another facility, give none.
-func (c *Connector) Events(settings Settings, body []byte) ([]Event, error) {
+func (c *Connector) Events(settings outbound.Settings, body []byte) ([]Event, error) {
 	if c.Webhook == nil {
 		return nil, fault.Missing("webhook")
 	}
-	return c.Webhook.Parse(c.complete(settings), body)
+	return c.Webhook.Parse(c.Fields.Complete(settings), body)
 }
 
 // VerifyURLSecret is the Verify of a vendor that can do no more than call a URL.
-func VerifyURLSecret(_ Settings, secret string, delivery Delivery) bool {
+func VerifyURLSecret(_ outbound.Settings, secret string, delivery Delivery) bool {
 	return SameSecret(secret, delivery.URLSecret)
 }
 
@@ -85,7 +86,7 @@ func SameSecret(want, got string) bool {
 // DecodeEvent reads a webhook's JSON body.
 func DecodeEvent[T any](body []byte) (event T, err error) {
 	if json.Unmarshal(body, &event) != nil {
-		return event, Errorf(Unreadable, "The webhook's body is not the JSON that this PMS sends.")
+		return event, outbound.Errorf(outbound.Unreadable, "The webhook's body is not the JSON that this PMS sends.")
 	}
 	return event, nil
 }
@@ -97,7 +98,7 @@ func EventTime(s Scalar) (time.Time, error) {
 	}
 	at, err := time.Parse(time.RFC3339, s.String())
 	if at = at.UTC(); err != nil || at.Year() < 1970 || at.Year() > 9999 {
-		return time.Time{}, Errorf(Unreadable, "The webhook's time cannot be read.")
+		return time.Time{}, outbound.Errorf(outbound.Unreadable, "The webhook's time cannot be read.")
 	}
 	return at, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
@@ -44,7 +45,7 @@ func (s *Service) Accounts(ctx context.Context, actor permission.Actor) ([]Accou
 }
 
 // AccountOf returns the settings that another location can take from this one: neither its secrets, nor what names its facility.
-func (s *Service) AccountOf(ctx context.Context, actor permission.Actor, locationULID string, connector *pms.Connector) (pms.Settings, error) {
+func (s *Service) AccountOf(ctx context.Context, actor permission.Actor, locationULID string, connector *pms.Connector) (outbound.Settings, error) {
 	l, err := s.lender(ctx, actor, locationULID, connector)
 	if err != nil {
 		return nil, err
@@ -59,12 +60,12 @@ func (s *Service) AccountOf(ctx context.Context, actor permission.Actor, locatio
 }
 
 // Borrow fills in the secrets that were left blank from another location's, unless they would then go to a new address.
-func (s *Service) Borrow(ctx context.Context, actor permission.Actor, locationULID string, connector *pms.Connector, typed pms.Settings) (pms.Settings, error) {
+func (s *Service) Borrow(ctx context.Context, actor permission.Actor, locationULID string, connector *pms.Connector, typed outbound.Settings) (outbound.Settings, error) {
 	l, err := s.lender(ctx, actor, locationULID, connector)
 	if err != nil {
 		return nil, err
 	}
-	settings, err := connector.Validate(withSavedSecrets(l, typed), s.client.AllowsPrivate())
+	settings, err := connector.Validate(withSavedSecrets(l, typed), s.client.Guard().AllowPrivate)
 	if err == nil && maps.Equal(settings, connector.Fields.Complete(l.settings)) {
 		return nil, fault.New(fault.Invalid, "These are the settings of %s, so they would bring in its units. Enter what names this facility.", l.location.Name)
 	}

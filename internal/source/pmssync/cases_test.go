@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/store"
@@ -20,7 +21,7 @@ import (
 type vendorCase struct {
 	Vendor, Timezone, Why string
 	Now                   time.Time
-	Settings              pms.Settings
+	Settings              outbound.Settings
 	Replies               map[string]json.RawMessage
 	Webhooks              []json.RawMessage
 	Want                  map[string]string
@@ -84,7 +85,7 @@ func beginCase(t *testing.T, file string) (s site, c vendorCase) {
 		}
 	}))
 	t.Cleanup(server.Close)
-	c.Settings[pms.BaseURL] = server.URL
+	c.Settings[outbound.BaseURL] = server.URL
 	s.Finish(s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, c.Vendor, c.Settings))
 	return s, c
 }

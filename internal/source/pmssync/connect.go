@@ -12,10 +12,10 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
-	"hasp/internal/source/pms"
 	"hasp/internal/store"
 )
 
@@ -24,13 +24,13 @@ const maxCheck = 20 * time.Second
 
 // Connect tests credentials and stores them. For a new connection it then queues the first sweep, which
 // changes nothing until it is approved. For the location's present PMS it replaces the settings and resumes syncing.
-func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (domain.SyncRun, error) {
+func (s *Service) Connect(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed outbound.Settings) (domain.SyncRun, error) {
 	return s.ConnectAsWarned(ctx, actor, locationULID, connectorKey, typed, fact.Value[string]{})
 }
 
 // ConnectAsWarned is Connect for a form. Settings that would clear paid-through dates are refused
 // with a domain.UnconfirmedError, unless warned is the Digest of its Impact.
-func (s *Service) ConnectAsWarned(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings, warned fact.Value[string]) (domain.SyncRun, error) {
+func (s *Service) ConnectAsWarned(ctx context.Context, actor permission.Actor, locationULID, connectorKey string, typed outbound.Settings, warned fact.Value[string]) (domain.SyncRun, error) {
 	tried, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) { return s.buildLink(tx, actor, locationULID, connectorKey, typed) })
 	if err == nil {
 		err = s.check(ctx, tried)
@@ -52,7 +52,7 @@ func (s *Service) ConnectAsWarned(ctx context.Context, actor permission.Actor, l
 }
 
 // buildLink returns the connection that these settings would make.
-func (s *Service) buildLink(tx *store.Tx, actor permission.Actor, locationULID, connectorKey string, typed pms.Settings) (*link, error) {
+func (s *Service) buildLink(tx *store.Tx, actor permission.Actor, locationULID, connectorKey string, typed outbound.Settings) (*link, error) {
 	location, err := locate(tx, actor, permission.Administer, locationULID)
 	if err != nil {
 		return nil, err
@@ -74,13 +74,13 @@ func (s *Service) buildLink(tx *store.Tx, actor permission.Actor, locationULID, 
 			CompanyID: location.CompanyID, LocationID: location.ID, Connector: connector.Key, State: domain.ConnectionDraft,
 		}}
 	}
-	l.settings, err = connector.Validate(typed, s.client.AllowsPrivate())
+	l.settings, err = connector.Validate(typed, s.client.Guard().AllowPrivate)
 	return l, err
 }
 
 // withSavedSecrets fills in the secrets that were left blank, unless they would then go to a new address.
-func withSavedSecrets(l *link, typed pms.Settings) pms.Settings {
-	settings := pms.Settings{}
+func withSavedSecrets(l *link, typed outbound.Settings) outbound.Settings {
+	settings := outbound.Settings{}
 	maps.Copy(settings, typed)
 	for _, f := range l.connector.Fields {
 		value := strings.TrimSpace(typed[f.Key])
@@ -97,14 +97,14 @@ func withSavedSecrets(l *link, typed pms.Settings) pms.Settings {
 func (s *Service) check(ctx context.Context, l *link) error {
 	timed, cancel := context.WithTimeout(ctx, maxCheck)
 	defer cancel()
-	var last pms.Call
-	session, err := s.open(l, func(call pms.Call) { last = call })
+	var last outbound.Call
+	session, err := s.open(l, func(call outbound.Call) { last = call })
 	if err != nil {
 		return err
 	}
 	err = session.Check(timed)
 	l.Timezone = session.Timezone()
-	if failure, ok := errors.AsType[*pms.Error](err); ok {
+	if failure, ok := errors.AsType[*outbound.Error](err); ok {
 		return fault.New(fault.Invalid, "%s", failure.Message)
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

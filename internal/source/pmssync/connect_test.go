@@ -8,10 +8,10 @@ import (
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
-	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
@@ -79,9 +79,9 @@ func TestSavedSecretsAreKeptButNeverSentToANewAddress(t *testing.T) {
 	equal(t, "with blank secrets", s.Finish(s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, sitelink, setup.Settings)).Status, domain.RunSucceeded)
 
 	_, elsewhere := pmssynctest.Serve(t, s.PMS, sitelink)
-	for _, key := range []string{pms.BaseURL, "reporting_url"} {
+	for _, key := range []string{outbound.BaseURL, "reporting_url"} {
 		moved := maps.Clone(setup.Settings)
-		moved[key] = elsewhere[pms.BaseURL]
+		moved[key] = elsewhere[outbound.BaseURL]
 		_, err = s.Sync.Connect(t.Context(), s.Admin, s.Place.ULID, sitelink, moved)
 		if refusal, _ := fault.As(err); refusal == nil || refusal.Fields.For("password") == "" {
 			t.Errorf("a new %s gave %v, want the password asked for again", key, err)

@@ -9,6 +9,7 @@ import (
 	"github.com/riverqueue/river"
 
 	"hasp/internal/apply"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/ops/jobs/jobargs"
 	"hasp/internal/source/pms"
@@ -105,7 +106,7 @@ func applyEvent(tx *store.Tx, l *link, run domain.SyncRun, event pms.Event, at t
 	switch result := plan.Results[0]; {
 	case result.Refusal != nil && result.Refusal.Code == apply.CodeUnknownUnit:
 		// No sweep may ever say this again, so it waits for its unit to arrive.
-		return pms.Errorf(pms.NotFound, "Hasp does not have the PMS's unit %s yet.", event.UnitID), nil
+		return outbound.Errorf(outbound.NotFound, "Hasp does not have the PMS's unit %s yet.", event.UnitID), nil
 	case result.Dropped != 0:
 		run.Notes = []string{"Newer news had already settled this, or it was about an earlier tenant."}
 	}

@@ -10,6 +10,7 @@ import (
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
@@ -93,7 +94,7 @@ func (s *Service) current(tx *store.Tx, r *reading) (*link, error) {
 
 // explain words a failure for the dashboard. What is not the PMS's doing or a refusal goes to the log.
 func (s *Service) explain(l *link, err error) string {
-	if failure, ok := errors.AsType[*pms.Error](err); ok {
+	if failure, ok := errors.AsType[*outbound.Error](err); ok {
 		return failure.Message
 	}
 	if refusal, ok := fault.As(err); ok {
@@ -105,12 +106,12 @@ func (s *Service) explain(l *link, err error) string {
 
 func (s *Service) noteFailure(now time.Time, l *link, run *domain.SyncRun, err error) {
 	var asked time.Duration
-	if failure, ok := errors.AsType[*pms.Error](err); ok {
+	if failure, ok := errors.AsType[*outbound.Error](err); ok {
 		asked = failure.RetryAfter
 	}
 	t := s.timetable(l)
 	switch {
-	case pms.Is(err, pms.BadCredentials) && l.State == domain.ConnectionActive:
+	case outbound.Is(err, outbound.BadCredentials) && l.State == domain.ConnectionActive:
 		l.State = domain.ConnectionRejected
 	case run.Mechanism == domain.MechanismSweep || run.Mechanism == domain.MechanismPoll && asked > 0:
 		l.Failures++

@@ -3,6 +3,7 @@ package pmssync
 import (
 	"context"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
@@ -56,7 +57,7 @@ func (s *Service) HealthOf(tx *store.Tx, location domain.Location) (Health, erro
 // Setup is what an admin may see of a connection. It holds none of the PMS's own secrets.
 type Setup struct {
 	Connector     *pms.Connector
-	Settings      pms.Settings
+	Settings      outbound.Settings
 	WebhookPath   string
 	WebhookSecret string
 }

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"sync"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/ops/jobs"
-	"hasp/internal/source/pms"
 )
 
 // How many reads one server has in hand at once. The total bounds memory. The smaller
@@ -42,12 +42,12 @@ func (g *limiter) share(key string, size int) chan struct{} {
 
 // acquire waits for room in the narrowest share first, so that a waiter keeps nobody else out.
 func (g *limiter) acquire(ctx context.Context, l *link) (release func(), err error) {
-	host := l.settings[pms.BaseURL]
+	host := l.settings[outbound.BaseURL]
 	if address, err := url.Parse(host); err == nil {
 		host = address.Host
 	}
 	ofAccount := maxReadsOfAccount
-	if l.connector.Limit != (pms.Limit{}) {
+	if l.connector.Limit != (outbound.Limit{}) {
 		ofAccount = maxReadsOfTightAccount
 	}
 	var taken []chan struct{}

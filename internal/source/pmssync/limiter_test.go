@@ -6,6 +6,7 @@ import (
 	"testing"
 	"testing/synctest"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -15,12 +16,12 @@ func TestAStuckAccountOrVendorLeavesRoomForOthers(t *testing.T) {
 		defer stop()
 		g, admitted := newLimiter(maxReads), make(chan func(), 1000)
 		// arrive sends more reads than the whole gate holds, none of which ends, and returns how many got in.
-		arrive := func(host string, accounts int, limit pms.Limit) int {
-			connector := &pms.Connector{Fields: []pms.Field{{Key: "account"}}, AccountFields: []string{"account"}, Limit: limit}
+		arrive := func(host string, accounts int, limit outbound.Limit) int {
+			connector := &pms.Connector{Fields: []outbound.Field{{Key: "account"}}, AccountFields: []string{"account"}, Limit: limit}
 			before := len(admitted)
 			for n := range 2 * maxReads {
 				go func() {
-					l := &link{connector: connector, settings: pms.Settings{pms.BaseURL: "https://" + host, "account": strconv.Itoa(n % accounts)}}
+					l := &link{connector: connector, settings: outbound.Settings{outbound.BaseURL: "https://" + host, "account": strconv.Itoa(n % accounts)}}
 					if release, err := g.acquire(ctx, l); err == nil {
 						admitted <- release
 					}
@@ -33,11 +34,11 @@ func TestAStuckAccountOrVendorLeavesRoomForOthers(t *testing.T) {
 			what      string
 			got, want int
 		}{
-			{"one limited account", arrive("a.example.test", 1, pms.Limit{OneAtATime: true}), 2},
-			{"one account", arrive("b.example.test", 1, pms.Limit{}), 16},
-			{"one vendor", arrive("c.example.test", 50, pms.Limit{}), 32},
-			{"a second vendor", arrive("d.example.test", 50, pms.Limit{}), 32},
-			{"a third, in what room is left", arrive("e.example.test", 50, pms.Limit{}), 14},
+			{"one limited account", arrive("a.example.test", 1, outbound.Limit{OneAtATime: true}), 2},
+			{"one account", arrive("b.example.test", 1, outbound.Limit{}), 16},
+			{"one vendor", arrive("c.example.test", 50, outbound.Limit{}), 32},
+			{"a second vendor", arrive("d.example.test", 50, outbound.Limit{}), 32},
+			{"a third, in what room is left", arrive("e.example.test", 50, outbound.Limit{}), 14},
 		} {
 			if c.got != c.want {
 				t.Errorf("%s: %d reads got in, want %d", c.what, c.got, c.want)

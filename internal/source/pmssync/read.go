@@ -9,6 +9,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/ops/jobs"
 	"hasp/internal/ops/jobs/jobargs"
@@ -94,12 +95,12 @@ func (s *Service) fetch(ctx context.Context, r *reading) {
 	defer cancel()
 	r.snapshot, r.err = s.ask(timed, r)
 	if errors.Is(r.err, context.DeadlineExceeded) {
-		r.err = pms.Errorf(pms.Unavailable, "The PMS had not finished after %.0f minutes.", maxRead.Minutes())
+		r.err = outbound.Errorf(outbound.Unavailable, "The PMS had not finished after %.0f minutes.", maxRead.Minutes())
 	}
 }
 
 func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
-	session, err := s.open(r.link, func(call pms.Call) { s.record(ctx, r, call) })
+	session, err := s.open(r.link, func(call outbound.Call) { s.record(ctx, r, call) })
 	if err != nil {
 		return pms.Snapshot{}, err
 	}
@@ -135,7 +136,7 @@ func (s *Service) ask(ctx context.Context, r *reading) (pms.Snapshot, error) {
 
 // record notes a call. Calls are stored with the run's result, or one by one if someone may be watching
 // or the run is a long one, which must show that it has not stalled.
-func (s *Service) record(ctx context.Context, r *reading, call pms.Call) {
+func (s *Service) record(ctx context.Context, r *reading, call outbound.Call) {
 	r.calls = append(r.calls, call)
 	watched := r.run.Mechanism == domain.MechanismSweep && r.run.Trigger != scheduled || s.db.Now().Sub(r.run.StartedAt) > time.Minute
 	if r.run.ID == 0 || !watched && call.Error == "" {

@@ -16,6 +16,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs"
@@ -28,7 +29,7 @@ import (
 type Config struct {
 	Connectors []*pms.Connector
 	Interval   time.Duration // between sweeps, for connectors that are not nightly; zero leaves it to each
-	Client     pms.Options
+	Client     outbound.Options
 }
 
 // Service syncs every connected location.
@@ -37,7 +38,7 @@ type Service struct {
 	box    crypt.Box
 	log    *slog.Logger
 	config Config
-	client *pms.Client
+	client *outbound.Client
 
 	urgent, routine, failing *limiter
 }
@@ -47,7 +48,7 @@ func New(db *store.DB, key crypt.Key, runner *jobs.Runner, log *slog.Logger, con
 	config.Client.Servers = lease.VendorLimits(db, key)
 	config.Client.Now = db.Now
 	s := &Service{
-		db: db, box: key.Box("pms connection"), log: log, config: config, client: pms.NewClient(config.Client),
+		db: db, box: key.Box("pms connection"), log: log, config: config, client: outbound.NewClient(pms.Peer, config.Client),
 		urgent: newLimiter(maxReads), routine: newLimiter(maxReads), failing: newLimiter(maxFailingReads),
 	}
 	jobs.Handle(runner, s.workReads)
@@ -75,7 +76,7 @@ type link struct {
 	domain.Connection
 	location  domain.Location
 	connector *pms.Connector
-	settings  pms.Settings
+	settings  outbound.Settings
 }
 
 // linkAt opens a location's connection. In a write it locks the location first.
@@ -129,14 +130,14 @@ func (s *Service) linkFor(tx *store.Tx, actor permission.Actor, need permission.
 	return l, err
 }
 
-func (s *Service) seal(settings pms.Settings) ([]byte, error) {
+func (s *Service) seal(settings outbound.Settings) ([]byte, error) {
 	plain, err := json.Marshal(settings)
 	return s.box.Seal(plain), err
 }
 
-func (s *Service) open(l *link, record func(pms.Call)) (*pms.Session, error) {
+func (s *Service) open(l *link, record func(outbound.Call)) (*pms.Session, error) {
 	zone, _ := civil.LoadZone(l.Timezone) // the PMS's dates are on its own calendar
-	return s.client.Open(l.connector, pms.Connection{Settings: l.settings, Zone: cmp.Or(zone, l.location.Policy.Zone), Country: l.location.Country, Record: record})
+	return l.connector.Open(s.client, pms.Connection{Settings: l.settings, Zone: cmp.Or(zone, l.location.Policy.Zone), Country: l.location.Country, Record: record})
 }
 
 // otherZone returns the timezone that the PMS gave, if its clocks differ from the location's.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
@@ -70,7 +71,7 @@ func parse(l *link, body []byte) ([]domain.Webhook, error) {
 	for i, event := range events {
 		for _, value := range []string{event.ID, event.Type, event.UnitID, event.TenantID, event.LedgerID} {
 			if _, unfit := text.Line(value, text.MaxLength); unfit != nil {
-				err = pms.Errorf(pms.Unreadable, "The webhook has an id or type that cannot be stored: %s.", unfit)
+				err = outbound.Errorf(outbound.Unreadable, "The webhook has an id or type that cannot be stored: %s.", unfit)
 			}
 		}
 		data, unfit := json.Marshal(event)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -103,11 +104,11 @@ func (s source) search(ctx context.Context, what string, scope where, expansions
 		return data{}, err
 	}
 	path := "/" + what + "/search"
-	return pms.Fetch(ctx, s.Link, pms.Request{
+	return outbound.Fetch(ctx, s.Caller, outbound.Request{
 		Endpoint: "POST " + path, Params: string(body),
-		URL: s.Settings.URL(path), Header: pms.Bearer(s.Settings[apiKey]), Body: body,
-	}, func(raw pms.Reply) (data, error) {
-		reply, err := pms.DecodeJSON[struct {
+		URL: s.Settings.URL(path), Header: outbound.Bearer(s.Settings[apiKey]), Body: body,
+	}, func(raw outbound.Reply) (data, error) {
+		reply, err := outbound.DecodeJSON[struct {
 			Status int   `json:"status"`
 			Code   int   `json:"code"` // a failure's name for its status
 			Data   *data `json:"data"`
@@ -116,10 +117,10 @@ func (s source) search(ctx context.Context, what string, scope where, expansions
 		case err != nil:
 			return data{}, err
 		case reply.Code == 0 && reply.Status == 0:
-			return data{}, pms.Lacks("status")
+			return data{}, pms.Peer.Lacks("status")
 		case reply.Data == nil:
 			reply.Data = &data{none: true}
 		}
-		return *reply.Data, pms.StatusError(max(reply.Code, reply.Status))
+		return *reply.Data, pms.Peer.StatusError(max(reply.Code, reply.Status))
 	})
 }

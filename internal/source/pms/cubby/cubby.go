@@ -4,6 +4,7 @@ package cubby
 import (
 	"context"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -19,17 +20,17 @@ func Connector() *pms.Connector {
 		Key:   "cubby",
 		Name:  "Cubby",
 		Basis: "the vendor's API documentation and, for exemptions, a customer's client",
-		Fields: []pms.Field{
+		Fields: []outbound.Field{
 			{Key: facilityID, Label: "Facility id", Help: "It starts with fac_.", Required: true},
 			{
 				Key: apiKey, Label: "API key", Secret: true, Required: true,
 				Help: "Ask Cubby support for a Search key with PII access. Without PII access there are no names or phones.",
 			},
-			pms.AddressField("https://api.cubbystorage.com/v1"),
+			outbound.AddressField("https://api.cubbystorage.com/v1"),
 		},
 		Schedule:      pms.QuarterHourly,
 		AccountFields: []string{apiKey},
-		Readable: func(pms.Settings) pms.Reads {
+		Readable: func(outbound.Settings) pms.Reads {
 			return pms.Sweeps(fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough, fact.Lockout, fact.LockExempt, fact.Auction, fact.Unrentable)
 		},
 		Webhook: &pms.Webhook{
@@ -47,7 +48,7 @@ type source struct{ *pms.Link }
 func (s source) Check(ctx context.Context) error {
 	found, err := s.search(ctx, "facilities", s.facility())
 	if err == nil && len(found.Locations) == 0 {
-		return pms.Errorf(pms.NotFound, "Cubby has no facility with this id.")
+		return outbound.Errorf(outbound.NotFound, "Cubby has no facility with this id.")
 	}
 	if err == nil {
 		s.Timezone = found.Locations[0].Timezone.String()
@@ -56,7 +57,7 @@ func (s source) Check(ctx context.Context) error {
 }
 
 // parseEvent gives only a cue, because the body has no event name, id or time.
-func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
+func parseEvent(settings outbound.Settings, body []byte) ([]pms.Event, error) {
 	e, err := pms.DecodeEvent[struct {
 		Lease lease `json:"lease"`
 	}](body)

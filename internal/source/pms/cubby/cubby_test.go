@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"hasp/internal/source/pms"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms/cubby"
 	"hasp/internal/source/pms/cubby/cubbyfake"
 	"hasp/internal/source/pms/fake"
@@ -74,7 +74,7 @@ func TestASuccessWithNoDataIsNotAnEmptyFacility(t *testing.T) {
 	for _, call := range []string{units, leases} {
 		r := pmstest.New(t, subject)
 		r.Answer(call, http.StatusOK, `{"status":200}`)
-		r.RosterFails(pms.Unreadable, "no list")
+		r.RosterFails(outbound.Unreadable, "no list")
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -16,7 +17,7 @@ func (s source) Roster(ctx context.Context, _ []pms.Known) ([]pms.Unit, error) {
 		return nil, err
 	}
 	if found.Units == nil {
-		return nil, pms.Lacks("list of units")
+		return nil, pms.Peer.Lacks("list of units")
 	}
 	scope := s.facility()
 	scope.ActiveOnOrAfter = s.Today().String()
@@ -25,14 +26,14 @@ func (s source) Roster(ctx context.Context, _ []pms.Known) ([]pms.Unit, error) {
 		return nil, err
 	}
 	if leases.Leases == nil && slices.ContainsFunc(found.Units, func(u unit) bool { return !u.LeaseID.Blank() }) {
-		return nil, pms.Lacks("list of leases")
+		return nil, pms.Peer.Lacks("list of leases")
 	}
 	return s.join(ctx, found.Units, leases, true)
 }
 
 func (s source) Tenant(ctx context.Context, tenantID string, known []pms.Known) ([]pms.Unit, error) {
 	found, err := s.search(ctx, "leases", where{CustomerID: tenantID, ActiveOnOrAfter: s.Today().String()}, "unit", "customer", "ledger")
-	if err != nil && !pms.Is(err, pms.NotFound) {
+	if err != nil && !outbound.Is(err, outbound.NotFound) {
 		return nil, err
 	}
 	// A customer's leases may be at other facilities, or not yet be the unit's own.
@@ -58,7 +59,7 @@ func (s source) Tenant(ctx context.Context, tenantID string, known []pms.Known) 
 
 func (s source) Unit(ctx context.Context, unitID string) ([]pms.Unit, error) {
 	found, err := s.search(ctx, "units", where{UnitID: unitID})
-	if err != nil && !pms.Is(err, pms.NotFound) {
+	if err != nil && !outbound.Is(err, outbound.NotFound) {
 		return nil, err
 	}
 	if len(found.Units) == 0 || !s.isHere(found.Units[0].FacilityID) {
@@ -166,7 +167,7 @@ func (s source) readExemptions(ctx context.Context, held []lease, whole bool, r 
 // searchExemptions notes which of the leases in scope are exempt. It returns false when Cubby will not say.
 func (s source) searchExemptions(ctx context.Context, scope where, leases []lease, r records) (bool, error) {
 	found, err := s.search(ctx, "delinquency-exemptions", scope)
-	if pms.Is(err, pms.Refused) || pms.Is(err, pms.NotFound) || pms.StatusOf(err) == http.StatusForbidden {
+	if outbound.Is(err, outbound.Refused) || outbound.Is(err, outbound.NotFound) || outbound.StatusOf(err) == http.StatusForbidden {
 		return false, nil
 	}
 	if err != nil || found.Exemptions == nil && !found.none { // the list's name is unconfirmed

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -77,7 +78,7 @@ func page(limit, offset int) url.Values {
 }
 
 func (s source) get(ctx context.Context, path string, query url.Values) (data, error) {
-	return pms.Fetch(ctx, s.Link, pms.Request{
+	return outbound.Fetch(ctx, s.Caller, outbound.Request{
 		Endpoint: "GET " + path,
 		URL:      s.Settings.URL("/applications/" + url.PathEscape(s.Settings[appID]) + "/v2/companies/" + url.PathEscape(s.Settings[companyID]) + path),
 		Query:    query,
@@ -89,11 +90,11 @@ func (s source) get(ctx context.Context, path string, query url.Values) (data, e
 }
 
 // read succeeds only when both the gateway and the application behind it did.
-func (s source) read(raw pms.Reply) (data, error) {
+func (s source) read(raw outbound.Reply) (data, error) {
 	if raw.Status == http.StatusBadRequest && keyRefused(raw.Body) {
-		return data{}, pms.Errorf(pms.BadCredentials, "Hummingbird did not accept the API key.")
+		return data{}, outbound.Errorf(outbound.BadCredentials, "Hummingbird did not accept the API key.")
 	}
-	reply, err := pms.DecodeJSON[struct {
+	reply, err := outbound.DecodeJSON[struct {
 		Applications map[string][]struct {
 			Status int             `json:"status"`
 			Data   json.RawMessage `json:"data"`
@@ -104,9 +105,9 @@ func (s source) read(raw pms.Reply) (data, error) {
 	}
 	items := reply.Applications[s.Settings[appID]]
 	if len(items) == 0 || items[0].Status == 0 {
-		return data{}, pms.Lacks("answer for this application id")
+		return data{}, pms.Peer.Lacks("answer for this application id")
 	}
-	return pms.DecodeJSON[data](pms.Reply{Status: items[0].Status, Body: items[0].Data})
+	return outbound.DecodeJSON[data](outbound.Reply{From: raw.From, Status: items[0].Status, Body: items[0].Data})
 }
 
 func keyRefused(body []byte) bool {
@@ -138,14 +139,14 @@ func list[T any](ctx context.Context, s source, path, what string, filter url.Va
 		first = cmp.Or(first, total)
 		switch {
 		case rows == nil:
-			return nil, pms.Lacks("list of " + what)
+			return nil, pms.Peer.Lacks("list of " + what)
 		case total != nil && *total != *first: // offsets have shifted, and a skipped row would read as a move-out
-			return nil, pms.Errorf(pms.Unavailable, "Hummingbird's list of %s changed while it was being read.", what)
+			return nil, outbound.Errorf(outbound.Unavailable, "Hummingbird's list of %s changed while it was being read.", what)
 		case total != nil && len(all) >= *total, total == nil && len(rows) == 0:
 			return all, nil
 		case len(rows) == 0:
 			return nil, pms.Miscounted(what, len(all), *total)
 		}
 	}
-	return nil, pms.Lacks("last page of " + what)
+	return nil, pms.Peer.Lacks("last page of " + what)
 }

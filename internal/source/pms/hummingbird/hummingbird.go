@@ -4,6 +4,7 @@ package hummingbird
 import (
 	"context"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -27,7 +28,7 @@ func Connector() *pms.Connector {
 		Name:         "Hummingbird (Tenant Inc)",
 		Basis:        "other people's clients, which show nothing of lockouts or webhooks",
 		Experimental: true,
-		Fields: []pms.Field{
+		Fields: []outbound.Field{
 			{Key: appID, Label: "Application id", Help: "From Nectar. It starts with app.", Required: true},
 			{Key: companyID, Label: "Company id", Required: true},
 			{Key: propertyID, Label: "Property id", Required: true},
@@ -46,7 +47,7 @@ func Connector() *pms.Connector {
 				Key: tenantIDField, Label: "Tenant id field", Default: "Contact.id", Advanced: true,
 				Help: "Where a row of /tenants has the person's id. The default is a guess.",
 			},
-			pms.AddressField("https://prod.edge.tenant.dev/api/v3"),
+			outbound.AddressField("https://prod.edge.tenant.dev/api/v3"),
 		},
 		Schedule:      pms.QuarterHourly,
 		AccountFields: []string{appID, companyID},
@@ -54,7 +55,7 @@ func Connector() *pms.Connector {
 		Webhook: &pms.Webhook{
 			Help:   "If Tenant Inc can call a URL for you, give them this one and keep it private. Any call makes Hasp read the property again.",
 			Verify: pms.VerifyURLSecret,
-			Parse: func(pms.Settings, []byte) ([]pms.Event, error) {
+			Parse: func(outbound.Settings, []byte) ([]pms.Event, error) {
 				return []pms.Event{{Kind: pms.RereadAll, Type: "cue"}}, nil
 			},
 		},
@@ -62,7 +63,7 @@ func Connector() *pms.Connector {
 	}
 }
 
-func readable(settings pms.Settings) pms.Reads {
+func readable(settings outbound.Settings) pms.Reads {
 	kinds := []fact.Kind{fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough}
 	for key, kind := range map[string]fact.Kind{lockoutWords: fact.Lockout, auctionWords: fact.Auction, unrentableWords: fact.Unrentable} {
 		if len(pms.WordsOf(settings, key)) > 0 {
@@ -77,7 +78,7 @@ type source struct{ *pms.Link }
 func (s source) Check(ctx context.Context) error {
 	found, err := s.get(ctx, s.unitsPath(), page(1, 0))
 	if err == nil && len(found.Units) == 0 {
-		return pms.Errorf(pms.NotFound, "Hummingbird lists no units for this property. Check the property id.")
+		return outbound.Errorf(outbound.NotFound, "Hummingbird lists no units for this property. Check the property id.")
 	}
 	if err != nil {
 		return err

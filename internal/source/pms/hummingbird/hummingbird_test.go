@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"testing"
 
-	"hasp/internal/source/pms"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/hummingbird"
 	"hasp/internal/source/pms/hummingbird/hummingbirdfake"
@@ -57,7 +57,7 @@ func TestARefreshReadsOnlyTheTenantsLeases(t *testing.T) {
 func TestTheTenantIDFieldIsASetting(t *testing.T) {
 	r := pmstest.New(t, subject)
 	r.Replace(tenants, `"id":"C0nt`, `"contact_id":"C0nt`)
-	r.RosterFails(pms.Unreadable, "no Contact.id")
+	r.RosterFails(outbound.Unreadable, "no Contact.id")
 	r.Settings["tenant_id_field"] = "Contact.contact_id"
 	pmstest.Same(t, "tenant", r.Roster().Unit["A1"].TenantID, "C0nt001001")
 }
@@ -65,13 +65,13 @@ func TestTheTenantIDFieldIsASetting(t *testing.T) {
 func TestFailures(t *testing.T) {
 	r := pmstest.New(t, subject)
 	r.Replace(units, `"total":7`, `"total":9`)
-	r.RosterFails(pms.Unreadable, "counts 9 units")
+	r.RosterFails(outbound.Unreadable, "counts 9 units")
 	r.Settings["company_id"] = "WrongComp1"
-	r.RosterFails(pms.BadCredentials, "401")
+	r.RosterFails(outbound.BadCredentials, "401")
 	r.Answer(units, http.StatusOK, `{"message":"success","applicationData":{}}`)
-	r.RosterFails(pms.Unreadable, "no answer")
+	r.RosterFails(outbound.Unreadable, "no answer")
 	r.Answer(units, http.StatusBadRequest, `{"data":{"errors":{"code":"Wrapped","origin":{"code":"PermissionDenied"}}}}`)
-	r.RosterFails(pms.BadCredentials, "API key")
+	r.RosterFails(outbound.BadCredentials, "API key")
 }
 
 func TestAListThatChangesBetweenPagesFailsTheSweep(t *testing.T) {
@@ -80,7 +80,7 @@ func TestAListThatChangesBetweenPagesFailsTheSweep(t *testing.T) {
 		r.AddUnit(fake.Unit{Name: fmt.Sprint("D", i)})
 	}
 	r.OnReply(func(*http.Request) { r.RemoveUnits(func(u fake.Unit) bool { return u.Name == "C1" }) })
-	r.RosterFails(pms.Unavailable, "changed while")
+	r.RosterFails(outbound.Unavailable, "changed while")
 }
 
 func TestTheCheckLearnsThePropertysTimezone(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"hasp/internal/base/money"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -66,7 +67,7 @@ func (s source) occupancy(u unit, tenants map[string]tenant) (pms.Unit, error) {
 	}
 	result.Facts = fact.Update{Occupied: fact.Set(true), LedgerID: fact.Set(u.Lease.ID.String()), MoveIn: moveIn}
 	if result.TenantID = t.row.At(s.Settings[tenantIDField]).Scalar().String(); result.TenantID == "" {
-		return result, pms.Errorf(pms.Unreadable, "Hummingbird's tenant of unit %s has no %s. Set the tenant id field to where their id is.", name, s.Settings[tenantIDField])
+		return result, outbound.Errorf(outbound.Unreadable, "Hummingbird's tenant of unit %s has no %s. Set the tenant id field to where their id is.", name, s.Settings[tenantIDField])
 	}
 	if details := s.Details(name, t.Person); *details != (fact.Details{}) {
 		result.Tenant = details
@@ -80,13 +81,13 @@ func (s source) addLease(ctx context.Context, result *pms.Unit, u unit) error {
 	if facts.Occupied.Or(false) {
 		found, err := s.get(ctx, "/leases/"+url.PathEscape(u.Lease.ID.String()), nil)
 		switch l := found.Lease; {
-		case pms.Is(err, pms.NotFound) || pms.Is(err, pms.Refused):
+		case outbound.Is(err, outbound.NotFound) || outbound.Is(err, outbound.Refused):
 			s.Warn("Unit %s: Hummingbird would not give its lease, so its balance and standing were left as they were.", result.Name)
 			sure = false
 		case err != nil:
 			return err
 		case l == nil:
-			return pms.Lacks("lease")
+			return pms.Peer.Lacks("lease")
 		default:
 			facts.Balance = s.Balance(result.Name, l.OpenBalance.Or(l.Balance), money.ParseRounded)
 			facts.PaidThrough = s.Date(result.Name, fact.PaidThrough, l.PaidThrough)

@@ -10,6 +10,7 @@ import (
 	"hasp/internal/base/civil"
 	"hasp/internal/base/contact"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
@@ -109,7 +110,7 @@ func (r *Rig) grow(rented bool) {
 func settingsAreValidated(t *testing.T, r *Rig) {
 	_, err := r.connector.Validate(r.Settings, false)
 	refusal, ok := fault.As(err)
-	if !ok || refusal.Fields.For(pms.BaseURL) == "" {
+	if !ok || refusal.Fields.For(outbound.BaseURL) == "" {
 		t.Errorf("a loopback http address gave %v, want a problem with the base URL", err)
 	}
 	_, err = r.connector.Validate(nil, true)
@@ -172,14 +173,14 @@ func badCredentials(t *testing.T, r *Rig) {
 			continue
 		}
 		r.Settings[key], r.Calls = "not-the-secret", nil
-		r.RosterFails(pms.BadCredentials, "")
+		r.RosterFails(outbound.BadCredentials, "")
 		Same(t, "calls with a wrong "+key, len(r.Calls), 1)
-		Same(t, "Check refuses a wrong "+key, pms.Is(r.Open().Check(t.Context()), pms.BadCredentials), true)
+		Same(t, "Check refuses a wrong "+key, outbound.Is(r.Open().Check(t.Context()), outbound.BadCredentials), true)
 		r.Settings[key] = right
 	}
 	Same(t, "a credential was tried", len(r.Calls) > 0, true)
 	r.Inject(fake.Fault{Kind: fake.Reject})
-	r.RosterFails(pms.BadCredentials, "")
+	r.RosterFails(outbound.BadCredentials, "")
 }
 
 func throttled(t *testing.T, r *Rig) {
@@ -187,7 +188,7 @@ func throttled(t *testing.T, r *Rig) {
 	r.matches(r.Roster(), r.names()...)
 	Same(t, "wait", r.Waits[0], fake.ThrottleWait)
 	r.Inject(fake.Fault{Kind: fake.Throttle})
-	r.RosterFails(pms.Unavailable, "429")
+	r.RosterFails(outbound.Unavailable, "429")
 }
 
 func passingFaults(_ *testing.T, r *Rig) {
@@ -204,7 +205,7 @@ func lastingFaults(t *testing.T, r *Rig) {
 		for after := range calls {
 			r.Heal()
 			r.Inject(fake.Fault{Kind: kind, After: after})
-			Same(t, "the fault is blamed on the credentials", pms.Is(r.RosterError(), pms.BadCredentials), false)
+			Same(t, "the fault is blamed on the credentials", outbound.Is(r.RosterError(), outbound.BadCredentials), false)
 		}
 	}
 }

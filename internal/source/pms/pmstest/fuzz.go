@@ -4,13 +4,14 @@ import (
 	"errors"
 	"testing"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/fake/fakewire"
 )
 
 // FuzzReplies swaps one reply of a sweep for the fuzzer's, starting from the fake's own.
-// The sweep must fail with a pms.Error or give a snapshot that can be stored.
+// The sweep must fail with a outbound.Error or give a snapshot that can be stored.
 func FuzzReplies(f *testing.F, subject Subject) {
 	r := New(f, subject)
 	var call uint8
@@ -34,8 +35,8 @@ func FuzzReplies(f *testing.F, subject Subject) {
 		r.mu.Unlock()
 		snapshot, err := r.Open().Roster(t.Context(), nil)
 		r.Calls = nil // the fuzzer can move a secret into a field that is read
-		if _, ok := errors.AsType[*pms.Error](err); err != nil && !ok {
-			t.Fatalf("the sweep failed with %#v, want a pms.Error", err)
+		if _, ok := errors.AsType[*outbound.Error](err); err != nil && !ok {
+			t.Fatalf("the sweep failed with %#v, want a outbound.Error", err)
 		}
 		survivesJSON(t, snapshot)
 		for _, unit := range snapshot.Units {
@@ -62,7 +63,7 @@ func FuzzWebhooks(f *testing.F, subject Subject) {
 			t.Errorf("%q passed for a signature", header)
 		}
 		events, err := subject.Connector.Events(r.Settings, body)
-		if err != nil && !pms.Is(err, pms.Unreadable) {
+		if err != nil && !outbound.Is(err, outbound.Unreadable) {
 			t.Fatalf("got %#v, want an unreadable body", err)
 		}
 		survivesJSON(t, events)

@@ -19,6 +19,7 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/fake/fakewire"
@@ -40,13 +41,13 @@ type Subject struct {
 type Rig struct {
 	*fake.Facility
 	Server   fake.Server
-	Settings pms.Settings
-	Calls    []pms.Call
+	Settings outbound.Settings
+	Calls    []outbound.Call
 	Waits    []time.Duration
 
 	t         testing.TB
 	connector *pms.Connector
-	client    *pms.Client
+	client    *outbound.Client
 	mu        sync.Mutex
 	edits     []func(request string, reply *fake.Reply)
 }
@@ -57,7 +58,7 @@ func New(t testing.TB, subject Subject) *Rig {
 	r.Server = subject.Serve(r.Facility)
 	server := httptest.NewServer(http.HandlerFunc(r.serve))
 	r.Settings = r.Server.Settings(server.URL)
-	r.client = pms.NewClient(pms.Options{AllowPrivate: true, Now: r.Now, Wait: func(_ context.Context, d time.Duration) error {
+	r.client = outbound.NewClient(pms.Peer, outbound.Options{AllowPrivate: true, Now: r.Now, Wait: func(_ context.Context, d time.Duration) error {
 		r.Waits = append(r.Waits, d)
 		return nil
 	}})
@@ -155,9 +156,9 @@ func (r *Rig) Open() *pms.Session {
 	r.t.Helper()
 	zone, err := civil.LoadZone("America/Los_Angeles")
 	r.Must(err)
-	session, err := r.client.Open(r.connector, pms.Connection{
+	session, err := r.connector.Open(r.client, pms.Connection{
 		Settings: r.Settings, Zone: zone, Country: "US",
-		Record: func(call pms.Call) { r.Calls = append(r.Calls, call) },
+		Record: func(call outbound.Call) { r.Calls = append(r.Calls, call) },
 	})
 	r.Must(err)
 	return session
@@ -230,9 +231,9 @@ func (r *Rig) RosterError() error {
 }
 
 // RosterFails checks that a sweep fails in this way, with a message holding the words.
-func (r *Rig) RosterFails(kind pms.ErrorKind, words string) {
+func (r *Rig) RosterFails(kind outbound.ErrorKind, words string) {
 	r.t.Helper()
-	if err := r.RosterError(); !pms.Is(err, kind) || !strings.Contains(err.Error(), words) {
+	if err := r.RosterError(); !outbound.Is(err, kind) || !strings.Contains(err.Error(), words) {
 		r.t.Errorf("the sweep failed with %#v, want kind %d and %q", err, kind, words)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -29,7 +30,7 @@ func (d dataSet) by(table, column string) map[string]row {
 }
 
 func parseDataSet(body []byte) (dataSet, error) {
-	broken := pms.Errorf(pms.Unreadable, "SiteLink's reply is cut off, or is not the XML expected.")
+	broken := outbound.Errorf(outbound.Unreadable, "SiteLink's reply is cut off, or is not the XML expected.")
 	decoder := xml.NewDecoder(bytes.NewReader(body))
 	var tables dataSet
 	var inSet bool
@@ -53,7 +54,7 @@ func parseDataSet(body []byte) (dataSet, error) {
 				}
 				tables[name] = append(tables[name], r)
 			case name == "Fault":
-				return nil, pms.Errorf(pms.Refused, "SiteLink answered with a SOAP fault. Check the API and reporting addresses.")
+				return nil, outbound.Errorf(outbound.Refused, "SiteLink answered with a SOAP fault. Check the API and reporting addresses.")
 			case name == "diffgram":
 				tables = dataSet{}
 			case name == "NewDataSet":

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -20,7 +21,7 @@ type directory struct {
 
 func (s source) listTenants(ctx context.Context, known []pms.Known) (*directory, error) {
 	tables, err := s.call(ctx, reporting, "TenantListComplete_v2", param{"lngLastTimePolled", "0"})
-	if err != nil && !pms.Is(err, pms.NotFound) {
+	if err != nil && !outbound.Is(err, outbound.NotFound) {
 		return nil, err
 	}
 	d := &directory{source: s, rows: map[string]row{}, partial: map[string]row{}, known: map[string]pms.Known{}}
@@ -65,7 +66,7 @@ func (d *directory) identify(ctx context.Context, r *rental) error {
 			r.gate = nil // an open gate does not rule out a permanent lockout
 		}
 		return nil
-	case err != nil && !pms.Is(err, pms.NotFound):
+	case err != nil && !outbound.Is(err, outbound.NotFound):
 		return err
 	case len(ledgers) > 0:
 		r.tenant = ledgers[0]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -17,7 +18,7 @@ func (s source) ledgers(ctx context.Context, tenantID string) ([]row, error) {
 
 func (s source) rentedBy(ctx context.Context, tenantID string, gates map[string]row) ([]pms.Unit, error) {
 	ledgers, err := s.ledgers(ctx, tenantID)
-	if pms.Is(err, pms.NotFound) {
+	if outbound.Is(err, outbound.NotFound) {
 		return nil, nil
 	}
 	units := make([]pms.Unit, len(ledgers))
@@ -43,7 +44,7 @@ func (s source) Tenant(ctx context.Context, tenantID string, known []pms.Known) 
 			continue
 		}
 		tables, err := s.call(ctx, callCenter, "UnitsInformationByUnitID", param{"UnitID", k.UnitID})
-		if err != nil && !pms.Is(err, pms.NotFound) {
+		if err != nil && !outbound.Is(err, outbound.NotFound) {
 			return nil, err
 		}
 		if r := tables.by("Table", "UnitID")[k.UnitID]; r != nil {
@@ -76,7 +77,7 @@ func (s source) Poll(ctx context.Context, key, cursor string, known []pms.Known)
 		return s.pollGates(ctx, known)
 	}
 	tables, err := s.changedUnits(ctx, cmp.Or(cursor, "0"))
-	if err != nil && (cursor == "" || !pms.Is(err, pms.NotFound)) {
+	if err != nil && (cursor == "" || !outbound.Is(err, outbound.NotFound)) {
 		return nil, err
 	}
 	return s.resolve(ctx, tables["Table"], known)

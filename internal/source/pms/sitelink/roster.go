@@ -19,7 +19,7 @@ func (s source) Roster(ctx context.Context, known []pms.Known) ([]pms.Unit, erro
 		return nil, err
 	}
 	if len(listing["Table"]) == 0 || len(roll["RentRoll"]) == 0 {
-		return nil, pms.Lacks("units, which SiteLink also says when a read fails")
+		return nil, pms.Peer.Lacks("units, which SiteLink also says when a read fails")
 	}
 	gates, err := s.gates(ctx)
 	if err != nil {

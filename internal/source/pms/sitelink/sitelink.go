@@ -4,6 +4,7 @@ package sitelink
 import (
 	"context"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -29,13 +30,13 @@ func Connector() *pms.Connector {
 		Key:   "sitelink",
 		Name:  "SiteLink",
 		Basis: "other people's SiteLink clients, since the vendor's manual is not public",
-		Fields: []pms.Field{
+		Fields: []outbound.Field{
 			{Key: corpCode, Label: "Corporate code", Required: true},
 			{Key: locationCode, Label: "Location code", Help: "Such as L001.", Required: true},
 			{Key: userName, Label: "API user name", Help: "The name alone: Hasp adds the licence key to it.", Required: true},
 			{Key: password, Label: "Password", Secret: true, Required: true},
 			{Key: licenceKey, Label: "API licence key", Secret: true, Required: true},
-			pms.AddressField("https://api.smdservers.net/CCWs_3.5/CallCenterWs.asmx"),
+			outbound.AddressField("https://api.smdservers.net/CCWs_3.5/CallCenterWs.asmx"),
 			{
 				Key: reportingURL, Label: "Reporting address", URL: true, Advanced: true,
 				Help: "Leave blank when ReportingWs.asmx is in the same folder as the API address.",
@@ -47,9 +48,9 @@ func Connector() *pms.Connector {
 			{Key: UnitPoll, Name: "Move-ins and move-outs", Phase: 2.0 / 3},
 		},
 		// Two logons of one account at once fail with code -99.
-		Limit:         pms.Limit{OneAtATime: true},
+		Limit:         outbound.Limit{OneAtATime: true},
 		AccountFields: []string{corpCode, userName},
-		Readable: func(pms.Settings) pms.Reads {
+		Readable: func(outbound.Settings) pms.Reads {
 			return pms.Sweeps(fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough, fact.Lockout, fact.LockExempt, fact.Unrentable)
 		},
 		Source: func(link *pms.Link) pms.Source { return source{link} },

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
-	"hasp/internal/source/pms"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/pmstest"
 	"hasp/internal/source/pms/sitelink"
@@ -60,21 +60,21 @@ func TestFailures(t *testing.T) {
 	for name, test := range map[string]struct {
 		status   int
 		body     string
-		kind     pms.ErrorKind
+		kind     outbound.ErrorKind
 		words    string
 		attempts int
 	}{
-		"no data":       {200, code(-1), pms.NotFound, "code -1", 1},
-		"code 0 alone":  {200, code(0), pms.Refused, "code 0", 1},
-		"unlisted code": {200, code(-7), pms.Refused, "code -7", 1},
-		"bad location":  {200, code(-97), pms.BadCredentials, "location code", 1},
-		"busy":          {200, code(-90), pms.Unavailable, "busy", 4},
-		"misspelt code": {200, dataSet("<RT><Ret_Cod>-99</Ret_Cod></RT>"), pms.Unavailable, "code -99", 4},
-		"other tables":  {200, dataSet("<Table3><UnitID>1</UnitID></Table3>"), pms.Unreadable, "no units", 1},
-		"cut off":       {200, "<diffgram><NewDataSet><Table><UnitID>1</UnitID></Table>", pms.Unreadable, "cut off", 1},
-		"a web page":    {200, "<html>Down for maintenance</html>", pms.Unreadable, "not the XML", 1},
-		"SOAP fault":    {500, "<Envelope><Fault>" + fake.ErrorText + "</Fault></Envelope>", pms.Refused, "SOAP fault", 1},
-		"firewall":      {403, "", pms.Refused, "firewall", 1},
+		"no data":       {200, code(-1), outbound.NotFound, "code -1", 1},
+		"code 0 alone":  {200, code(0), outbound.Refused, "code 0", 1},
+		"unlisted code": {200, code(-7), outbound.Refused, "code -7", 1},
+		"bad location":  {200, code(-97), outbound.BadCredentials, "location code", 1},
+		"busy":          {200, code(-90), outbound.Unavailable, "busy", 4},
+		"misspelt code": {200, dataSet("<RT><Ret_Cod>-99</Ret_Cod></RT>"), outbound.Unavailable, "code -99", 4},
+		"other tables":  {200, dataSet("<Table3><UnitID>1</UnitID></Table3>"), outbound.Unreadable, "no units", 1},
+		"cut off":       {200, "<diffgram><NewDataSet><Table><UnitID>1</UnitID></Table>", outbound.Unreadable, "cut off", 1},
+		"a web page":    {200, "<html>Down for maintenance</html>", outbound.Unreadable, "not the XML", 1},
+		"SOAP fault":    {500, "<Envelope><Fault>" + fake.ErrorText + "</Fault></Envelope>", outbound.Refused, "SOAP fault", 1},
+		"firewall":      {403, "", outbound.Refused, "firewall", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := pmstest.New(t, subject)
@@ -177,7 +177,7 @@ func TestATenantListWithNoLockoutColumnStillGivesPhones(t *testing.T) {
 
 func TestReportsMayHaveTheirOwnAddress(t *testing.T) {
 	r := pmstest.New(t, subject)
-	r.Settings["reporting_url"] = strings.Replace(r.Settings[pms.BaseURL], "CCWs_3.5/CallCenterWs", "RWs_3.5/ReportingWs", 1)
+	r.Settings["reporting_url"] = strings.Replace(r.Settings[outbound.BaseURL], "CCWs_3.5/CallCenterWs", "RWs_3.5/ReportingWs", 1)
 	r.Replace("/RWs_3.5/", ">A1<", ">Z9<")
 	pmstest.Says(t, r.Roster().Unit["Z9"], `"occupied":true`)
 }

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -26,7 +27,7 @@ const (
 const busyWait = 15 * time.Second
 
 // errNoData is also what SiteLink says when a read fails.
-var errNoData = pms.Errorf(pms.NotFound, "SiteLink found no data (code -1).")
+var errNoData = outbound.Errorf(outbound.NotFound, "SiteLink found no data (code -1).")
 
 type param struct{ name, value string }
 
@@ -51,7 +52,7 @@ func (s source) call(ctx context.Context, to service, method string, params ...p
 	for i, p := range params {
 		shown[i] = p.name + "=" + p.value
 	}
-	return pms.Fetch(ctx, s.Link, pms.Request{
+	return outbound.Fetch(ctx, s.Caller, outbound.Request{
 		Endpoint: method,
 		Params:   strings.Join(shown, "&"),
 		URL:      s.address(to),
@@ -72,21 +73,21 @@ func (s source) address(to service) string {
 	return cmp.Or(s.Settings[reportingURL], beside)
 }
 
-func readReply(reply pms.Reply) (dataSet, error) {
+func readReply(reply outbound.Reply) (dataSet, error) {
 	tables, err := parseDataSet(reply.Body)
 	switch {
-	case pms.Is(err, pms.Refused): // a SOAP fault, which comes as status 500
+	case outbound.Is(err, outbound.Refused): // a SOAP fault, which comes as status 500
 		return nil, err
 	case reply.Status == http.StatusForbidden:
-		return nil, pms.Errorf(pms.Refused, "SiteLink's firewall refused the call (status 403).")
+		return nil, outbound.Errorf(outbound.Refused, "SiteLink's firewall refused the call (status 403).")
 	}
-	if err := cmp.Or(pms.StatusError(reply.Status), err); err != nil {
+	if err := cmp.Or(pms.Peer.StatusError(reply.Status), err); err != nil {
 		return nil, err
 	}
 	for _, rt := range tables["RT"] {
 		code, err := strconv.Atoi(rt["Ret_Code"].Or(rt["Ret_Cod"]).String())
 		if err != nil {
-			return nil, pms.Lacks("return code")
+			return nil, pms.Peer.Lacks("return code")
 		}
 		// Some lists carry code 0 beside their rows; alone, it is a failure.
 		if code < 0 || code == 0 && len(tables) == 1 {
@@ -99,19 +100,19 @@ func readReply(reply pms.Reply) (dataSet, error) {
 func codeError(code int) error {
 	switch code {
 	case -89:
-		return pms.Errorf(pms.BadCredentials, "SiteLink did not accept the API licence key (code -89).")
+		return outbound.Errorf(outbound.BadCredentials, "SiteLink did not accept the API licence key (code -89).")
 	case -97:
-		return pms.Errorf(pms.BadCredentials, "SiteLink does not know this location code (code -97).")
+		return outbound.Errorf(outbound.BadCredentials, "SiteLink does not know this location code (code -97).")
 	case -98:
-		return pms.Errorf(pms.BadCredentials, "SiteLink did not accept the corporate code, user name or password (code -98).")
+		return outbound.Errorf(outbound.BadCredentials, "SiteLink did not accept the corporate code, user name or password (code -98).")
 	case -90:
-		return &pms.Error{Kind: pms.Unavailable, Message: "SiteLink is busy (code -90).", RetryAfter: busyWait}
+		return &outbound.Error{Kind: outbound.Unavailable, Message: "SiteLink is busy (code -90).", RetryAfter: busyWait}
 	case -99:
-		return pms.Errorf(pms.Unavailable, "SiteLink failed (code -99). Another program may be using the same API user.")
+		return outbound.Errorf(outbound.Unavailable, "SiteLink failed (code -99). Another program may be using the same API user.")
 	case -95:
-		return pms.Errorf(pms.NotFound, "SiteLink has no such record, or the licence does not cover this call (code -95).")
+		return outbound.Errorf(outbound.NotFound, "SiteLink has no such record, or the licence does not cover this call (code -95).")
 	case -1:
 		return errNoData
 	}
-	return pms.Errorf(pms.Refused, "SiteLink refused the call (code %d).", code)
+	return outbound.Errorf(outbound.Refused, "SiteLink refused the call (code %d).", code)
 }

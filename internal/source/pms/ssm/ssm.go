@@ -6,6 +6,7 @@ import (
 	"maps"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/urlfeed"
 )
@@ -29,8 +30,8 @@ func Connector() *pms.Connector {
 		Name:         "Self Storage Manager",
 		Basis:        "one integrator's notes, and a guess at how to sign in",
 		Experimental: true,
-		Fields: []pms.Field{
-			{Key: pms.BaseURL, Label: "API address", Help: "Your own address from the vendor, without /api.", URL: true, Required: true},
+		Fields: []outbound.Field{
+			{Key: outbound.BaseURL, Label: "API address", Help: "Your own address from the vendor, without /api.", URL: true, Required: true},
 			{Key: user, Label: "API user name", Required: true},
 			{Key: password, Label: "API password", Secret: true, Required: true},
 			{Key: facilityCode, Label: "Facility code", Help: "With any leading zeros, such as 012.", Required: true},
@@ -49,16 +50,16 @@ func Connector() *pms.Connector {
 			{Key: tokenHeader, Label: "Header for the token", Default: "Authorization", Help: "Authorization is sent with the word Bearer. " + guess, Advanced: true},
 		},
 		Schedule:      pms.QuarterHourly,
-		AccountFields: []string{pms.BaseURL, user},
-		Readable:      func(settings pms.Settings) pms.Reads { return mapping(settings).Reads() },
-		Check: func(settings pms.Settings, problems *fault.Fields) {
+		AccountFields: []string{outbound.BaseURL, user},
+		Readable:      func(settings outbound.Settings) pms.Reads { return mapping(settings).Reads() },
+		Check: func(settings outbound.Settings, problems *fault.Fields) {
 			urlfeed.CheckHeader(settings, tokenHeader, problems)
 		},
 		Source: func(link *pms.Link) pms.Source { return &source{Link: link} },
 	}
 }
 
-func mapping(settings pms.Settings) urlfeed.Mapping {
+func mapping(settings outbound.Settings) urlfeed.Mapping {
 	m := urlfeed.Mapping{
 		urlfeed.RowsPath: "UnitDetailLists", urlfeed.UnitID: "UnitId", urlfeed.Status: "UnitStatus",
 		urlfeed.FirstName: "TenantFirstName", urlfeed.LastName: "TenantLastName", urlfeed.WholeName: "TenantName",

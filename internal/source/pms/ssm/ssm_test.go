@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"hasp/internal/source/pms"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/pmstest"
 	"hasp/internal/source/pms/ssm"
@@ -53,16 +53,16 @@ func TestAnExpiredTokenIsReplacedOnce(t *testing.T) {
 	r.Roster()
 	pmstest.Same(t, "sign-ins", r.Called("Auth"), 2)
 	r.Answer(units, http.StatusUnauthorized, "")
-	r.RosterFails(pms.BadCredentials, "401")
+	r.RosterFails(outbound.BadCredentials, "401")
 	pmstest.Same(t, "sign-ins", r.Called("Auth"), 4)
 }
 
 func TestFailuresNameTheirCause(t *testing.T) {
 	r := pmstest.New(t, subject)
 	r.Settings["unit_name_field"] = "Door"
-	r.RosterFails(pms.Unreadable, `"Door"`)
+	r.RosterFails(outbound.Unreadable, `"Door"`)
 	r.Answer(units, http.StatusInternalServerError, "")
-	r.RosterFails(pms.Unavailable, "not enabled")
+	r.RosterFails(outbound.Unavailable, "not enabled")
 	r.Settings["facility_code"] = "0012"
-	r.RosterFails(pms.NotFound, "code 0012")
+	r.RosterFails(outbound.NotFound, "code 0012")
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"strconv"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -65,8 +66,8 @@ type contact struct {
 
 func (s *source) get(ctx context.Context, path string, query url.Values) (found reply, err error) {
 	call := func(token string) (err error) {
-		request := pms.Request{Endpoint: "GET " + path, URL: s.Settings.URL(path), Query: query, Header: pms.Bearer(token)}
-		found, err = pms.Fetch(ctx, s.Link, request, read)
+		request := outbound.Request{Endpoint: "GET " + path, URL: s.Settings.URL(path), Query: query, Header: outbound.Bearer(token)}
+		found, err = outbound.Fetch(ctx, s.Caller, request, read)
 		return err
 	}
 	// The client comes first because a saved token cannot be removed: a blank secret keeps its value.
@@ -78,15 +79,15 @@ func (s *source) get(ctx context.Context, path string, query url.Values) (found 
 	return found, err
 }
 
-func read(raw pms.Reply) (reply, error) {
+func read(raw outbound.Reply) (reply, error) {
 	var failure struct {
 		Error struct{ Type pms.Scalar }
 	}
 	// Stora reports some faults of its own as status 400.
 	if raw.Status == http.StatusBadRequest && json.Unmarshal(raw.Body, &failure) == nil && failure.Error.Type.String() == "api_error" {
-		return reply{}, pms.Errorf(pms.Unavailable, "Stora failed to answer (api_error).")
+		return reply{}, outbound.Errorf(outbound.Unavailable, "Stora failed to answer (api_error).")
 	}
-	return pms.DecodeJSON[reply](raw)
+	return outbound.DecodeJSON[reply](raw)
 }
 
 func (s *source) token(ctx context.Context) (string, error) {
@@ -98,10 +99,10 @@ func (s *source) token(ctx context.Context) (string, error) {
 	}
 	address, err := url.Parse(s.Settings.URL(""))
 	if err != nil {
-		return "", pms.Errorf(pms.Refused, "The API address cannot be read.")
+		return "", outbound.Errorf(outbound.Refused, "The API address cannot be read.")
 	}
 	address.Path = path.Join(address.Path, "/../oauth2/token") // beside the version, not under it
-	return s.FetchToken(ctx, pms.Request{Endpoint: "POST /oauth2/token", URL: address.String(), Body: body}, "access_token")
+	return s.FetchToken(ctx, outbound.Request{Endpoint: "POST /oauth2/token", URL: address.String(), Body: body}, "access_token")
 }
 
 type record interface{ key() string }
@@ -118,7 +119,7 @@ func list[T record](ctx context.Context, s *source, name string, filter url.Valu
 			return nil, err
 		}
 		if pick(found) == nil {
-			return nil, pms.Lacks("list of " + name)
+			return nil, pms.Peer.Lacks("list of " + name)
 		}
 		before := len(all)
 		for _, item := range pick(found) {
@@ -134,17 +135,17 @@ func list[T record](ctx context.Context, s *source, name string, filter url.Valu
 			break
 		}
 	}
-	return nil, pms.Lacks("last page of " + name)
+	return nil, pms.Peer.Lacks("last page of " + name)
 }
 
 // one reads a record, which is nil when Stora does not have it.
 func one[T any](ctx context.Context, s *source, name, id string, pick func(reply) *T) (*T, error) {
 	found, err := s.get(ctx, "/"+name+"/"+url.PathEscape(id), nil)
-	if pms.Is(err, pms.NotFound) {
+	if outbound.Is(err, outbound.NotFound) {
 		return nil, nil
 	}
 	if err == nil && pick(found) == nil {
-		return nil, pms.Lacks("record from " + name)
+		return nil, pms.Peer.Lacks("record from " + name)
 	}
 	return pick(found), err
 }

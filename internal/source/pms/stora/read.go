@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -76,7 +77,7 @@ func (s *source) allocations(ctx context.Context, filter url.Values) ([]allocati
 	pick := func(r reply) []allocation { return r.Allocations }
 	filter.Set("expand", "tenancy,tenancy.contact")
 	allocations, err := list(ctx, s, "unit_allocations", filter, pick)
-	if !pms.Is(err, pms.Refused) {
+	if !outbound.Is(err, outbound.Refused) {
 		return allocations, err
 	}
 	filter.Del("expand")

@@ -6,6 +6,7 @@ import (
 	"net/url"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -25,7 +26,7 @@ func Connector() *pms.Connector {
 		Key:   "stora",
 		Name:  "Stora",
 		Basis: "the vendor's guides and API reference",
-		Fields: []pms.Field{
+		Fields: []outbound.Field{
 			{Key: siteID, Label: "Site id", Help: "It starts with site_.", Required: true},
 			{Key: accessToken, Label: "Access token", Help: "Made in Stora's back office. It is not used if you give a client id and secret.", Secret: true},
 			{Key: clientID, Label: "OAuth client id"},
@@ -35,16 +36,16 @@ func Connector() *pms.Connector {
 				Key: scope, Label: "OAuth scopes", Advanced: true,
 				Default: "public.unit:read public.unit_allocation:read public.tenancy:read public.contact:read",
 			},
-			pms.AddressField("https://public-api.stora.co/2025-09"),
+			outbound.AddressField("https://public-api.stora.co/2025-09"),
 		},
 		Schedule:      pms.QuarterHourly,
-		Limit:         pms.Limit{PerMinute: 60},
+		Limit:         outbound.Limit{PerMinute: 60},
 		AccountFields: []string{accessToken, clientID},
 		// Stora has no balance or paid-through field, and its open invoices understate a debt.
-		Readable: func(pms.Settings) pms.Reads {
+		Readable: func(outbound.Settings) pms.Reads {
 			return pms.Sweeps(fact.Ledger, fact.MoveIn, fact.Lockout, fact.Auction, fact.Unrentable)
 		},
-		Check: func(settings pms.Settings, problems *fault.Fields) {
+		Check: func(settings outbound.Settings, problems *fault.Fields) {
 			if settings[accessToken] == "" && !hasClient(settings) {
 				problems.Add(accessToken, "Give an access token, or both a client id and a client secret.")
 			}
@@ -59,13 +60,13 @@ func Connector() *pms.Connector {
 	}
 }
 
-func hasClient(settings pms.Settings) bool {
+func hasClient(settings outbound.Settings) bool {
 	return settings[clientID] != "" && settings[clientSecret] != ""
 }
 
 type source struct {
 	*pms.Link
-	signIn pms.SignIn
+	signIn outbound.SignIn
 }
 
 func (s *source) site() url.Values { return url.Values{"site_id": {s.Settings[siteID]}} }
@@ -75,7 +76,7 @@ func (s *source) Check(ctx context.Context) error {
 	query.Set("limit", "1")
 	found, err := s.get(ctx, "/units", query)
 	if err == nil && len(found.Units) == 0 {
-		return pms.Errorf(pms.NotFound, "Stora lists no units for this site. Check the site id.")
+		return outbound.Errorf(outbound.NotFound, "Stora lists no units for this site. Check the site id.")
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/pmstest"
@@ -64,7 +65,7 @@ func TestAStaticTokenNeedsNoSignIn(t *testing.T) {
 	r.Roster()
 	pmstest.Same(t, "sign-ins", r.Called("token"), 0)
 	r.Settings["site_id"] = "site_other"
-	pmstest.Same(t, "a wrong site is noticed", pms.Is(r.Open().Check(t.Context()), pms.NotFound), true)
+	pmstest.Same(t, "a wrong site is noticed", outbound.Is(r.Open().Check(t.Context()), outbound.NotFound), true)
 }
 
 func TestAClientReplacesASavedToken(t *testing.T) {
@@ -86,9 +87,9 @@ func TestANextPageMayBeAnObject(t *testing.T) {
 func TestFailures(t *testing.T) {
 	r := pmstest.New(t, subject)
 	r.Replace(allocations, `"next":null`, `"next":2`)
-	r.RosterFails(pms.Unreadable, "no last page")
+	r.RosterFails(outbound.Unreadable, "no last page")
 	r.Answer(units, http.StatusBadRequest, `{"error":{"code":"api_error","type":"api_error"}}`)
-	r.RosterFails(pms.Unavailable, "api_error")
+	r.RosterFails(outbound.Unavailable, "api_error")
 }
 
 func TestSignatureVector(t *testing.T) {
@@ -99,7 +100,7 @@ func TestSignatureVector(t *testing.T) {
 	}
 	for age, want := range map[time.Duration]bool{0: true, 5 * time.Minute: true, 301 * time.Second: false, -301 * time.Second: false} {
 		delivery.Now = signed.Add(age)
-		err := stora.Connector().Authenticate(pms.Settings{"webhook_secret": "test-secret"}, "", delivery)
+		err := stora.Connector().Authenticate(outbound.Settings{"webhook_secret": "test-secret"}, "", delivery)
 		pmstest.Same(t, fmt.Sprint("accepted after ", age), err == nil, want)
 	}
 }
@@ -116,7 +117,7 @@ func TestEvents(t *testing.T) {
 }
 
 func TestTheSiteIDMayBeTypedInAnotherCase(t *testing.T) {
-	events, err := subject.Connector.Events(pms.Settings{"site_id": "SITE_AB12"},
+	events, err := subject.Connector.Events(outbound.Settings{"site_id": "SITE_AB12"},
 		[]byte(`{"event": {"type": "unit.overlocked", "data": {"unit": {"id": "unit_1", "site": {"id": "site_ab12"}}}}}`))
 	if err != nil || len(events) != 1 {
 		t.Errorf("got %v, %v", events, err)

@@ -9,13 +9,14 @@ import (
 	"strings"
 	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
 const freshFor = 5 * time.Minute
 
 // verify checks X-Stora-Signature: t=<Unix seconds>,v1=<HMAC of t, a dot and the body>.
-func verify(settings pms.Settings, _ string, delivery pms.Delivery) bool {
+func verify(settings outbound.Settings, _ string, delivery pms.Delivery) bool {
 	parts := map[string][]string{}
 	for part := range strings.SplitSeq(delivery.Header.Get("X-Stora-Signature"), ",") {
 		name, value, _ := strings.Cut(strings.TrimSpace(part), "=")
@@ -34,7 +35,7 @@ func verify(settings pms.Settings, _ string, delivery pms.Delivery) bool {
 }
 
 // parseEvent gives only cues, since no event is known for a lifted overlock.
-func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
+func parseEvent(settings outbound.Settings, body []byte) ([]pms.Event, error) {
 	tree, err := pms.DecodeEvent[pms.Tree](body)
 	if err != nil {
 		return nil, err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/dghubble/oauth1"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -73,14 +74,14 @@ type tenant struct {
 }
 
 func (s source) get(ctx context.Context, path string, query url.Values) (reply, error) {
-	return pms.Fetch(ctx, s.Link, pms.Request{
+	return outbound.Fetch(ctx, s.Caller, outbound.Request{
 		Endpoint: "GET " + path,
 		URL:      s.Settings.URL("/" + url.PathEscape(s.Settings[facilityID]) + path),
 		Query:    query,
 		Sign:     func(r *http.Request) { sign(r, s.Settings[accessID], s.Settings[secretKey], rand.Text(), s.Now()) },
-	}, func(raw pms.Reply) (reply, error) {
-		r, err := pms.DecodeJSON[reply](raw)
-		return r, cmp.Or(err, pms.StatusError(cmp.Or(r.Meta.Status, http.StatusOK)))
+	}, func(raw outbound.Reply) (reply, error) {
+		r, err := outbound.DecodeJSON[reply](raw)
+		return r, cmp.Or(err, pms.Peer.StatusError(cmp.Or(r.Meta.Status, http.StatusOK)))
 	})
 }
 
@@ -88,10 +89,10 @@ func (s source) get(ctx context.Context, path string, query url.Values) (reply, 
 func one[T any](ctx context.Context, s source, kind, id string, pick func(reply) *T) (*T, error) {
 	r, err := s.get(ctx, "/"+kind+"s/"+url.PathEscape(id), nil)
 	switch {
-	case pms.Is(err, pms.NotFound):
+	case outbound.Is(err, outbound.NotFound):
 		return nil, nil
 	case err == nil && pick(r) == nil:
-		return nil, pms.Lacks(kind)
+		return nil, pms.Peer.Lacks(kind)
 	}
 	return pick(r), err
 }
@@ -106,7 +107,7 @@ func list[T any](ctx context.Context, s source, path, what string, pick func(rep
 			return nil, err
 		}
 		if pick(r) == nil {
-			return nil, pms.Lacks("list of " + what)
+			return nil, pms.Peer.Lacks("list of " + what)
 		}
 		for _, item := range pick(r) {
 			if key := id(item).String(); !seen[key] {
@@ -116,14 +117,14 @@ func list[T any](ctx context.Context, s source, path, what string, pick func(rep
 		switch paging := r.Meta.Pagination; {
 		case paging.Next == page+1:
 		case paging.Next != 0:
-			return nil, pms.Errorf(pms.Unreadable, "storEDGE's pages of %s are out of order.", what)
+			return nil, outbound.Errorf(outbound.Unreadable, "storEDGE's pages of %s are out of order.", what)
 		case paging.Total != nil && *paging.Total != len(all):
 			return nil, pms.Miscounted(what, len(all), *paging.Total)
 		default:
 			return all, nil
 		}
 	}
-	return nil, pms.Lacks("last page")
+	return nil, pms.Peer.Lacks("last page")
 }
 
 // sign adds one-legged OAuth 1.0. The oauth1 package's own transport always sends a token, and there is none.

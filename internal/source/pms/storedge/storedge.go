@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
@@ -21,15 +22,15 @@ func Connector() *pms.Connector {
 		Key:   "storedge",
 		Name:  "storEDGE",
 		Basis: "the vendor's API pages and, for webhooks, another product's client",
-		Fields: []pms.Field{
+		Fields: []outbound.Field{
 			{Key: facilityID, Label: "Facility id", Help: "The long id with dashes, not the facility's name.", Required: true},
 			{Key: accessID, Label: "API access id", Help: "The OAuth consumer key issued to your company.", Secret: true, Required: true},
 			{Key: secretKey, Label: "API secret", Secret: true, Required: true},
-			pms.AddressField("https://api.storedgefms.com/v1"),
+			outbound.AddressField("https://api.storedgefms.com/v1"),
 		},
 		Schedule:      pms.Schedule{Every: 24 * time.Hour, Nightly: true},
 		AccountFields: []string{accessID},
-		Readable: func(pms.Settings) pms.Reads {
+		Readable: func(outbound.Settings) pms.Reads {
 			reads := pms.Sweeps(fact.Ledger, fact.MoveIn, fact.Balance, fact.PaidThrough, fact.LockExempt, fact.Unrentable)
 			reads.Ever |= fact.KindsOf(fact.Lockout)
 			return reads

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
@@ -59,7 +60,7 @@ func TestPagesThatDoNotAddUp(t *testing.T) {
 	} {
 		r := pmstest.New(t, subject)
 		r.Answer("/units", http.StatusOK, body)
-		r.RosterFails(pms.Unreadable, words)
+		r.RosterFails(outbound.Unreadable, words)
 	}
 }
 
@@ -69,7 +70,7 @@ func TestOverlockIsLearnedOnlyByWebhook(t *testing.T) {
 }
 
 func TestTheSecretMayBeInTheHeaderOrTheURL(t *testing.T) {
-	for _, delivery := range []pms.Delivery{{URLSecret: "s3cret"}, {Header: pms.Bearer("s3cret")}} {
+	for _, delivery := range []pms.Delivery{{URLSecret: "s3cret"}, {Header: outbound.Bearer("s3cret")}} {
 		if err := Connector().Authenticate(nil, "s3cret", delivery); err != nil {
 			t.Error(err)
 		}
@@ -97,7 +98,7 @@ func TestEvents(t *testing.T) {
 		`{"type":"com.storedge.unit.overlock-removed.v1","time":"yesterday","body":{"unit_id":"u"}}`,
 		`<html>`,
 	} {
-		if _, err := Connector().Events(r.Settings, []byte(body)); !pms.Is(err, pms.Unreadable) {
+		if _, err := Connector().Events(r.Settings, []byte(body)); !outbound.Is(err, outbound.Unreadable) {
 			t.Errorf("%s gave %v, want it refused as unreadable", body, err)
 		}
 	}

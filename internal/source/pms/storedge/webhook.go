@@ -3,12 +3,13 @@ package storedge
 import (
 	"strings"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
 
 // verify takes a shared secret, since storEDGE is not known to sign anything.
-func verify(_ pms.Settings, secret string, delivery pms.Delivery) bool {
+func verify(_ outbound.Settings, secret string, delivery pms.Delivery) bool {
 	header := strings.TrimPrefix(delivery.Header.Get("Authorization"), "Bearer ")
 	return pms.SameSecret(secret, header) || pms.SameSecret(secret, delivery.URLSecret)
 }
@@ -25,7 +26,7 @@ type envelope struct {
 	} `json:"body"`
 }
 
-func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
+func parseEvent(settings outbound.Settings, body []byte) ([]pms.Event, error) {
 	e, err := pms.DecodeEvent[envelope](body)
 	if err != nil || !e.Body.FacilityID.Blank() && !pms.SameID(e.Body.FacilityID.String(), settings[facilityID]) {
 		return nil, err
@@ -37,7 +38,7 @@ func parseEvent(settings pms.Settings, body []byte) ([]pms.Event, error) {
 	switch event.Type {
 	case "unit.overlock-applied", "unit.overlock-removed":
 		if event.UnitID == "" {
-			return nil, pms.Errorf(pms.Unreadable, "The overlock event names no unit.")
+			return nil, outbound.Errorf(outbound.Unreadable, "The overlock event names no unit.")
 		}
 		event.Kind, event.Facts.Lockout = pms.UnitFacts, fact.Set(event.Type == "unit.overlock-applied")
 	case "unit.deleted":

@@ -4,12 +4,13 @@ import (
 	"slices"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
 
 // Mapping is the settings that say where a feed keeps each fact, and what its words mean.
-type Mapping pms.Settings
+type Mapping outbound.Settings
 
 // Settings that name a JSON path or a CSV column.
 const (
@@ -50,7 +51,7 @@ const (
 	format          = "format"
 )
 
-var columnFields = []pms.Field{
+var columnFields = []outbound.Field{
 	{Key: UnitID, Label: "Unit id field", Required: true, Help: "Each field is a CSV column's heading, or a JSON path such as tenant.phones.0.number. Leave blank what the feed lacks."},
 	{Key: UnitName, Label: "Unit name field", Required: true, Help: "The number on the door. It may be the same field as the id."},
 	{Key: Status, Label: "Status field", Required: true},
@@ -73,16 +74,16 @@ var columnFields = []pms.Field{
 }
 
 // DateFormatField chooses how a feed writes dates.
-var DateFormatField = pms.Field{Key: DateFormat, Label: "Dates", Default: "iso", Choices: []pms.Choice{
+var DateFormatField = outbound.Field{Key: DateFormat, Label: "Dates", Default: "iso", Choices: []outbound.Choice{
 	{Value: "iso", Label: "2031-03-09"},
 	{Value: "mdy", Label: "3/9/2031, month first"},
 	{Value: "dmy", Label: "9/3/2031, day first"},
 	{Value: "instant", Label: "2031-03-09T08:00:00Z, converted to the facility's zone"},
 }}
 
-var mappingFields = slices.Concat([]pms.Field{
+var mappingFields = slices.Concat([]outbound.Field{
 	{Key: RowsPath, Label: "Path to the list of units", Help: "JSON only, such as data.units. Leave blank when the reply is the list."},
-}, columnFields, []pms.Field{
+}, columnFields, []outbound.Field{
 	{Key: OccupiedWords, Label: "Statuses that mean occupied", Default: "occupied, rented", Multiline: true, Help: "One a line, or between commas. A unit whose status is in no list is left as it was."},
 	{Key: VacantWords, Label: "Statuses that mean vacant", Default: "vacant, available, reserved", Multiline: true},
 	{Key: lockoutWords, Label: "Statuses that mean locked out", Multiline: true},
@@ -91,12 +92,12 @@ var mappingFields = slices.Concat([]pms.Field{
 	{Key: YesWords, Label: "Flag values that mean yes", Default: "true, yes, y, 1, x", Advanced: true},
 	{Key: NoWords, Label: "Flag values that mean no", Default: "false, no, n, 0", Advanced: true, Help: "A blank flag is no. Write * for anything that is not yes."},
 	DateFormatField,
-	{Key: moneyFormat, Label: "Money", Default: "point", Choices: []pms.Choice{
+	{Key: moneyFormat, Label: "Money", Default: "point", Choices: []outbound.Choice{
 		{Value: "point", Label: "1,250.00"}, {Value: "comma", Label: "1.250,00"}, {Value: "cents", Label: "125000, in cents"},
 	}},
 })
 
-func (m Mapping) words(key string) pms.Words { return pms.WordsOf(pms.Settings(m), key) }
+func (m Mapping) words(key string) pms.Words { return pms.WordsOf(outbound.Settings(m), key) }
 
 // Reads returns the facts that are mapped.
 func (m Mapping) Reads() pms.Reads {

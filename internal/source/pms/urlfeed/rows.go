@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/base/text"
 	"hasp/internal/source/pms"
 )
@@ -14,20 +15,20 @@ import (
 // row holds one unit's mapped values, and nothing else, by the key of their setting.
 type row map[string]pms.Scalar
 
-func (m Mapping) rows(reply pms.Reply) ([]row, error) {
-	if err := pms.StatusError(reply.Status); err != nil {
+func (m Mapping) rows(reply outbound.Reply) ([]row, error) {
+	if err := pms.Peer.StatusError(reply.Status); err != nil {
 		return nil, err
 	}
 	if m[format] == "csv" {
 		return m.csvRows(reply.Body)
 	}
-	tree, err := pms.DecodeJSON[pms.Tree](reply)
+	tree, err := outbound.DecodeJSON[pms.Tree](reply)
 	if err != nil {
 		return nil, err
 	}
 	items, ok := tree.At(m[RowsPath]).Items()
 	if !ok {
-		return nil, pms.Lacks("list of units where the settings say it is")
+		return nil, pms.Peer.Lacks("list of units where the settings say it is")
 	}
 	rows := make([]row, len(items))
 	for i, item := range items {
@@ -44,7 +45,7 @@ func (m Mapping) rows(reply pms.Reply) ([]row, error) {
 func (m Mapping) csvRows(body []byte) ([]row, error) {
 	content, _, err := text.Decode(body)
 	if err != nil {
-		return nil, pms.Errorf(pms.Unreadable, "The feed is not text: %s.", err)
+		return nil, outbound.Errorf(outbound.Unreadable, "The feed is not text: %s.", err)
 	}
 	reader := csv.NewReader(strings.NewReader(content))
 	firstLine, _, _ := strings.Cut(content, "\n")
@@ -53,7 +54,7 @@ func (m Mapping) csvRows(body []byte) ([]row, error) {
 	})
 	headings, err := reader.Read()
 	if err != nil {
-		return nil, pms.Lacks("line of CSV headings")
+		return nil, pms.Peer.Lacks("line of CSV headings")
 	}
 	columns := map[string]int{}
 	for _, f := range columnFields {
@@ -62,7 +63,7 @@ func (m Mapping) csvRows(body []byte) ([]row, error) {
 		}
 		columns[f.Key] = slices.IndexFunc(headings, func(h string) bool { return text.Key(h) == text.Key(m[f.Key]) })
 		if columns[f.Key] < 0 {
-			return nil, pms.Errorf(pms.Unreadable, "The feed has no column headed %q.", m[f.Key])
+			return nil, outbound.Errorf(outbound.Unreadable, "The feed has no column headed %q.", m[f.Key])
 		}
 	}
 	var rows []row
@@ -72,7 +73,7 @@ func (m Mapping) csvRows(body []byte) ([]row, error) {
 			return rows, nil
 		}
 		if err != nil {
-			return nil, pms.Errorf(pms.Unreadable, "The feed's row %d is cut off, or does not match its headings.", len(rows)+1)
+			return nil, outbound.Errorf(outbound.Unreadable, "The feed's row %d is cut off, or does not match its headings.", len(rows)+1)
 		}
 		r := make(row, len(columns))
 		for key, column := range columns {

@@ -8,13 +8,14 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 )
 
 // Fetch makes the request and reads its reply as a roster.
-func (m Mapping) Fetch(ctx context.Context, link *pms.Link, request pms.Request) ([]pms.Unit, error) {
-	rows, err := pms.Fetch(ctx, link, request, m.rows)
+func (m Mapping) Fetch(ctx context.Context, link *pms.Link, request outbound.Request) ([]pms.Unit, error) {
+	rows, err := outbound.Fetch(ctx, link.Caller, request, m.rows)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +52,7 @@ func (r reader) fillGaps(rows []row) error {
 			}
 		case r.mapping[f.Key] == "" || len(rows) == 0 || !aboutUnit && !anyRented:
 		case f.Required:
-			return pms.Errorf(pms.Unreadable, "No unit in the reply has the field %q.", r.mapping[f.Key])
+			return outbound.Errorf(outbound.Unreadable, "No unit in the reply has the field %q.", r.mapping[f.Key])
 		default:
 			r.Warn("No unit in the reply has the field %q, so what it holds was left as it was.", r.mapping[f.Key])
 		}

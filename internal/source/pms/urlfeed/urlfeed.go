@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 )
 
@@ -27,13 +28,13 @@ func Connector() *pms.Connector {
 		Key:   "feed",
 		Name:  "JSON or CSV feed (RSS and others)",
 		Basis: "no vendor's specification: it reads the fields that you map",
-		Fields: slices.Concat([]pms.Field{
+		Fields: slices.Concat([]outbound.Field{
 			{
-				Key: pms.BaseURL, Label: "Feed address", URL: true, Secret: true, Required: true,
+				Key: outbound.BaseURL, Label: "Feed address", URL: true, Secret: true, Required: true,
 				Help: "It must give every unit in one reply. It is kept secret, since it may hold a key.",
 			},
-			{Key: format, Label: "Format", Default: "json", Choices: []pms.Choice{{Value: "json", Label: "JSON"}, {Value: "csv", Label: "CSV"}}},
-			{Key: auth, Label: "Sign-in", Default: "none", Choices: []pms.Choice{
+			{Key: format, Label: "Format", Default: "json", Choices: []outbound.Choice{{Value: "json", Label: "JSON"}, {Value: "csv", Label: "CSV"}}},
+			{Key: auth, Label: "Sign-in", Default: "none", Choices: []outbound.Choice{
 				{Value: "none", Label: "None"},
 				{Value: "bearer", Label: "Bearer token"},
 				{Value: "basic", Label: "User name and password"},
@@ -44,14 +45,14 @@ func Connector() *pms.Connector {
 			{Key: headerName, Label: "Header for the key", Default: "X-API-Key", Advanced: true},
 		}, mappingFields),
 		Schedule:      pms.QuarterHourly,
-		AccountFields: []string{pms.BaseURL},
-		Readable:      func(settings pms.Settings) pms.Reads { return Mapping(settings).Reads() },
+		AccountFields: []string{outbound.BaseURL},
+		Readable:      func(settings outbound.Settings) pms.Reads { return Mapping(settings).Reads() },
 		Check:         check,
 		Source:        func(link *pms.Link) pms.Source { return source{link} },
 	}
 }
 
-func check(settings pms.Settings, problems *fault.Fields) {
+func check(settings outbound.Settings, problems *fault.Fields) {
 	if settings[auth] != "none" && settings[secret] == "" {
 		problems.Add(secret, "This sign-in needs a token, password or key.")
 	}
@@ -63,7 +64,7 @@ func check(settings pms.Settings, problems *fault.Fields) {
 }
 
 // CheckHeader adds a problem unless the setting is the name of an HTTP header.
-func CheckHeader(settings pms.Settings, key string, problems *fault.Fields) {
+func CheckHeader(settings outbound.Settings, key string, problems *fault.Fields) {
 	if !validHeader.MatchString(settings[key]) {
 		problems.Add(key, "A header's name has only letters, digits and dashes.")
 	}
@@ -77,10 +78,10 @@ func (s source) Check(ctx context.Context) error {
 }
 
 func (s source) Roster(ctx context.Context, _ []pms.Known) ([]pms.Unit, error) {
-	request := pms.Request{Endpoint: "GET feed", URL: s.Settings[pms.BaseURL], Header: http.Header{}}
+	request := outbound.Request{Endpoint: "GET feed", URL: s.Settings[outbound.BaseURL], Header: http.Header{}}
 	switch s.Settings[auth] {
 	case "bearer":
-		request.Header = pms.Bearer(s.Settings[secret])
+		request.Header = outbound.Bearer(s.Settings[secret])
 	case "basic":
 		request.Header.Set("Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(s.Settings[user]+":"+s.Settings[secret])))
 	case "header":

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
@@ -37,11 +38,11 @@ func TestTraps(t *testing.T) {
 }
 
 // custom answers with body, and maps only the fields of a small feed and the extra settings.
-func custom(t *testing.T, body string, extra pms.Settings) *pmstest.Rig {
+func custom(t *testing.T, body string, extra outbound.Settings) *pmstest.Rig {
 	r := pmstest.New(t, subject(urlfeedfake.JSON))
-	r.Settings = pms.Settings{
-		pms.BaseURL:    r.Settings[pms.BaseURL],
-		urlfeed.UnitID: "unit", urlfeed.UnitName: "unit", urlfeed.Status: "state", urlfeed.TenantID: "who", urlfeed.WholeName: "name",
+	r.Settings = outbound.Settings{
+		outbound.BaseURL: r.Settings[outbound.BaseURL],
+		urlfeed.UnitID:   "unit", urlfeed.UnitName: "unit", urlfeed.Status: "state", urlfeed.TenantID: "who", urlfeed.WholeName: "name",
 	}
 	maps.Copy(r.Settings, extra)
 	r.Answer("", http.StatusOK, body)
@@ -51,22 +52,22 @@ func custom(t *testing.T, body string, extra pms.Settings) *pmstest.Rig {
 func TestMappings(t *testing.T) {
 	for name, test := range map[string]struct {
 		body     string
-		settings pms.Settings
+		settings outbound.Settings
 		want     []string
 	}{
 		"nested JSON": {
 			`[{"unit":12,"state":"rented","t":{"id":90071992547409931,"name":"Example, Pat","phones":[{"n":"2025550142"}]},"due":1250,"paid":"2031-03-01T03:00:00Z"}]`,
-			pms.Settings{urlfeed.TenantID: "t.id", urlfeed.WholeName: "t.name", urlfeed.Phone: "t.phones.0.n", urlfeed.Balance: "due", "money_format": "cents", urlfeed.PaidThrough: "paid", urlfeed.DateFormat: "instant"},
+			outbound.Settings{urlfeed.TenantID: "t.id", urlfeed.WholeName: "t.name", urlfeed.Phone: "t.phones.0.n", urlfeed.Balance: "due", "money_format": "cents", urlfeed.PaidThrough: "paid", urlfeed.DateFormat: "instant"},
 			[]string{`"tenant_id":"90071992547409931"`, `"first_name":"Pat","last_name":"Example","phone":"+12025550142"}`, `"balance_due":12.50`, `"paid_through_date":"2031-02-28"`},
 		},
 		"European CSV": {
 			"Unit;State;Who;Name;Due;Paid\r\n12;Rented;7;Zo\xeb van Sample;1.250,50;01.03.2031\r\n;;;;;\r\n",
-			pms.Settings{"format": "csv", urlfeed.Balance: "due", "money_format": "comma", urlfeed.PaidThrough: "paid", urlfeed.DateFormat: "dmy"},
+			outbound.Settings{"format": "csv", urlfeed.Balance: "due", "money_format": "comma", urlfeed.PaidThrough: "paid", urlfeed.DateFormat: "dmy"},
 			[]string{`"first_name":"Zoë van"`, `"balance_due":1250.50`, `"paid_through_date":"2031-03-01"`},
 		},
 		"tabs, a byte order mark and American dates": {
 			"\uFEFFunit\tstate\twho\tname\tin\tlocked\n12\tlien\t7\tPat\t3/1/2031 12:00 AM\tY\n",
-			pms.Settings{"format": "csv", urlfeed.MoveIn: "in", urlfeed.DateFormat: "mdy", urlfeed.Lockout: "locked", "auction_words": "lien"},
+			outbound.Settings{"format": "csv", urlfeed.MoveIn: "in", urlfeed.DateFormat: "mdy", urlfeed.Lockout: "locked", "auction_words": "lien"},
 			[]string{`"occupied":true`, `"move_in_date":"2031-03-01"`, `"pms_lockout":true`, `"pms_auction":true`},
 		},
 	} {
@@ -87,7 +88,7 @@ func TestBadFeeds(t *testing.T) {
 		`has the field "who"`:      {"json", `[{"unit":1,"state":"rented"}]`},
 		"no list of units":         {"json", `null`},
 	} {
-		custom(t, test.body, pms.Settings{"format": test.format}).RosterFails(pms.Unreadable, words)
+		custom(t, test.body, outbound.Settings{"format": test.format}).RosterFails(outbound.Unreadable, words)
 	}
 }
 
@@ -98,16 +99,16 @@ func TestEachSignIn(t *testing.T) {
 		r.Must(r.Open().Check(t.Context()))
 	}
 	r.Settings["auth"] = "none"
-	r.RosterFails(pms.BadCredentials, "401")
+	r.RosterFails(outbound.BadCredentials, "401")
 }
 
 func TestReadsFollowTheMapping(t *testing.T) {
-	reads := urlfeed.Connector().Reads(pms.Settings{urlfeed.Balance: "due", "lockout_words": "locked"})
+	reads := urlfeed.Connector().Reads(outbound.Settings{urlfeed.Balance: "due", "lockout_words": "locked"})
 	pmstest.Same(t, "reads", reads, pms.Sweeps(fact.Balance, fact.Lockout))
 }
 
 func TestMappingsThatCannotWork(t *testing.T) {
-	_, err := urlfeed.Connector().Validate(pms.Settings{"auth": "basic", "header": "a b", "format": "xml", urlfeed.OccupiedWords: "Reserved"}, false)
+	_, err := urlfeed.Connector().Validate(outbound.Settings{"auth": "basic", "header": "a b", "format": "xml", urlfeed.OccupiedWords: "Reserved"}, false)
 	refusal, _ := fault.As(err)
 	for _, key := range []string{"user", "secret", "header", "format", urlfeed.VacantWords, urlfeed.WholeName, urlfeed.UnitID} {
 		pmstest.Same(t, key+" has a problem", refusal.Fields.For(key) != "", true)

@@ -11,6 +11,7 @@ import (
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
 	"hasp/internal/base/civil"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs/jobstest"
@@ -39,7 +40,7 @@ const (
 // Configure lets an install read fakes on loopback, without waiting between attempts.
 func Configure(config *app.Config) {
 	config.Sync.Connectors = []*pms.Connector{sitelink.Connector(), storedge.Connector(), cubby.Connector(), urlfeed.Connector()}
-	config.Sync.Client = pms.Options{AllowPrivate: true, Wait: func(context.Context, time.Duration) error { return nil }}
+	config.Sync.Client = outbound.Options{AllowPrivate: true, Wait: func(context.Context, time.Duration) error { return nil }}
 }
 
 // NewFacility returns a facility whose units A1, A2, … each have a tenant of their own, paid up for 20 days.
@@ -54,7 +55,7 @@ func NewFacility(now func() time.Time, units int) *fake.Facility {
 }
 
 // Serve presents a facility as one vendor's PMS until the test ends, and returns the settings that reach it.
-func Serve(t testing.TB, facility *fake.Facility, vendor string) (fake.Server, pms.Settings) {
+func Serve(t testing.TB, facility *fake.Facility, vendor string) (fake.Server, outbound.Settings) {
 	var server fake.Server
 	switch vendor {
 	case SiteLink:
@@ -76,7 +77,7 @@ type Site struct {
 	*apptest.Install
 	PMS      *fake.Facility
 	Server   fake.Server
-	Settings pms.Settings
+	Settings outbound.Settings
 	Place    domain.Location
 	Admin    permission.Actor
 }
