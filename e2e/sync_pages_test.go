@@ -62,7 +62,7 @@ func TestConnectingExplainsEachSetback(t *testing.T) {
 		t.Error("the refused form lost what was typed")
 	}
 
-	s.PMS.Inject(fake.Fault{Kind: fake.Outage, After: 1})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Outage, After: 1})
 	failed := s.preview(pmssynctest.SiteLink).Says("The units could not be read")
 	failed.Follow("See the calls").Says("Attempt 4", "HTTP 503")
 	s.site.As(s.company, permission.Manager).Get(s.path("review")).Expect(http.StatusForbidden)
@@ -105,7 +105,7 @@ func TestAStaleSyncIsFlaggedWhereItsFactsAreShown(t *testing.T) {
 	}
 	s.unitPage("A1").Submit("Fetch latest from the PMS").Expect(http.StatusConflict).Says("is paused")
 
-	s.PMS.Inject(fake.Fault{Kind: fake.Reject})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Reject})
 	s.admin.Get("/sync").Submit("Resume")
 	s.Settle()
 	s.PMS.Heal()
@@ -167,10 +167,10 @@ func TestConnectingInABrowser(t *testing.T) {
 func TestSyncHealthInABrowser(t *testing.T) {
 	s := newSynced(t, 8)
 	s.Connect(pmssynctest.StorEdge)
-	s.PMS.Inject(fake.Fault{Kind: fake.Outage, After: 1})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Outage, After: 1})
 	failed := s.Sweep()
 	s.PMS.Heal()
-	s.notify(fakewire.Event{Kind: fakewire.OverlockApplied, ID: "event-1", At: s.Clock.Now(), Unit: fake.Unit{ID: 7}})
+	s.notify(fake.Event{Kind: fake.OverlockApplied, ID: "event-1", At: s.Clock.Now(), Unit: fake.Unit{ID: 7}})
 	for n := 1; n <= 6; n++ {
 		s.fallBehind(fmt.Sprint("A", n))
 	}

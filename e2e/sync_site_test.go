@@ -14,7 +14,6 @@ import (
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
-	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/web/api/apitest"
 )
@@ -103,10 +102,10 @@ func (s *synced) push(fields string, args ...any) apitest.Reply {
 }
 
 // notify sends the vendor's webhook to the URL that the dashboard shows.
-func (s *synced) notify(event fakewire.Event) {
+func (s *synced) notify(event fake.Event) {
 	s.T.Helper()
 	shown := s.admin.Get("/sync").Texts("#webhook .secret code")
-	request, err := s.Server.(fakewire.Notifier).Webhook(shown[0], shown[1], event)
+	request, err := s.Server.Notify(shown[0], shown[1], event)
 	s.Must(err)
 	reply, err := http.DefaultClient.Do(request)
 	s.Must(err)

@@ -47,7 +47,7 @@ func TestAStorEdgeOverlockOutlastsSweepsAndOlderNews(t *testing.T) {
 	s.Connect(pmssynctest.StorEdge)
 	s.Clock.Advance(time.Minute)
 	s.Must(s.PMS.Overlock("A1", true))
-	applied := fakewire.Event{Kind: fakewire.OverlockApplied, ID: "event-2", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")}
+	applied := fake.Event{Kind: fake.OverlockApplied, ID: "event-2", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")}
 	s.notify(applied)
 	s.expect("A1", access.PMSLockout)
 	version := s.Unit("A1").Version
@@ -60,13 +60,13 @@ func TestAStorEdgeOverlockOutlastsSweepsAndOlderNews(t *testing.T) {
 	s.admin = s.site.As(s.company, permission.Admin)
 
 	s.notify(applied)
-	s.notify(fakewire.Event{Kind: fakewire.OverlockRemoved, ID: "event-1", At: applied.At.Add(-time.Second), Unit: applied.Unit})
+	s.notify(fake.Event{Kind: fake.OverlockRemoved, ID: "event-1", At: applied.At.Add(-time.Second), Unit: applied.Unit})
 	s.expect("A1", access.PMSLockout)
 	if now := s.Unit("A1").Version; now != version {
 		t.Errorf("A1 went from version %d to %d", version, now)
 	}
 
-	s.notify(fakewire.Event{Kind: fakewire.OverlockRemoved, ID: "event-3", At: s.Clock.Now(), Unit: applied.Unit})
+	s.notify(fake.Event{Kind: fake.OverlockRemoved, ID: "event-3", At: s.Clock.Now(), Unit: applied.Unit})
 	s.notify(applied)
 	s.expect("A1", access.Active)
 }
@@ -199,12 +199,12 @@ func TestNothingSecretFromAPMSIsStoredLoggedOrShown(t *testing.T) {
 		seen[vendor+" preview"] = s.preview(vendor).Body
 		s.Approve()
 		s.Finish(s.Sync.FetchUnit(t.Context(), s.Admin, s.Unit("A1").ULID))
-		if _, sends := s.Server.(fakewire.Notifier); sends {
-			s.notify(fakewire.Event{Kind: fakewire.MovedIn, ID: "event-1", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")})
+		if s.Server.Webhook != nil {
+			s.notify(fake.Event{Kind: fake.MovedIn, ID: "event-1", At: s.Clock.Now(), Unit: s.PMS.Unit("A1")})
 			secrets = append(secrets, s.admin.Get("/sync").Texts("#webhook .secret code")[1])
 		}
-		for _, kind := range []fake.FaultKind{fake.ErrorIn200, fake.Outage, fake.Reject} {
-			s.PMS.Inject(fake.Fault{Kind: kind})
+		for _, kind := range []fakewire.FaultKind{fakewire.ErrorIn200, fakewire.Outage, fakewire.Reject} {
+			s.PMS.Inject(fakewire.Fault{Kind: kind})
 			if s.admin.Post(s.path("resume")); s.Sweep().Status != domain.RunFailed {
 				t.Fatalf("%s: fault %d did not fail the sweep", vendor, kind)
 			}

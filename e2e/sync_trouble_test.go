@@ -11,6 +11,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync/pmssynctest"
 )
 
@@ -50,7 +51,7 @@ func TestFetchLatestSaysWhatIsKnown(t *testing.T) {
 func TestAFailedConnectionTestKeepsWhatWasTyped(t *testing.T) {
 	s := newSynced(t, 1)
 	fields := s.serve(pmssynctest.Feed)
-	s.PMS.Inject(fake.Fault{Kind: fake.Reject})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Reject})
 	form := s.admin.Get(s.path("connect?pms=feed")).Says("Your settings decide").Lacks("does not give", "With no paid-through date")
 	refused := form.Submit("Test and preview", s.known(form, fields)...).Expect(http.StatusUnprocessableEntity)
 	if above, _, found := strings.Cut(refused.Words(), "Feed address"); !found || !strings.Contains(above, "Nothing was saved") {

@@ -102,7 +102,7 @@ func (s *telling) linkFor(unit domain.Unit) string {
 func (s *telling) until(days, hour, minute int) {
 	year, month, day := s.today().AddDays(days).Parts()
 	s.site.Advance(time.Date(year, month, day, hour, minute, 0, 0, s.Place.Policy.Zone).Sub(s.Clock.Now()))
-	if s.Server != nil {
+	if s.Server.Facility != nil {
 		s.Sweep()
 		s.site.Advance(time.Minute)
 	}

@@ -18,7 +18,7 @@ import (
 	"hasp/internal/identity/permission"
 	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/source/pms"
-	"hasp/internal/source/pms/fake/fakewire"
+	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/urlfeed"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
@@ -38,8 +38,8 @@ func BenchmarkWebhook(b *testing.B) {
 	waits := make([]time.Duration, 300)
 	for n := range waits {
 		site.Clock.Advance(time.Second)
-		event := fakewire.Event{Kind: []fakewire.EventKind{fakewire.OverlockApplied, fakewire.OverlockRemoved}[n%2], ID: strconv.Itoa(n), At: site.Clock.Now(), Unit: site.PMS.Unit("A1")}
-		request, err := site.Server.(fakewire.Notifier).Webhook(address, setup.WebhookSecret, event)
+		event := fake.Event{Kind: []fake.EventKind{fake.OverlockApplied, fake.OverlockRemoved}[n%2], ID: strconv.Itoa(n), At: site.Clock.Now(), Unit: site.PMS.Unit("A1")}
+		request, err := site.Server.Notify(address, setup.WebhookSecret, event)
 		must(b, err)
 		waits[n] = timed(func() {
 			reply, err := http.DefaultClient.Do(request)

@@ -23,7 +23,7 @@ import (
 
 	"hasp/e2e/binary"
 	"hasp/internal/domain"
-	"hasp/internal/source/pms/fake/fakewire"
+	"hasp/internal/source/pms/fake"
 )
 
 var (
@@ -132,14 +132,14 @@ func overlockNumber(n int) (unit string, on bool) {
 
 func (s *site) overlock(_ context.Context, n int) error {
 	unit, on := overlockNumber(n)
-	event := fakewire.Event{Kind: fakewire.OverlockRemoved, ID: fmt.Sprint(n), At: time.Now(), Unit: s.hooked.PMS.Unit(unit)}
+	event := fake.Event{Kind: fake.OverlockRemoved, ID: fmt.Sprint(n), At: time.Now(), Unit: s.hooked.PMS.Unit(unit)}
 	if on {
-		event.Kind = fakewire.OverlockApplied
+		event.Kind = fake.OverlockApplied
 	}
 	if err := s.hooked.PMS.Overlock(unit, on); err != nil {
 		return err
 	}
-	_, err := send(s.hooked.Server.(fakewire.Notifier).Webhook(s.server.URL+s.hooked.WebhookPath, s.hooked.WebhookSecret, event))
+	_, err := send(s.hooked.Server.Notify(s.server.URL+s.hooked.WebhookPath, s.hooked.WebhookSecret, event))
 	time.Sleep(10 * time.Millisecond) // or they would crowd out the other writes
 	return err
 }

@@ -3,10 +3,11 @@
 package demopms
 
 import (
+	"bytes"
 	"cmp"
 	"context"
+	"io"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 
 	"hasp/internal/domain"
@@ -28,7 +29,6 @@ type PMS struct {
 
 	db       *store.DB
 	facility *fake.Facility
-	server   *sitelinkfake.Server
 	rented   []rental // those who were behind come first
 }
 
@@ -38,33 +38,35 @@ type rental struct {
 }
 
 // New returns a PMS with no units.
-func New(now store.Clock) *PMS {
-	facility := fake.NewFacility(now)
-	return &PMS{facility: facility, server: sitelinkfake.New(facility)}
-}
+func New(now store.Clock) *PMS { return &PMS{facility: fake.NewFacility(now)} }
 
 // Intercept answers calls to this PMS without a network, so the guard on private addresses stays on for all others.
 func (p *PMS) Intercept(network http.RoundTripper) http.RoundTripper {
-	return transport{p.server, network}
+	return transport{p.facility, network}
 }
 
 type transport struct {
-	server  http.Handler
-	network http.RoundTripper
+	facility *fake.Facility
+	network  http.RoundTripper
 }
 
 func (t transport) RoundTrip(r *http.Request) (*http.Response, error) {
 	if r.URL.Host != host {
 		return t.network.RoundTrip(r)
 	}
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return nil, err
+	}
 	// A server receives header names in their canonical form, however they were sent.
-	received, reply := r.WithContext(r.Context()), httptest.NewRecorder()
+	received := r.WithContext(r.Context())
 	received.Header = http.Header{}
 	for name, values := range r.Header {
 		received.Header[http.CanonicalHeaderKey(name)] = values
 	}
-	t.server.ServeHTTP(reply, received)
-	return reply.Result(), nil
+	var reply fake.Reply
+	t.facility.With(func(state *fake.State) { reply = sitelinkfake.New().Answer(received, body, state) })
+	return &http.Response{StatusCode: reply.Status, Header: reply.Header, Body: io.NopCloser(bytes.NewReader(reply.Body))}, nil
 }
 
 // Fill copies a location's units into the PMS. It goes in order of age, so each restart gives them the same ids.
@@ -113,7 +115,7 @@ func (p *PMS) tenantOf(tx *store.Tx, u domain.Unit, added map[domain.TenantID]in
 
 // Connect does what an admin would: enters the credentials, waits for the preview and confirms it.
 func (p *PMS) Connect(ctx context.Context, sync *pmssync.Service, admin permission.Actor) error {
-	run, err := sync.Connect(ctx, admin, p.Location.ULID, sitelink.Connector().Key, p.server.Settings("https://"+host))
+	run, err := sync.Connect(ctx, admin, p.Location.ULID, sitelink.Connector().Key, sitelinkfake.New().Settings("https://"+host))
 	if err != nil {
 		return err
 	}

@@ -12,6 +12,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
 )
@@ -56,7 +57,7 @@ func TestAFailedPageChangesNothing(t *testing.T) {
 	s := connected(t, sitelink, 2)
 	swept := s.health().Location.SweptAt
 	s.edit(1, 1, overlock)
-	s.PMS.Inject(fake.Fault{Kind: fake.CutOff, After: 2})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.CutOff, After: 2})
 
 	run := s.Sweep()
 	equal(t, "status", run.Status, domain.RunFailed)
@@ -73,7 +74,7 @@ func TestAFailedPageChangesNothing(t *testing.T) {
 
 func TestBadCredentialsStopSyncing(t *testing.T) {
 	s := connected(t, cubby, 1)
-	s.PMS.Inject(fake.Fault{Kind: fake.Reject})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Reject})
 	equal(t, "calls", len(s.calls(s.Sweep())), 1)
 	equal(t, "state", s.health().Connection.State, domain.ConnectionRejected)
 	equal(t, "next due", s.health().Connection.DueAt, time.Time{})

@@ -12,6 +12,7 @@ import (
 	"hasp/internal/app/apptest"
 	"hasp/internal/domain"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync"
 	"hasp/internal/source/pmssync/pmssynctest"
 	"hasp/internal/store"
@@ -78,7 +79,7 @@ func TestADueSweepIsQueuedOnceHoweverManyServersLook(t *testing.T) {
 
 func TestAFailedNightlySweepIsTriedAgainWithBackoff(t *testing.T) {
 	s := connected(t, storedge, 1)
-	s.PMS.Inject(fake.Fault{Kind: fake.Outage})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Outage})
 	last := s.next()
 	for _, want := range []time.Duration{2 * time.Minute, 4 * time.Minute, 8 * time.Minute} {
 		run := s.next()

@@ -12,6 +12,7 @@ import (
 	"hasp/internal/domain/access"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pmssync/pmssynctest"
 )
 
@@ -147,7 +148,7 @@ func TestEachQuietTroubleIsCounted(t *testing.T) {
 	s.Settle()
 	s.wantTroubles()
 
-	s.PMS.Inject(fake.Fault{Kind: fake.Outage})
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Outage})
 	s.Sweep()
 	s.wantTroubles(domain.SyncFailing)
 	s.PMS.Heal()

@@ -17,17 +17,17 @@ import (
 )
 
 // delivery returns the connection's ULID and the vendor's webhook about a unit.
-func (s site) delivery(kind fakewire.EventKind, id string, unit fake.Unit) (string, pms.Delivery) {
+func (s site) delivery(kind fake.EventKind, id string, unit fake.Unit) (string, pms.Delivery) {
 	setup, err := s.Sync.SetupOf(s.T.Context(), s.Admin, s.Place.ULID)
 	s.Must(err)
-	request, err := s.Server.(fakewire.Notifier).Webhook(setup.WebhookPath, setup.WebhookSecret, fakewire.Event{Kind: kind, ID: id, At: s.Clock.Now(), Unit: unit})
+	request, err := s.Server.Notify(setup.WebhookPath, setup.WebhookSecret, fake.Event{Kind: kind, ID: id, At: s.Clock.Now(), Unit: unit})
 	s.Must(err)
 	body, err := io.ReadAll(request.Body)
 	s.Must(err)
 	return path.Base(setup.WebhookPath), pms.Delivery{Header: request.Header, URLSecret: setup.WebhookSecret, Body: body}
 }
 
-func (s site) notify(kind fakewire.EventKind, id string, unit fake.Unit) {
+func (s site) notify(kind fake.EventKind, id string, unit fake.Unit) {
 	s.T.Helper()
 	connection, delivery := s.delivery(kind, id, unit)
 	s.Must(s.Sync.Receive(s.T.Context(), connection, delivery))
@@ -54,12 +54,12 @@ func TestMovesAreReadAgain(t *testing.T) {
 			s := connected(t, vendor, 1)
 			left := s.PMS.Unit("A1")
 			s.Must(s.PMS.MoveOut("A1"))
-			s.notify(fakewire.MovedOut, "1", left)
+			s.notify(fake.MovedOut, "1", left)
 			s.wantOutcome("A1", access.Vacant)
 
 			s.Must(s.PMS.MoveIn("A1", s.PMS.AddTenant(fake.Tenant{First: "Kim", Last: "Sample"}), s.today()))
-			s.notify(fakewire.MovedIn, "2", s.PMS.Unit("A1"))
-			s.notify(fakewire.MovedOut, "3", left) // late
+			s.notify(fake.MovedIn, "2", s.PMS.Unit("A1"))
+			s.notify(fake.MovedOut, "3", left) // late
 			s.wantOutcome("A1", access.Active)
 		})
 	}
@@ -67,7 +67,7 @@ func TestMovesAreReadAgain(t *testing.T) {
 
 func TestAWebhookNeedsItsSecret(t *testing.T) {
 	s := connected(t, storedge, 1)
-	connection, delivery := s.delivery(fakewire.OverlockApplied, "1", s.PMS.Unit("A1"))
+	connection, delivery := s.delivery(fake.OverlockApplied, "1", s.PMS.Unit("A1"))
 	refused(t, s.Sync.Receive(t.Context(), connection, pms.Delivery{Body: delivery.Body, URLSecret: "guess"}), fault.Unauthenticated)
 	_, err := s.Sync.Disconnect(t.Context(), s.Admin, s.Place.ULID, domain.Pull)
 	s.Must(err)
@@ -81,8 +81,8 @@ func TestAFailedWebhookCanBeRetried(t *testing.T) {
 	s := connected(t, storedge, 1)
 	left := s.PMS.Unit("A1")
 	s.Must(s.PMS.MoveOut("A1"))
-	s.PMS.Inject(fake.Fault{Kind: fake.Outage})
-	s.notify(fakewire.MovedOut, "1", left)
+	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Outage})
+	s.notify(fake.MovedOut, "1", left)
 	s.wantOutcome("A1", access.Active)
 	s.PMS.Heal()
 	s.retryFailed()
@@ -91,7 +91,7 @@ func TestAFailedWebhookCanBeRetried(t *testing.T) {
 
 func TestAnUnreadableWebhookIsListedAndItsRetrySweeps(t *testing.T) {
 	s := connected(t, storedge, 1)
-	connection, delivery := s.delivery(fakewire.MovedOut, "1", s.PMS.Unit("A1"))
+	connection, delivery := s.delivery(fake.MovedOut, "1", s.PMS.Unit("A1"))
 	delivery.Body = []byte("<html>")
 	refused(t, s.Sync.Receive(t.Context(), connection, delivery), fault.Invalid)
 	s.Must(s.PMS.MoveOut("A1"))
@@ -102,7 +102,7 @@ func TestAnUnreadableWebhookIsListedAndItsRetrySweeps(t *testing.T) {
 func TestAnOverlockWaitsForItsUnit(t *testing.T) {
 	s := connected(t, storedge, 1)
 	s.PMS.AddUnit(fake.Unit{Name: "B1", TenantID: s.PMS.Unit("A1").TenantID, MoveIn: s.today().AddDays(-30)})
-	s.notify(fakewire.OverlockApplied, "1", s.PMS.Unit("B1"))
+	s.notify(fake.OverlockApplied, "1", s.PMS.Unit("B1"))
 	s.Sweep()
 	s.retryFailed()
 	s.wantOutcome("B1", access.PMSLockout)
@@ -112,7 +112,7 @@ func TestWebhooksAreKeptWhilePaused(t *testing.T) {
 	s := connected(t, storedge, 1)
 	s.Must(s.Sync.Pause(t.Context(), s.Admin, s.Place.ULID))
 	equal(t, "next due", s.health().Connection.DueAt, time.Time{})
-	s.notify(fakewire.OverlockApplied, "1", s.PMS.Unit("A1"))
+	s.notify(fake.OverlockApplied, "1", s.PMS.Unit("A1"))
 	s.wantOutcome("A1", access.Active)
 	s.Must(s.Sync.Resume(t.Context(), s.Admin, s.Place.ULID))
 	s.Settle()

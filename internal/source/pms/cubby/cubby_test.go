@@ -7,13 +7,12 @@ import (
 	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms/cubby"
 	"hasp/internal/source/pms/cubby/cubbyfake"
-	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/pmstest"
 )
 
 var subject = pmstest.Subject{
 	Connector: cubby.Connector(),
-	Serve:     func(f *fake.Facility) fake.Server { return cubbyfake.New(f) },
+	Protocol:  cubbyfake.New(),
 }
 
 func TestContract(t *testing.T) { pmstest.Contract(t, subject) }

@@ -4,7 +4,6 @@ package fake
 
 import (
 	"fmt"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -47,6 +46,14 @@ type State struct {
 	Tenants  map[int]Tenant
 	Revision int
 	Now      time.Time
+
+	lastID int
+}
+
+// NewID returns an id that nothing else has.
+func (s *State) NewID() int {
+	s.lastID++
+	return s.lastID
 }
 
 // Listed returns a unit's tenant, or false when it has none or the roster leaves them out.
@@ -77,31 +84,32 @@ func (s *State) Roster() []Tenant {
 type Facility struct {
 	now func() time.Time
 
-	mu      sync.Mutex
-	state   State
-	lastID  int
-	faults  []Fault
-	onReply func(*http.Request)
+	mu    sync.Mutex
+	state State
 }
 
 // NewFacility returns an empty facility that tells the time by now.
 func NewFacility(now func() time.Time) *Facility {
-	return &Facility{now: now, lastID: 1000, state: State{Tenants: map[int]Tenant{}}}
+	return &Facility{now: now, state: State{lastID: 1000, Tenants: map[int]Tenant{}}}
 }
 
 // Now returns the facility's time.
 func (f *Facility) Now() time.Time { return f.now() }
 
-func (f *Facility) nextID() int {
-	f.lastID++
-	return f.lastID
+// With runs fn on the state, which nobody else has meanwhile. fn must not keep it, or call the facility.
+func (f *Facility) With(fn func(*State)) {
+	now := f.now()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.state.Now = now
+	fn(&f.state)
 }
 
 // AddTenant adds a tenant and returns their new id.
 func (f *Facility) AddTenant(tenant Tenant) int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	tenant.ID = f.nextID()
+	tenant.ID = f.state.NewID()
 	f.state.Tenants[tenant.ID] = tenant
 	return tenant.ID
 }
@@ -111,19 +119,12 @@ func (f *Facility) AddUnit(unit Unit) int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	f.state.Revision++
-	unit.ID, unit.Revision = f.nextID(), f.state.Revision
+	unit.ID, unit.Revision = f.state.NewID(), f.state.Revision
 	if unit.Rented() {
-		unit.LedgerID = f.nextID()
+		unit.LedgerID = f.state.NewID()
 	}
 	f.state.Units = append(f.state.Units, unit)
 	return unit.ID
-}
-
-// Units returns a copy of every unit.
-func (f *Facility) Units() []Unit {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return slices.Clone(f.state.Units)
 }
 
 // Unit returns the named unit, or the zero Unit.
@@ -161,19 +162,6 @@ func (f *Facility) EditUnit(name string, edit func(*Unit)) error {
 	return nil
 }
 
-// EditTenant changes a tenant. edit must not call the facility.
-func (f *Facility) EditTenant(id int, edit func(*Tenant)) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	tenant, ok := f.state.Tenants[id]
-	if !ok {
-		return fmt.Errorf("the fake facility has no tenant %d", id)
-	}
-	edit(&tenant)
-	f.state.Tenants[id] = tenant
-	return nil
-}
-
 // Pay settles a unit's balance and moves its paid-through date. An overlock stays until it is lifted.
 func (f *Facility) Pay(name string, through civil.Date) error {
 	return f.EditUnit(name, func(u *Unit) { u.Balance, u.PaidThrough = money.Amount{}, through })
@@ -182,28 +170,4 @@ func (f *Facility) Pay(name string, through civil.Date) error {
 // Overlock applies or lifts a unit's overlock.
 func (f *Facility) Overlock(name string, on bool) error {
 	return f.EditUnit(name, func(u *Unit) { u.Overlocked = on })
-}
-
-// MoveIn starts a tenancy, paid for 30 days, in place of any other.
-func (f *Facility) MoveIn(name string, tenantID int, on civil.Date) error {
-	return f.EditUnit(name, func(u *Unit) {
-		*u = Unit{ID: u.ID, Name: u.Name, TenantID: tenantID, LedgerID: f.nextID(), MoveIn: on, PaidThrough: on.AddDays(30)}
-	})
-}
-
-// MoveOut ends a unit's tenancy.
-func (f *Facility) MoveOut(name string) error {
-	return f.EditUnit(name, func(u *Unit) { *u = Unit{ID: u.ID, Name: u.Name, Unrentable: u.Unrentable} })
-}
-
-// DropTenant leaves a tenant out of the roster while their units still name them.
-func (f *Facility) DropTenant(id int) error {
-	return f.EditTenant(id, func(t *Tenant) { t.Unlisted = true })
-}
-
-// RemoveUnits stops listing the units that match.
-func (f *Facility) RemoveUnits(match func(Unit) bool) {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	f.state.Units = slices.DeleteFunc(f.state.Units, match)
 }

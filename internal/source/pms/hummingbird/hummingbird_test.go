@@ -14,7 +14,7 @@ import (
 
 var subject = pmstest.Subject{
 	Connector: hummingbird.Connector(),
-	Serve:     func(f *fake.Facility) fake.Server { return hummingbirdfake.New(f) },
+	Protocol:  hummingbirdfake.New(),
 }
 
 func TestContract(t *testing.T) { pmstest.Contract(t, subject) }

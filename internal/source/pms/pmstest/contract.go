@@ -179,21 +179,21 @@ func badCredentials(t *testing.T, r *Rig) {
 		r.Settings[key] = right
 	}
 	Same(t, "a credential was tried", len(r.Calls) > 0, true)
-	r.Inject(fake.Fault{Kind: fake.Reject})
+	r.Inject(fakewire.Fault{Kind: fakewire.Reject})
 	r.RosterFails(outbound.BadCredentials, "")
 }
 
 func throttled(t *testing.T, r *Rig) {
-	r.Inject(fake.Fault{Kind: fake.Throttle, Times: 1})
+	r.Inject(fakewire.Fault{Kind: fakewire.Throttle, Times: 1})
 	r.matches(r.Roster(), r.names()...)
-	Same(t, "wait", r.Waits[0], fake.ThrottleWait)
-	r.Inject(fake.Fault{Kind: fake.Throttle})
+	Same(t, "wait", r.Waits[0], fakewire.ThrottleWait)
+	r.Inject(fakewire.Fault{Kind: fakewire.Throttle})
 	r.RosterFails(outbound.Unavailable, "429")
 }
 
 func passingFaults(_ *testing.T, r *Rig) {
-	r.Inject(fake.Fault{Kind: fake.Outage, Times: 1})
-	r.Inject(fake.Fault{Kind: fake.CutOff, Times: 1})
+	r.Inject(fakewire.Fault{Kind: fakewire.Outage, Times: 1})
+	r.Inject(fakewire.Fault{Kind: fakewire.CutOff, Times: 1})
 	r.matches(r.Roster(), r.names()...)
 }
 
@@ -201,17 +201,17 @@ func lastingFaults(t *testing.T, r *Rig) {
 	r.grow(false)
 	r.Roster()
 	calls := len(r.Calls)
-	for _, kind := range []fake.FaultKind{fake.Outage, fake.ErrorIn200, fake.CutOff} {
+	for _, kind := range []fakewire.FaultKind{fakewire.Outage, fakewire.ErrorIn200, fakewire.CutOff} {
 		for after := range calls {
 			r.Heal()
-			r.Inject(fake.Fault{Kind: kind, After: after})
+			r.Inject(fakewire.Fault{Kind: kind, After: after})
 			Same(t, "the fault is blamed on the credentials", outbound.Is(r.RosterError(), outbound.BadCredentials), false)
 		}
 	}
 }
 
 func callsAreRecorded(t *testing.T, r *Rig) {
-	r.Inject(fake.Fault{Kind: fake.Outage, Times: 1})
+	r.Inject(fakewire.Fault{Kind: fakewire.Outage, Times: 1})
 	r.Roster()
 	Says(t, r.Calls[0], `"Status":503`, `"Attempt":1`, `!"Error":""`, `!"Endpoint":""`, `"Excerpt":""`)
 	Says(t, r.Calls[1], `"Status":200`, `"Attempt":2`, `"Error":""`)

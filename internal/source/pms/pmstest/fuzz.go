@@ -7,7 +7,6 @@ import (
 	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
-	"hasp/internal/source/pms/fake/fakewire"
 )
 
 // FuzzReplies swaps one reply of a sweep for the fuzzer's, starting from the fake's own.
@@ -50,10 +49,10 @@ func FuzzReplies(f *testing.F, subject Subject) {
 // FuzzWebhooks feeds the connector bodies and signatures, starting from the fake's own.
 func FuzzWebhooks(f *testing.F, subject Subject) {
 	r := New(f, subject)
-	for _, kind := range []fakewire.EventKind{fakewire.OverlockApplied, fakewire.OverlockRemoved, fakewire.MovedIn, fakewire.MovedOut} {
+	for _, kind := range []fake.EventKind{fake.OverlockApplied, fake.OverlockRemoved, fake.MovedIn, fake.MovedOut} {
 		f.Add(r.Delivery(kind, r.Unit("B1"), HookSecret).Body, "t=1,v1=00")
 	}
-	headers := r.Delivery(fakewire.MovedIn, r.Unit("B1"), HookSecret).Header
+	headers := r.Delivery(fake.MovedIn, r.Unit("B1"), HookSecret).Header
 	f.Fuzz(func(t *testing.T, body []byte, header string) {
 		forged := pms.Delivery{Header: headers.Clone(), Body: body, Now: Now}
 		for name := range forged.Header {

@@ -31,7 +31,7 @@ var Now = time.Date(2031, time.March, 10, 2, 0, 0, 0, time.UTC)
 // Subject is a connector and its fake.
 type Subject struct {
 	Connector *pms.Connector
-	Serve     func(*fake.Facility) fake.Server
+	Protocol  fake.Protocol
 	// EmptyFails is set when the vendor's empty roster cannot be told from a failed read.
 	EmptyFails bool
 }
@@ -39,8 +39,8 @@ type Subject struct {
 // Rig connects a subject to its fake over loopback HTTP. The facility has these units:
 // A1 current and A2 late (both Pat's), B1 overlocked, B2 exempt, B3 at auction, C1 vacant and C2 unrentable.
 type Rig struct {
-	*fake.Facility
-	Server   fake.Server
+	*fakewire.Facility
+	Server   fakewire.Server
 	Settings outbound.Settings
 	Calls    []outbound.Call
 	Waits    []time.Duration
@@ -55,7 +55,7 @@ type Rig struct {
 // New starts a rig. When the test ends it checks that no call was recorded with a secret.
 func New(t testing.TB, subject Subject) *Rig {
 	r := &Rig{Facility: sampleFacility(), t: t, connector: subject.Connector}
-	r.Server = subject.Serve(r.Facility)
+	r.Server = fakewire.Server{Protocol: subject.Protocol, Facility: r.Facility}
 	server := httptest.NewServer(http.HandlerFunc(r.serve))
 	r.Settings = r.Server.Settings(server.URL)
 	r.client = outbound.NewClient(pms.Peer, outbound.Options{AllowPrivate: true, Now: r.Now, Wait: func(_ context.Context, d time.Duration) error {
@@ -70,8 +70,8 @@ func New(t testing.TB, subject Subject) *Rig {
 	return r
 }
 
-func sampleFacility() *fake.Facility {
-	f := fake.NewFacility(func() time.Time { return Now })
+func sampleFacility() *fakewire.Facility {
+	f := fakewire.NewFacility(func() time.Time { return Now })
 	tenants := 0
 	tenant := func(first, last string, exempt bool) int {
 		tenants++

@@ -8,17 +8,16 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/source/pms"
 	"hasp/internal/source/pms/fake"
-	"hasp/internal/source/pms/fake/fakewire"
 )
 
 // HookSecret is the webhook secret of the rig's connection.
 const HookSecret = "hook-secret-31f7"
 
 // Delivery returns the fake's webhook about a unit, as it arrives at a URL holding secret.
-func (r *Rig) Delivery(kind fakewire.EventKind, unit fake.Unit, secret string) pms.Delivery {
+func (r *Rig) Delivery(kind fake.EventKind, unit fake.Unit, secret string) pms.Delivery {
 	r.t.Helper()
-	event := fakewire.Event{Kind: kind, ID: "event-1", At: Now, Unit: unit}
-	request, err := r.Server.(fakewire.Notifier).Webhook("https://hasp.example.test/hook", secret, event)
+	event := fake.Event{Kind: kind, ID: "event-1", At: Now, Unit: unit}
+	request, err := r.Server.Notify("https://hasp.example.test/hook", secret, event)
 	r.Must(err)
 	body, err := io.ReadAll(request.Body)
 	r.Must(err)
@@ -36,7 +35,7 @@ func (r *Rig) Events(body string) []pms.Event {
 }
 
 // follow does what a caller would with the fake's webhook, and returns what it says of the unit.
-func (r *Rig) follow(kind fakewire.EventKind, unit fake.Unit) pms.Unit {
+func (r *Rig) follow(kind fake.EventKind, unit fake.Unit) pms.Unit {
 	r.t.Helper()
 	delivery := r.Delivery(kind, unit, HookSecret)
 	r.Must(r.connector.Authenticate(r.Settings, HookSecret, delivery))
@@ -58,16 +57,16 @@ func (r *Rig) follow(kind fakewire.EventKind, unit fake.Unit) pms.Unit {
 
 func webhooks(t *testing.T, r *Rig) {
 	r.Must(r.Overlock("A1", true))
-	Says(t, r.follow(fakewire.OverlockApplied, r.Unit("A1")), `"pms_lockout":true`)
+	Says(t, r.follow(fake.OverlockApplied, r.Unit("A1")), `"pms_lockout":true`)
 	r.Must(r.Overlock("A1", false))
-	Says(t, r.follow(fakewire.OverlockRemoved, r.Unit("A1")), `"pms_lockout":false`)
+	Says(t, r.follow(fake.OverlockRemoved, r.Unit("A1")), `"pms_lockout":false`)
 	r.Must(r.MoveIn("C1", r.Unit("A1").TenantID, civil.MustParse("2031-03-09")))
 	let := r.Unit("C1")
-	Says(t, r.follow(fakewire.MovedIn, let), `"occupied":true`, `"first_name":"Pat"`)
+	Says(t, r.follow(fake.MovedIn, let), `"occupied":true`, `"first_name":"Pat"`)
 	r.Must(r.MoveOut("C1"))
-	Says(t, r.follow(fakewire.MovedOut, let), `"occupied":false`)
+	Says(t, r.follow(fake.MovedOut, let), `"occupied":false`)
 
-	forged := r.Delivery(fakewire.OverlockRemoved, r.Unit("B1"), "a-guess")
+	forged := r.Delivery(fake.OverlockRemoved, r.Unit("B1"), "a-guess")
 	forged.Body = append(forged.Body, ' ')
 	for name, err := range map[string]error{
 		"a forged delivery": r.connector.Authenticate(r.Settings, HookSecret, forged),

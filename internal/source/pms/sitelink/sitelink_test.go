@@ -17,7 +17,7 @@ import (
 
 var subject = pmstest.Subject{
 	Connector:  sitelink.Connector(),
-	Serve:      func(f *fake.Facility) fake.Server { return sitelinkfake.New(f) },
+	Protocol:   sitelinkfake.New(),
 	EmptyFails: true,
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"hasp/internal/base/outbound"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pms/pmstest"
 	"hasp/internal/source/pms/ssm"
 	"hasp/internal/source/pms/ssm/ssmfake"
@@ -13,7 +14,7 @@ import (
 
 var subject = pmstest.Subject{
 	Connector:  ssm.Connector(),
-	Serve:      func(f *fake.Facility) fake.Server { return ssmfake.New(f) },
+	Protocol:   ssmfake.New(),
 	EmptyFails: true,
 }
 
@@ -49,7 +50,7 @@ func TestTheLastLockoutLiftsThoughNoRowHasAGateStatus(t *testing.T) {
 
 func TestAnExpiredTokenIsReplacedOnce(t *testing.T) {
 	r := pmstest.New(t, subject)
-	r.Inject(fake.Fault{Kind: fake.Reject, After: 2, Times: 1})
+	r.Inject(fakewire.Fault{Kind: fakewire.Reject, After: 2, Times: 1})
 	r.Roster()
 	pmstest.Same(t, "sign-ins", r.Called("Auth"), 2)
 	r.Answer(units, http.StatusUnauthorized, "")

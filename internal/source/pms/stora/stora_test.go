@@ -16,7 +16,7 @@ import (
 
 var subject = pmstest.Subject{
 	Connector: stora.Connector(),
-	Serve:     func(f *fake.Facility) fake.Server { return storafake.New(f) },
+	Protocol:  storafake.New(),
 }
 
 func TestContract(t *testing.T) { pmstest.Contract(t, subject) }

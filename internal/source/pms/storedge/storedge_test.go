@@ -10,14 +10,13 @@ import (
 	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
-	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/pmstest"
 	"hasp/internal/source/pms/storedge/storedgefake"
 )
 
 var subject = pmstest.Subject{
 	Connector: Connector(),
-	Serve:     func(f *fake.Facility) fake.Server { return storedgefake.New(f) },
+	Protocol:  storedgefake.New(),
 }
 
 func TestContract(t *testing.T) { pmstest.Contract(t, subject) }

@@ -9,14 +9,13 @@ import (
 	"hasp/internal/base/outbound"
 	"hasp/internal/domain/fact"
 	"hasp/internal/source/pms"
-	"hasp/internal/source/pms/fake"
 	"hasp/internal/source/pms/pmstest"
 	"hasp/internal/source/pms/urlfeed"
 	"hasp/internal/source/pms/urlfeed/urlfeedfake"
 )
 
 func subject(format urlfeedfake.Format) pmstest.Subject {
-	return pmstest.Subject{Connector: urlfeed.Connector(), Serve: func(f *fake.Facility) fake.Server { return urlfeedfake.New(f, format) }}
+	return pmstest.Subject{Connector: urlfeed.Connector(), Protocol: urlfeedfake.New(format)}
 }
 
 func TestContractJSON(t *testing.T) { pmstest.Contract(t, subject(urlfeedfake.JSON)) }

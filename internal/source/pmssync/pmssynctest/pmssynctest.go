@@ -19,6 +19,7 @@ import (
 	"hasp/internal/source/pms/cubby"
 	"hasp/internal/source/pms/cubby/cubbyfake"
 	"hasp/internal/source/pms/fake"
+	"hasp/internal/source/pms/fake/fakewire"
 	"hasp/internal/source/pms/sitelink"
 	"hasp/internal/source/pms/sitelink/sitelinkfake"
 	"hasp/internal/source/pms/storedge"
@@ -44,8 +45,8 @@ func Configure(config *app.Config) {
 }
 
 // NewFacility returns a facility whose units A1, A2, … each have a tenant of their own, paid up for 20 days.
-func NewFacility(now func() time.Time, units int) *fake.Facility {
-	f := fake.NewFacility(now)
+func NewFacility(now func() time.Time, units int) *fakewire.Facility {
+	f := fakewire.NewFacility(now)
 	today := civil.Of(now(), time.UTC)
 	for n := 1; n <= units; n++ {
 		tenant := f.AddTenant(fake.Tenant{First: "Pat", Last: fmt.Sprint("Example", n), Phone: fmt.Sprintf("(202) 555-01%02d", n%100)})
@@ -55,18 +56,9 @@ func NewFacility(now func() time.Time, units int) *fake.Facility {
 }
 
 // Serve presents a facility as one vendor's PMS until the test ends, and returns the settings that reach it.
-func Serve(t testing.TB, facility *fake.Facility, vendor string) (fake.Server, outbound.Settings) {
-	var server fake.Server
-	switch vendor {
-	case SiteLink:
-		server = sitelinkfake.New(facility)
-	case StorEdge:
-		server = storedgefake.New(facility)
-	case Feed:
-		server = urlfeedfake.New(facility, urlfeedfake.JSON)
-	default:
-		server = cubbyfake.New(facility)
-	}
+func Serve(t testing.TB, facility *fakewire.Facility, vendor string) (fakewire.Server, outbound.Settings) {
+	protocols := map[string]fake.Protocol{SiteLink: sitelinkfake.New(), StorEdge: storedgefake.New(), Cubby: cubbyfake.New(), Feed: urlfeedfake.New(urlfeedfake.JSON)}
+	server := fakewire.Server{Protocol: protocols[vendor], Facility: facility}
 	listening := httptest.NewServer(server)
 	t.Cleanup(listening.Close)
 	return server, server.Settings(listening.URL)
@@ -75,8 +67,8 @@ func Serve(t testing.TB, facility *fake.Facility, vendor string) (fake.Server, o
 // Site is a location and the facility that its PMS describes.
 type Site struct {
 	*apptest.Install
-	PMS      *fake.Facility
-	Server   fake.Server
+	PMS      *fakewire.Facility
+	Server   fakewire.Server
 	Settings outbound.Settings
 	Place    domain.Location
 	Admin    permission.Actor

@@ -17,33 +17,20 @@ func unitID(u fake.Unit) string     { return fmt.Sprint("unit_", u.ID) }
 func leaseID(u fake.Unit) string    { return fmt.Sprint("lease_", u.LedgerID) }
 func customerID(u fake.Unit) string { return fmt.Sprint("cust_", u.TenantID) }
 
-// Server is a fake Cubby.
-type Server struct {
-	http.Handler
-	facility *fake.Facility
+// New returns a fake Cubby.
+func New() fake.Protocol {
+	return fake.Protocol{Settings: settings, Answer: answer, Fail: fail, Webhook: webhook, UnitID: unitID, TenantID: customerID}
 }
 
-// New returns a server for the facility.
-func New(facility *fake.Facility) *Server {
-	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail}), facility}
-}
-
-// Settings implements fake.Server.
-func (*Server) Settings(address string) map[string]string {
+func settings(address string) map[string]string {
 	return map[string]string{"base_url": address + "/v1", "facility_id": facilityID, "api_key": fake.APIKey}
 }
 
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return unitID(u) }
-
-// TenantID implements fake.Server.
-func (*Server) TenantID(u fake.Unit) string { return customerID(u) }
-
-// Webhook implements fakewire.Notifier. Cubby's events all look alike, and carry no secret.
-func (s *Server) Webhook(address, _ string, event fakewire.Event) (*http.Request, error) {
+// Cubby's events all look alike, and carry no secret.
+func webhook(facility *fake.Facility, address, _ string, event fake.Event) (*http.Request, error) {
 	u := event.Unit
 	r, _, err := fakewire.Post(address, fakewire.Object{
-		"topicId": "hasp", "lease": lease(u), "unit": unit(u), "customer": customer(u, s.facility.Tenant(u.TenantID)),
+		"topicId": "hasp", "lease": lease(u), "unit": unit(u), "customer": customer(u, facility.Tenant(u.TenantID)),
 		"facility": fakewire.Object{"facilityId": facilityID},
 	})
 	return r, err

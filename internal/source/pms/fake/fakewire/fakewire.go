@@ -7,7 +7,6 @@ import (
 	"maps"
 	"net/http"
 	"strconv"
-	"time"
 
 	"hasp/internal/source/pms/fake"
 )
@@ -15,33 +14,6 @@ import (
 // Secrets returns every value to search a database or a log for.
 func Secrets() []string {
 	return []string{fake.Password, fake.APIKey, fake.Token, fake.SSN, fake.Licence, fake.GateCode}
-}
-
-// Notifier is a fake PMS that sends webhooks.
-type Notifier interface {
-	fake.Server
-	// Webhook returns the vendor's request to address, which holds any URL secret.
-	// secret is Hasp's secret for the connection, for vendors that send it in a header.
-	Webhook(address, secret string, event Event) (*http.Request, error)
-}
-
-// EventKind is what happened at the facility.
-type EventKind uint8
-
-// The events that a Notifier can tell of.
-const (
-	OverlockApplied EventKind = iota
-	OverlockRemoved
-	MovedIn
-	MovedOut
-)
-
-// Event is one happening. Telling of it does not change the facility.
-type Event struct {
-	Kind EventKind
-	ID   string
-	At   time.Time
-	Unit fake.Unit
 }
 
 // Object is a JSON object.

@@ -24,16 +24,12 @@ func unitID(u fake.Unit) string    { return fmt.Sprintf("Un1t%06d", u.ID) }
 func leaseID(u fake.Unit) string   { return fmt.Sprintf("Leas%06d", u.LedgerID) }
 func contactID(u fake.Unit) string { return fmt.Sprintf("C0nt%06d", u.TenantID) }
 
-// Server is a fake Hummingbird.
-type Server struct{ http.Handler }
-
-// New returns a server for the facility.
-func New(facility *fake.Facility) *Server {
-	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail})}
+// New returns a fake Hummingbird.
+func New() fake.Protocol {
+	return fake.Protocol{Settings: settings, Answer: answer, Fail: fail, Webhook: webhook, UnitID: unitID, TenantID: contactID}
 }
 
-// Settings implements fake.Server.
-func (*Server) Settings(address string) map[string]string {
+func settings(address string) map[string]string {
 	return map[string]string{
 		"base_url": address + "/api/v3", "app_id": appID, "company_id": companyID, "property_id": propertyID, "api_key": fake.APIKey,
 		"lockout_words": "Overlocked", "auction_words": "Auction", "unrentable_words": "Offline",
@@ -41,14 +37,8 @@ func (*Server) Settings(address string) map[string]string {
 	}
 }
 
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return unitID(u) }
-
-// TenantID implements fake.Server.
-func (*Server) TenantID(u fake.Unit) string { return contactID(u) }
-
-// Webhook implements fakewire.Notifier. No real body is known, so it sends an empty object.
-func (*Server) Webhook(address, _ string, _ fakewire.Event) (*http.Request, error) {
+// No real body is known, so it sends an empty object.
+func webhook(_ *fake.Facility, address, _ string, _ fake.Event) (*http.Request, error) {
 	r, _, err := fakewire.Post(address, fakewire.Object{})
 	return r, err
 }

@@ -20,27 +20,21 @@ const (
 	firstTick = 640_000_000_000_000_001
 )
 
-// Server is a fake SiteLink.
-type Server struct{ http.Handler }
-
-// New returns a server for the facility.
-func New(facility *fake.Facility) *Server {
-	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail})}
+// New returns a fake SiteLink.
+func New() fake.Protocol {
+	return fake.Protocol{
+		Settings: settings, Answer: answer, Fail: fail,
+		UnitID:   func(u fake.Unit) string { return strconv.Itoa(u.ID) },
+		TenantID: func(u fake.Unit) string { return strconv.Itoa(u.TenantID) },
+	}
 }
 
-// Settings implements fake.Server.
-func (*Server) Settings(address string) map[string]string {
+func settings(address string) map[string]string {
 	return map[string]string{
 		"base_url": address + "/CCWs_3.5/CallCenterWs.asmx", "corp_code": corpCode, "location_code": locationCode,
 		"user": user, "password": fake.Password, "api_key": fake.APIKey,
 	}
 }
-
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return strconv.Itoa(u.ID) }
-
-// TenantID implements fake.Server.
-func (*Server) TenantID(u fake.Unit) string { return strconv.Itoa(u.TenantID) }
 
 type request struct {
 	XMLName    xml.Name

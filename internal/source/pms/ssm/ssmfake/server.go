@@ -16,24 +16,18 @@ const (
 	facilityID = 100417
 )
 
-// Server is a fake Self Storage Manager.
-type Server struct{ http.Handler }
-
-// New returns a server for the facility.
-func New(facility *fake.Facility) *Server {
-	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail})}
+// New returns a fake Self Storage Manager. The lease number stands in for a tenant's id.
+func New() fake.Protocol {
+	return fake.Protocol{
+		Settings: settings, Answer: answer, Fail: fail,
+		UnitID:   func(u fake.Unit) string { return strconv.Itoa(u.ID) },
+		TenantID: func(u fake.Unit) string { return strconv.Itoa(u.LedgerID) },
+	}
 }
 
-// Settings implements fake.Server.
-func (*Server) Settings(address string) map[string]string {
+func settings(address string) map[string]string {
 	return map[string]string{"base_url": address, "user": user, "password": fake.Password, "facility_code": "012", "unit_name_field": "UnitNumber"}
 }
-
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return strconv.Itoa(u.ID) }
-
-// TenantID implements fake.Server. The lease number stands in for it.
-func (*Server) TenantID(u fake.Unit) string { return strconv.Itoa(u.LedgerID) }
 
 func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 	var login struct{ UserName, Password string }

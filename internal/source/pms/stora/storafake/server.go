@@ -20,33 +20,24 @@ const (
 	clientID = "demo-client"
 )
 
-// Server is a fake Stora. It takes OAuth client credentials, or fake.Token as a static token.
-type Server struct {
-	http.Handler
-	facility *fake.Facility
+// New returns a fake Stora. It takes OAuth client credentials, or fake.Token as a static token.
+func New() fake.Protocol {
+	return fake.Protocol{
+		Settings: settings, Answer: answer, Fail: fail, Webhook: webhook,
+		UnitID:   func(u fake.Unit) string { return id("unit", u.ID) },
+		TenantID: func(u fake.Unit) string { return id("con", u.TenantID) },
+	}
 }
 
-// New returns a server for the facility.
-func New(facility *fake.Facility) *Server {
-	return &Server{facility.Handler(fake.Protocol{Answer: answer, Fail: fail}), facility}
-}
-
-// Settings implements fake.Server.
-func (*Server) Settings(address string) map[string]string {
+func settings(address string) map[string]string {
 	return map[string]string{
 		"base_url": address + "/2025-09", "site_id": siteID,
 		"client_id": clientID, "client_secret": fake.APIKey, "webhook_secret": fake.Password,
 	}
 }
 
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return id("unit", u.ID) }
-
-// TenantID implements fake.Server.
-func (*Server) TenantID(u fake.Unit) string { return id("con", u.TenantID) }
-
-// Webhook implements fakewire.Notifier. It is signed, at the facility's time, with the secret in Settings.
-func (s *Server) Webhook(address, _ string, event fakewire.Event) (*http.Request, error) {
+// It is signed, at the facility's time, with the secret in Settings.
+func webhook(facility *fake.Facility, address, _ string, event fake.Event) (*http.Request, error) {
 	r, body, err := fakewire.Post(address, fakewire.Object{"event": fakewire.Object{
 		"id": event.ID, "type": "unit.updated", "api_version": "2025-09",
 		"created_at": event.At.UTC().Format(time.RFC3339), "data": fakewire.Object{"unit": unit(event.Unit)},
@@ -54,7 +45,7 @@ func (s *Server) Webhook(address, _ string, event fakewire.Event) (*http.Request
 	if err != nil {
 		return nil, err
 	}
-	now := s.facility.Now().Unix()
+	now := facility.Now().Unix()
 	mac := hmac.New(sha256.New, []byte(fake.Password))
 	fmt.Fprintf(mac, "%d.%s", now, body)
 	r.Header.Set("X-Stora-Signature", fmt.Sprintf("t=%d,v1=%x", now, mac.Sum(nil)))
@@ -93,7 +84,7 @@ func answer(r *http.Request, body []byte, state *fake.State) fake.Reply {
 func fail(status int, state *fake.State) fake.Reply {
 	reply := fakewire.JSON(status, fakewire.Object{"error": fakewire.Object{"type": "invalid_request_error", "message": fake.ErrorText}})
 	if status == http.StatusTooManyRequests {
-		reply.Header.Set("RateLimit-Reset", strconv.FormatInt(state.Now.Add(fake.ThrottleWait).Unix(), 10))
+		reply.Header.Set("RateLimit-Reset", strconv.FormatInt(state.Now.Add(fakewire.ThrottleWait).Unix(), 10))
 	}
 	return reply
 }

@@ -19,39 +19,27 @@ const facilityID = "aaaaaaaa-0000-4000-8000-000000000001"
 
 func uuid(id int) string { return fmt.Sprintf("00000000-0000-4000-8000-%012d", id) }
 
-// Server is a fake storEDGE.
-type Server struct {
-	http.Handler
-	lastNonce string // guarded by the facility, which answers one call at a time
+// New returns a fake storEDGE.
+func New() fake.Protocol {
+	return fake.Protocol{
+		Settings: settings, Answer: new(verifier).answer, Fail: fail, Webhook: webhook,
+		UnitID:   func(u fake.Unit) string { return uuid(u.ID) },
+		TenantID: func(u fake.Unit) string { return uuid(u.TenantID) },
+	}
 }
 
-// New returns a server for the facility.
-func New(facility *fake.Facility) *Server {
-	s := &Server{}
-	s.Handler = facility.Handler(fake.Protocol{Answer: s.answer, Fail: fail})
-	return s
-}
-
-// Settings implements fake.Server.
-func (*Server) Settings(address string) map[string]string {
+func settings(address string) map[string]string {
 	return map[string]string{"base_url": address + "/v1", "facility_id": facilityID, "access_id": fake.APIKey, "secret": fake.Password}
 }
 
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return uuid(u.ID) }
-
-// TenantID implements fake.Server.
-func (*Server) TenantID(u fake.Unit) string { return uuid(u.TenantID) }
-
-var eventNames = map[fakewire.EventKind]string{
-	fakewire.OverlockApplied: "unit.overlock-applied", fakewire.OverlockRemoved: "unit.overlock-removed",
-	fakewire.MovedIn: "ledger.moved-in", fakewire.MovedOut: "ledger.moved-out",
+var eventNames = map[fake.EventKind]string{
+	fake.OverlockApplied: "unit.overlock-applied", fake.OverlockRemoved: "unit.overlock-removed",
+	fake.MovedIn: "ledger.moved-in", fake.MovedOut: "ledger.moved-out",
 }
 
-// Webhook implements fakewire.Notifier.
-func (*Server) Webhook(address, secret string, event fakewire.Event) (*http.Request, error) {
+func webhook(_ *fake.Facility, address, secret string, event fake.Event) (*http.Request, error) {
 	body := fakewire.Object{"facility_id": facilityID, "unit_id": uuid(event.Unit.ID)}
-	if event.Kind == fakewire.MovedIn || event.Kind == fakewire.MovedOut {
+	if event.Kind == fake.MovedIn || event.Kind == fake.MovedOut {
 		body["tenant_id"], body["ledger_id"] = uuid(event.Unit.TenantID), uuid(event.Unit.LedgerID)
 	}
 	r, _, err := fakewire.Post(address, fakewire.Object{
@@ -65,8 +53,11 @@ func (*Server) Webhook(address, secret string, event fakewire.Event) (*http.Requ
 	return r, nil
 }
 
+// verifier is guarded by the facility, which answers one call at a time.
+type verifier struct{ lastNonce string }
+
 // signed checks a request's OAuth 1.0 signature, and that it is not the last one sent again.
-func (s *Server) signed(r *http.Request) bool {
+func (v *verifier) signed(r *http.Request) bool {
 	params := r.URL.Query()
 	for pair := range strings.SplitSeq(strings.TrimPrefix(r.Header.Get("Authorization"), "OAuth "), ",") {
 		name, quoted, _ := strings.Cut(strings.TrimSpace(pair), "=")
@@ -82,14 +73,14 @@ func (s *Server) signed(r *http.Request) bool {
 	path, _, _ := strings.Cut(r.RequestURI, "?")
 	mac := hmac.New(sha1.New, []byte(fake.Password+"&"))
 	fmt.Fprintf(mac, "%s&%s&%s", r.Method, url.QueryEscape(scheme+"://"+r.Host+path), url.QueryEscape(strings.ReplaceAll(params.Encode(), "+", "%20")))
-	fresh := nonce != s.lastNonce
-	s.lastNonce = nonce
+	fresh := nonce != v.lastNonce
+	v.lastNonce = nonce
 	return fresh && params.Get("oauth_consumer_key") == fake.APIKey && !params.Has("oauth_token") &&
 		signature == base64.StdEncoding.EncodeToString(mac.Sum(nil))
 }
 
-func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
-	if !s.signed(r) {
+func (v *verifier) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
+	if !v.signed(r) {
 		return fail(http.StatusUnauthorized, state)
 	}
 	present := presenter{state}

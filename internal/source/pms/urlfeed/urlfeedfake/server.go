@@ -23,23 +23,18 @@ const (
 	CSV  Format = "csv"
 )
 
-// Server is a fake feed. It wants a key in its URL, and a password sent in any of the usual ways.
-type Server struct {
-	http.Handler
-	format Format
+// New returns a fake feed. It wants a key in its URL, and a password sent in any of the usual ways.
+func New(format Format) fake.Protocol {
+	return fake.Protocol{
+		Settings: format.settings, Answer: format.answer, Fail: fail,
+		UnitID:   func(u fake.Unit) string { return strconv.Itoa(u.ID) },
+		TenantID: func(u fake.Unit) string { return strconv.Itoa(u.TenantID) },
+	}
 }
 
-// New returns a server for the facility.
-func New(facility *fake.Facility, format Format) *Server {
-	s := &Server{format: format}
-	s.Handler = facility.Handler(fake.Protocol{Answer: s.answer, Fail: fail})
-	return s
-}
-
-// Settings implements fake.Server.
-func (s *Server) Settings(address string) map[string]string {
+func (f Format) settings(address string) map[string]string {
 	settings := map[string]string{
-		"base_url": address + "/rent-roll?key=" + fake.APIKey, "format": string(s.format), "rows_path": "data.units",
+		"base_url": address + "/rent-roll?key=" + fake.APIKey, "format": string(f), "rows_path": "data.units",
 		"auth": "bearer", "user": "reports", "secret": fake.Password,
 		"lockout_words": "Overlocked", "unrentable_words": "Damaged\nOffice",
 	}
@@ -49,13 +44,7 @@ func (s *Server) Settings(address string) map[string]string {
 	return settings
 }
 
-// UnitID implements fake.Server.
-func (*Server) UnitID(u fake.Unit) string { return strconv.Itoa(u.ID) }
-
-// TenantID implements fake.Server.
-func (*Server) TenantID(u fake.Unit) string { return strconv.Itoa(u.TenantID) }
-
-func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
+func (f Format) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply {
 	user, password, _ := r.BasicAuth()
 	signedIn := r.Header.Get("Authorization") == "Bearer "+fake.Password || r.Header.Get("X-API-Key") == fake.Password ||
 		user == "reports" && password == fake.Password
@@ -63,7 +52,7 @@ func (s *Server) answer(r *http.Request, _ []byte, state *fake.State) fake.Reply
 		return fail(http.StatusUnauthorized, state)
 	}
 	records := fake.Each(state.Units, func(u fake.Unit) fakewire.Object { return record(u, state) })
-	if s.format == JSON {
+	if f == JSON {
 		return fakewire.JSON(http.StatusOK, fakewire.Object{"data": fakewire.Object{"units": records}})
 	}
 	headings := slices.Sorted(maps.Keys(record(fake.Unit{}, state)))
