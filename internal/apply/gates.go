@@ -143,9 +143,10 @@ func (g *Gates) place(h domain.Holder, urgent bool) error {
 			want = p.Want // it still says whose code is to be removed
 			want.Code, want.Opens = "", false
 		}
-		// A rent roll's codes come from the keypad, so those of tenants who are shut out must be taken off it.
-		if p.ID == 0 && k.Link == domain.ByHand && code.Origin == domain.Imported && want.Code != "" && !want.Opens {
-			p.Held = domain.Held{Code: want.Code, State: domain.Working}
+		if k.Link == domain.ByHand {
+			if err := g.presumeImported(&p, &want, code.Origin); err != nil {
+				return err
+			}
 		}
 		if err := g.want(&p, want, urgent || p.ID != 0); err != nil {
 			return err
@@ -154,12 +155,28 @@ func (g *Gates) place(h domain.Holder, urgent bool) error {
 	return nil
 }
 
+// presumeImported has a code taken off a keypad although nobody ticked it on, since a rent roll's codes come from the keypad.
+func (g *Gates) presumeImported(p *domain.Placement, want *domain.Want, origin domain.CodeOrigin) error {
+	if p.ID == 0 && origin == domain.Imported && want.Code != "" && !want.Opens {
+		p.Held = domain.Held{Code: want.Code, State: domain.Working}
+	}
+	if p.Step() != domain.AddCode || want.Opens && want.Code == p.Want.Code {
+		return nil
+	}
+	unticked, err := g.tx.FindCode(g.location, p.Want.Code)
+	if unticked.Origin == domain.Imported {
+		p.Held = domain.Held{Code: p.Want.Code, State: domain.Arriving} // so it still needs a tick if they pay first
+	}
+	return err
+}
+
 func (g *Gates) want(p *domain.Placement, want domain.Want, urgent bool) error {
 	if p.Want.Equal(&want) {
 		return nil
 	}
 	if p.Want.Code != want.Code || p.Want.Opens != want.Opens {
 		p.Version++
+		p.Held.Copied = p.Held.Copied && p.Want.Code == want.Code
 		p.Urgent, p.LookAt, p.Failures, p.Problem = urgent, g.tx.Now, 0, ""
 	}
 	p.Want, g.moved[p.KeypadID] = want, true

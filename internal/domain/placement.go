@@ -65,6 +65,7 @@ type Held struct {
 	EntryID string     `json:"entry,omitzero"`
 	Unit    string     `json:"unit,omitzero"` // set where the gate ties the code to a unit, and suspends by unit
 	Groups  Groups     `json:"groups,omitzero"`
+	Copied  bool       `json:"copied,omitzero"` // an entry that is not Hasp's has the wanted code
 }
 
 // MayOpen reports whether the code may work at the keypad.
@@ -157,6 +158,7 @@ const (
 	StillAdmits          // they are shut out, and their code may work
 	NotHeard             // they are let in, and their code may not work
 	OldCode              // the gate has a code that was replaced
+	CopyAdmits           // they are shut out, but an entry that is not Hasp's has their code
 )
 
 // Side returns what somebody at the keypad would find.
@@ -164,6 +166,8 @@ func (p *Placement) Side() GateSide {
 	switch {
 	case !p.Want.Opens && (p.Held.MayOpen() || p.Sent.Step == AddCode || p.Sent.Step == RestoreCode):
 		return StillAdmits
+	case !p.Want.Opens && p.Held.Copied:
+		return CopyAdmits
 	case p.Want.Opens && (p.Held.State != Working || p.Sent.Step == RemoveCode || p.Sent.Step == SuspendCode):
 		return NotHeard
 	case p.Want.Opens && p.Held.Code != p.Want.Code:

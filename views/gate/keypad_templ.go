@@ -38,7 +38,7 @@ func tabs(at domain.Location, current string) templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = ui.Tabs("Gate", []ui.Tab{
-			{Label: "Keypads", Href: ListURL(at), Current: current == "keypads"},
+			{Label: "Keypads", Href: ListURL(at.ULID), Current: current == "keypads"},
 			{Label: "Passes", Href: PassesURL(at), Current: current == "open"},
 			{Label: "Ended passes", Href: PassesURL(at) + "?show=ended", Current: current == "ended"},
 		}).Render(ctx, templ_7745c5c3_Buffer)
@@ -446,7 +446,7 @@ func Keypad(r *gatesync.Report, driver *gate.Driver, page domain.Page, listURL s
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: r.Name, Subtitle: howKept(r, driver), Beside: Chip(&r.KeypadStatus), Crumbs: []ui.Link{{Label: "Gate", Href: ListURL(r.Location)}}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var16), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: r.Name, Subtitle: howKept(r, driver), Beside: Chip(&r.KeypadStatus), Crumbs: []ui.Link{{Label: "Gate", Href: ListURL(r.Location.ULID)}}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var16), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

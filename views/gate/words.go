@@ -15,7 +15,7 @@ import (
 func URL(k *domain.Keypad) string { return "/keypads/" + k.ULID }
 
 // ListURL returns the address of a location's keypads.
-func ListURL(at domain.Location) string { return "/locations/" + at.ULID + "/keypads" }
+func ListURL(location string) string { return "/locations/" + location + "/keypads" }
 
 // PassesURL returns the address of a location's passes.
 func PassesURL(at domain.Location) string { return "/locations/" + at.ULID + "/passes" }
@@ -83,6 +83,7 @@ func whose(w *domain.Want) string {
 var sideWords = map[domain.GateSide]string{
 	domain.StillAdmits: "Denied, but the gate still has their code",
 	domain.NotHeard:    "Permitted, but the gate has not heard yet",
+	domain.CopyAdmits:  "Denied, but an entry that is not Hasp's has their code",
 	domain.OldCode:     "The gate still has their old code",
 }
 
@@ -105,10 +106,11 @@ func confirmation(k gateside.AtKeypad) string {
 // ForCaller returns what to add to the caller's sentence when a gate is out of step. It begins with a space, unless it is blank.
 func ForCaller(s gateside.Standing) (said string) {
 	for _, k := range s.Behind() {
-		switch k.Side {
-		case domain.NotHeard:
+		switch {
+		case k.Side == domain.CopyAdmits || k.Side == domain.StillAdmits && k.Keypad.WatchOnly: // nothing is being done about it
+		case k.Side == domain.NotHeard:
 			said += " The keypad at " + k.Keypad.Name + " has not heard yet, so your code may not work there."
-		case domain.OldCode:
+		case k.Side == domain.OldCode:
 			said += " The keypad at " + k.Keypad.Name + " does not have your new code yet."
 		default:
 			said += " Your code is being taken off the keypad at " + k.Keypad.Name + "."

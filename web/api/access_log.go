@@ -24,7 +24,7 @@ type accessLogData struct {
 	HardwareName  string  `json:"hardware_name"`
 	LocationID    string  `json:"location_id"`
 	PerformerType string  `json:"performer_type"`
-	PerformerID   string  `json:"performer_id"`
+	PerformerID   *string `json:"performer_id"`
 	PerformerName string  `json:"performer_name"`
 	Reason        *string `json:"reason"`
 	HappenedAt    *string `json:"happened_at"`
@@ -42,7 +42,7 @@ func accessLogDataOf(log domain.AccessLog) accessLogData {
 	}
 	return accessLogData{
 		log.ULID, log.Key, orNull(log.UnitULID), orNull(log.UnitName), log.HardwareULID, log.HardwareName, log.Place.ULID,
-		performer, log.PerformerULID, log.PerformerName, orNull(log.Reason), instant(log.HappenedAt),
+		performer, orNull(log.PerformerULID), log.PerformerName, orNull(log.Reason), instant(log.HappenedAt),
 		instant(log.ReceivedAt), instant(log.HappenedAt), log.Place.Name, orNull(log.TenantExternalID),
 	}
 }

@@ -21,7 +21,9 @@ type Driver struct {
 	Experimental  bool
 	Notes         []string // what an admin should know before connecting
 	Fields        outbound.Fields
-	PerMinute     map[domain.Step]int // the vendor's limits, which the reconciler keeps to
+	Target        string              // the field that says which gate it is
+	Limit         outbound.Limit      // on all calls about one gate
+	PerMinute     map[domain.Step]int // on each kind of change. The reconciler keeps to these, so that it can choose who goes first.
 	Open          func(Link) Gate
 }
 
@@ -30,7 +32,7 @@ func (d *Driver) Verification() string {
 	return "Tested against " + d.TestedAgainst + ". It has not been tried on a real gate."
 }
 
-// Link is a driver's way to its gate for one round of work. Each request must be Once, since the reconciler does the retrying.
+// Link is a driver's way to its gate for as long as its settings stand. Each request must be Once, since the reconciler does the retrying.
 type Link struct {
 	*outbound.Caller
 	Settings outbound.Settings
@@ -38,6 +40,7 @@ type Link struct {
 }
 
 // Gate is one gate system. It fails with an *outbound.Error or the context's error, and is not for concurrent use.
+// It may remember things from one call to the next, but other servers call the same gate meanwhile.
 type Gate interface {
 	// Inspect proves the settings, and says what the gate demands and offers.
 	Inspect(ctx context.Context) (Profile, error)

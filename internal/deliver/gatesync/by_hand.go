@@ -123,7 +123,7 @@ func (s *Service) Tick(ctx context.Context, actor permission.Actor, ulid, token 
 		if err != nil || p.ID == 0 || TaskToken(&p) != token {
 			return cmp.Or[error](err, errTaskMoved)
 		}
-		verb := map[domain.Step]string{domain.AddCode: "Added", domain.ChangeCode: "Changed", domain.RemoveCode: "Removed"}[p.Step()]
+		verb := map[domain.Step]string{domain.AddCode: "Added", domain.ChangeCode: "Changed", domain.RemoveCode: "Removed", "": "Confirmed"}[p.Step()]
 		return cmp.Or(confirm(tx, k, p), record(tx, actor.Author, k, "%s the code of %s at %s, by hand", verb, p.Want.Name, k.Name))
 	})
 	return err

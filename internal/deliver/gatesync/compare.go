@@ -54,17 +54,18 @@ func (r *round) readBack() error {
 	})
 }
 
-func heldAs(e *gate.Entry, groups domain.Groups) domain.Held {
+// heldAs carries over what an entry does not tell.
+func heldAs(e *gate.Entry, was domain.Held) domain.Held {
 	if e.ID == "" {
-		return domain.Held{}
+		return domain.Held{Copied: was.Copied}
 	}
-	return domain.Held{Code: e.Code, State: e.State, EntryID: e.ID, Unit: e.Unit, Groups: groups}
+	return domain.Held{Code: e.Code, State: e.State, EntryID: e.ID, Unit: e.Unit, Groups: was.Groups, Copied: was.Copied}
 }
 
 // observe stores what the gate has for a placement, and when to turn to it next.
 func observe(tx *store.Tx, p *domain.Placement, e *gate.Entry) error {
 	sent := p.Sent.Step
-	p.Held, p.Sent.Step, p.LookAt = heldAs(e, p.Held.Groups), "", tx.Now
+	p.Held, p.Sent.Step, p.LookAt = heldAs(e, p.Held), "", tx.Now
 	if e.ID != "" {
 		p.Sent.Code, p.Sent.Label = "", ""
 	}
@@ -97,10 +98,15 @@ func (r *round) compare() error {
 			return err
 		}
 		theirs, rest := match(placements, entries, k.WatchOnly)
-		drift := 0
+		drift, foreign := 0, map[domain.Code]bool{}
+		for _, e := range rest {
+			foreign[e.Code] = !e.Marked && e.Code != "" && e.State != domain.Suspended
+		}
 		for i := range placements {
 			p, e := &placements[i], &theirs[i]
-			changed := heldAs(e, p.Held.Groups) != p.Held
+			was := p.Held
+			p.Held.Copied = foreign[p.Want.Code]
+			changed := heldAs(e, p.Held) != was
 			if !changed && !p.Awaited() && (!p.Differs() || p.Step() != "") {
 				continue
 			}
@@ -116,7 +122,7 @@ func (r *round) compare() error {
 		for _, e := range rest {
 			if !e.Marked {
 				k.Foreign++
-			} else if err := tx.SavePlacement(&domain.Placement{KeypadID: k.ID, Want: domain.Want{Name: "A leftover entry"}, Held: heldAs(e, domain.Groups{})}); err != nil {
+			} else if err := tx.SavePlacement(&domain.Placement{KeypadID: k.ID, Want: domain.Want{Name: "A leftover entry"}, Held: heldAs(e, domain.Held{})}); err != nil {
 				return err
 			}
 		}

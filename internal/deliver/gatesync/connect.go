@@ -74,10 +74,32 @@ func (s *Service) Try(ctx context.Context, actor permission.Actor, ulid string, 
 	if err := driver.Fields.Check(settings, s.client.Guard()).Err(); err != nil {
 		return err
 	}
+	if err := s.requireUnshared(ctx, actor, &k, driver, settings); err != nil {
+		return err
+	}
 	if _, err := s.open(&k, driver, settings, nil).Inspect(ctx); err != nil {
 		return asRefusal(err)
 	}
 	return s.drafts.Post(ctx, personAt(actor, &k), &draft{driver.Key, settings}, draftLife)
+}
+
+// requireUnshared refuses a gate that another of the company's keypads has. Each would remove the other's codes, and spend its allowance.
+func (s *Service) requireUnshared(ctx context.Context, actor permission.Actor, k *domain.Keypad, driver *gate.Driver, settings outbound.Settings) error {
+	keypads, err := store.Reading(ctx, s.db, func(tx *store.Tx) ([]domain.KeypadStatus, error) { return tx.KeypadStatuses(actor.Scope) })
+	for i := range keypads {
+		other := &keypads[i].Keypad
+		if other.ID == k.ID || other.Link != driver.Key {
+			continue
+		}
+		theirs, err := s.settingsOf(other)
+		if err != nil {
+			return err
+		}
+		if theirs[driver.Target] == settings[driver.Target] && theirs.URL("") == settings.URL("") {
+			return fault.Field(driver.Target, "The keypad of %s is connected to this already.", other.Name)
+		}
+	}
+	return err
 }
 
 func asRefusal(err error) error {
@@ -196,13 +218,13 @@ func (p *Preview) commit(tx *store.Tx) error {
 		if p.Keypad.Link != p.Driver.Key {
 			placed.Sent = domain.Sent{}
 		}
-		placed.Held, placed.Urgent, placed.Failures, placed.Problem = heldAs(e, placed.Held.Groups), false, 0, ""
+		placed.Held, placed.Urgent, placed.Failures, placed.Problem = heldAs(e, placed.Held), false, 0, ""
 		placed.DiffersSince = time.Time{}
 		err = tx.SavePlacement(placed)
 	}
 	for i := 0; i < len(p.Adoptions) && err == nil; i++ {
 		if a := &p.Adoptions[i]; a.Fate == Surplus || adopted[a.Holder] == &a.Entry {
-			err = tx.SavePlacement(&domain.Placement{KeypadID: p.Keypad.ID, Want: domain.Want{Name: a.Want.Name, Units: a.Want.Units}, Held: heldAs(&a.Entry, domain.Groups{})})
+			err = tx.SavePlacement(&domain.Placement{KeypadID: p.Keypad.ID, Want: domain.Want{Name: a.Want.Name, Units: a.Want.Units}, Held: heldAs(&a.Entry, domain.Held{})})
 		}
 	}
 	return err

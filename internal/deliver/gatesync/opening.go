@@ -13,15 +13,26 @@ const (
 	openingsLag   = 15 * time.Minute // how late a gate may report one and still be heard
 )
 
-// readOpenings adds what the gate reports to the access log. Its failure is only in the call log, so that it delays no lockout.
+func (r *round) openingsDue(k *domain.Keypad) time.Time {
+	if r.askedAt.After(k.OpeningsAt) {
+		return r.askedAt.Add(openingsEvery)
+	}
+	return k.OpeningsAt.Add(openingsEvery)
+}
+
+// readOpenings adds what the gate reports to the access log. Its failure is not the round's, so that it delays no lockout.
 func (r *round) readOpenings() error {
 	reporter, reports := r.gate.(gate.Reporter)
-	began := r.db.Now()
-	if !reports || began.Before(r.keypad.OpeningsAt.Add(openingsEvery)) {
+	began, called := r.db.Now(), r.called
+	if !reports || began.Before(r.openingsDue(&r.keypad)) {
 		return nil
 	}
-	openings, _ := reporter.Openings(r.ctx, r.keypad.OpeningsAt.Add(-openingsLag))
+	openings, failure := reporter.Openings(r.ctx, r.keypad.OpeningsAt.Add(-openingsLag))
 	return r.write(func(tx *store.Tx, k *domain.Keypad) error {
+		if failure != nil { // a comparison will tell whether the whole link is down
+			r.askedAt, r.called, k.CompareAt = began, called, earlier(k.CompareAt, k.CheckedAt.Add(watchedCompareEvery))
+			return nil
+		}
 		if k.OpeningsAt = began; len(openings) == 0 {
 			return nil
 		}

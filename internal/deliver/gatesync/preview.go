@@ -63,6 +63,8 @@ type survey struct {
 	point      *domain.EntryPoint
 	placements []domain.Placement
 	codes      []domain.GateCode
+	wants      map[domain.Holder]*domain.Want
+	renting    map[domain.TenantID]bool
 	codeOf     map[domain.Holder]domain.GateCode
 	holderOf   map[domain.Code]domain.Holder // whose a code is known to be at the gate
 	tenantsOf  map[string][]domain.TenantID  // by unit's folded name
@@ -74,7 +76,7 @@ func newSurvey(tx *store.Tx, p *Preview) (s *survey, err error) {
 	s = &survey{
 		tx: tx, point: &p.Site.EntryPoints[slices.IndexFunc(p.Site.EntryPoints, func(e domain.EntryPoint) bool { return e.ID == p.Keypad.ID })],
 		codeOf: map[domain.Holder]domain.GateCode{}, holderOf: map[domain.Code]domain.Holder{}, tenantsOf: map[string][]domain.TenantID{},
-		served: map[domain.Holder]bool{}, lent: map[domain.Code]bool{},
+		served: map[domain.Holder]bool{}, lent: map[domain.Code]bool{}, wants: map[domain.Holder]*domain.Want{}, renting: map[domain.TenantID]bool{},
 	}
 	if s.placements, err = tx.Placements(p.Keypad.ID); err != nil {
 		return nil, err
@@ -82,8 +84,9 @@ func newSurvey(tx *store.Tx, p *Preview) (s *survey, err error) {
 	if s.codes, err = tx.CodesAt(p.Keypad.LocationID); err != nil {
 		return nil, err
 	}
-	for _, placed := range s.placements {
-		if placed.Held.Code != "" {
+	for i := range s.placements {
+		placed := &s.placements[i]
+		if s.wants[placed.Holder] = &placed.Want; placed.Held.Code != "" {
 			s.holderOf[placed.Held.Code] = placed.Holder
 		}
 	}
@@ -97,6 +100,7 @@ func newSurvey(tx *store.Tx, p *Preview) (s *survey, err error) {
 	for i := range units {
 		if u := &units[i]; u.Holder() != 0 && !u.Archived() {
 			s.tenantsOf[text.Fold(u.Name)] = append(s.tenantsOf[text.Fold(u.Name)], u.Holder())
+			s.renting[u.Holder()] = true
 		}
 	}
 	return s, err
@@ -119,8 +123,8 @@ func (s *survey) byUnit(e *gate.Entry) domain.Holder {
 }
 
 func (s *survey) wantOf(h domain.Holder) (domain.Want, error) {
-	if at := slices.IndexFunc(s.placements, func(p domain.Placement) bool { return p.Holder == h }); at >= 0 {
-		return s.placements[at].Want, nil
+	if want := s.wants[h]; want != nil {
+		return *want, nil
 	}
 	if h.TenantID == 0 {
 		return domain.Want{Name: "A pass that is not in force"}, nil
@@ -143,7 +147,7 @@ func (s *survey) adopt(e *gate.Entry, h domain.Holder, location domain.LocationI
 	parsed, _ := domain.ParseCode(e.Code.Digits())
 	free := other.ID == 0 || other.Holder == h || !other.Resting(s.tx.Now) || other.Origin == domain.Generated && other.RetiredAt.IsZero() && s.holderOf[e.Code] != other.Holder
 	switch {
-	case s.served[h] || len(a.Want.Zones) == 0 || theirs.ID == 0 && a.Want.Code == "" && !s.rents(h):
+	case s.served[h] || len(a.Want.Zones) == 0 || theirs.ID == 0 && a.Want.Code == "" && !s.renting[h.TenantID]:
 		a.Fate = Surplus
 	case theirs.Code == e.Code:
 		a.Fate = Agrees
@@ -153,15 +157,6 @@ func (s *survey) adopt(e *gate.Entry, h domain.Holder, location domain.LocationI
 	s.served[h] = true
 	a.ShutOut = e.State != domain.Suspended && (!a.Want.Opens || a.Fate == Overruled || a.Fate == Surplus)
 	return a, err
-}
-
-func (s *survey) rents(h domain.Holder) bool {
-	for _, tenants := range s.tenantsOf {
-		if slices.Contains(tenants, h.TenantID) {
-			return true
-		}
-	}
-	return false
 }
 
 // plan fills in what would become of each of the gate's entries.

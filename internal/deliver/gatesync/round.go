@@ -37,9 +37,7 @@ type round struct {
 	id     domain.EntryPointID
 	keypad domain.Keypad // as of the last transaction
 	driver *gate.Driver
-	gate   gate.Gate
-	calls  []domain.Call // not yet stored
-	called bool
+	*session
 }
 
 func (r *round) run() (err error) {
@@ -52,11 +50,10 @@ func (r *round) run() (err error) {
 	if r.driver, err = r.Driver(r.keypad.Link); err != nil {
 		return outbound.Errorf(outbound.BadCredentials, "This build of Hasp has no driver named %s.", r.keypad.Link)
 	}
-	settings, err := r.settingsOf(&r.keypad)
-	if err != nil {
+	if err := r.resume(); err != nil {
 		return err
 	}
-	r.gate = r.open(&r.keypad, r.driver, settings, func(call domain.Call) { r.calls, r.called = append(r.calls, call), true })
+	r.called = false
 	if err := r.readBack(); err != nil {
 		return err
 	}
@@ -67,6 +64,9 @@ func (r *round) run() (err error) {
 	}
 	if err := r.readBack(); err != nil {
 		return err
+	}
+	if r.keypad.Failures > 0 && !r.called { // what failed is no longer wanted, and only a call can show that the link is back
+		return r.compare()
 	}
 	return r.readOpenings()
 }
@@ -142,7 +142,7 @@ func (r *round) nextDue(tx *store.Tx, k *domain.Keypad) (time.Time, error) {
 	}
 	due := k.CompareAt
 	if _, reports := r.gate.(gate.Reporter); reports {
-		due = earlier(due, k.OpeningsAt.Add(openingsEvery))
+		due = earlier(due, r.openingsDue(k))
 	}
 	look, err := tx.NextLook(k.ID)
 	if err != nil || look.IsZero() || k.WatchOnly {

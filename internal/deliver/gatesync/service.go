@@ -43,6 +43,8 @@ type Service struct {
 	client  *outbound.Client
 	drafts  lease.Board[*draft]
 	shown   lease.Board[bool]
+
+	sessions sessions
 }
 
 // New returns the service, and has the runner work its jobs.
@@ -52,6 +54,7 @@ func New(db *store.DB, key crypt.Key, runner *jobs.Runner, config Config) *Servi
 	s := &Service{
 		db: db, box: key.Box("gate link"), drivers: config.Drivers, client: outbound.NewClient(gate.Peer, config.Client),
 		drafts: lease.NewBoard[*draft](db, key, "gate drafts"), shown: lease.NewBoard[bool](db, key, "codes shown"),
+		sessions: sessions{idle: map[domain.EntryPointID]*session{}},
 	}
 	jobs.Handle(runner, s.work)
 	return s
@@ -80,7 +83,7 @@ func (s *Service) settingsOf(k *domain.Keypad) (settings outbound.Settings, err 
 }
 
 func (s *Service) open(k *domain.Keypad, driver *gate.Driver, settings outbound.Settings, record func(domain.Call)) gate.Gate {
-	caller := s.client.Caller(string(driver.Key), outbound.Limit{}, record)
+	caller := s.client.Caller(string(driver.Key)+" "+k.ULID, driver.Limit, record)
 	for _, secret := range driver.Fields.Secrets(settings) {
 		caller.Hide(secret)
 	}
@@ -89,16 +92,8 @@ func (s *Service) open(k *domain.Keypad, driver *gate.Driver, settings outbound.
 
 // Schedule queues the reconciler for each keypad whose retry, read-back or comparison has fallen due.
 func (s *Service) Schedule(ctx context.Context) error {
-	due, err := store.Reading(ctx, s.db, (*store.Tx).DueKeypads)
-	if err != nil || len(due) == 0 {
-		return err
-	}
-	return s.db.Write(ctx, func(tx *store.Tx) (err error) {
-		for i := 0; i < len(due) && err == nil; i++ {
-			err = tx.Enqueue(jobargs.Reconcile{Keypad: int64(due[i])})
-		}
-		return err
-	})
+	_, err := jobs.EnqueueDue(ctx, s.db, (*store.Tx).DueKeypads, func(id domain.EntryPointID) store.Job { return jobargs.Reconcile{Keypad: int64(id)} })
+	return err
 }
 
 func (s *Service) work(ctx context.Context, job *river.Job[jobargs.Reconcile]) error {
@@ -113,13 +108,15 @@ func (s *Service) Reconcile(ctx context.Context, keypad domain.EntryPointID) err
 // reconcile ends under the lock that changes take, so a late change either is seen here or adds a new job.
 func (s *Service) reconcile(ctx context.Context, keypad domain.EntryPointID, done func(*store.Tx) error) error {
 	for {
-		select {
-		case <-jobs.Stopping(ctx):
+		if jobs.ShuttingDown(ctx) {
 			return jobs.ErrPutBack
-		default:
 		}
-		r := &round{Service: s, ctx: ctx, id: keypad}
-		more, err := r.conclude(r.run(), done)
+		r := &round{Service: s, ctx: ctx, id: keypad, session: &session{}}
+		outcome := r.run()
+		more, err := r.conclude(outcome, done)
+		if outcome == nil && err == nil { // after a failure, what the driver remembers may be wrong
+			s.sessions.keep(keypad, r.session)
+		}
 		if fault.Is(err, fault.NotFound) {
 			return nil
 		}

@@ -40,6 +40,7 @@ type State struct {
 	Entries []*Entry
 	Presses []Press
 	Writes  int
+	Sent    int // bytes, in all replies
 }
 
 // Add puts an entry on the gate, with an id that no earlier fake is likely to have given.
@@ -151,7 +152,7 @@ func (g *Gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			writes := s.Writes
 			status, answer = g.answer(r, body, s)
 			reply, _ = json.Marshal(answer) // the protocols give only what can be written
-			if s.Writes == writes {
+			if s.Sent += len(reply); s.Writes == writes {
 				fault = 0
 				return
 			}

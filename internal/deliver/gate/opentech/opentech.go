@@ -22,7 +22,7 @@ func Driver() *gate.Driver {
 		TestedAgainst: "a fake built from OpenTech's sign-in documentation and from public clients",
 		Notes: []string{
 			"It suspends by unit, so anyone whom its console has put on a tenant's unit is shut out along with the tenant.",
-			"One connection serves the whole facility. Connect it to one keypad here, not to several.",
+			"One connection serves the whole facility, so only one keypad here can have it.",
 			"Its openings are not read.",
 		},
 		Fields: outbound.Fields{
@@ -34,14 +34,16 @@ func Driver() *gate.Driver {
 			{Key: holdingUnit, Label: "Holding unit", Default: "PASSES", Required: true, Help: "A unit in OpenTech that nobody rents, on which passes are put. It is added if need be."},
 			outbound.AddressField("https://accesscontrol.insomniaccia.com"), signIn,
 		},
-		Open: func(l gate.Link) gate.Gate { return &facility{Link: l} },
+		Target: facilityID,
+		Limit:  outbound.Limit{PerMinute: 600}, // ours: OpenTech publishes none
+		Open:   func(l gate.Link) gate.Gate { return &facility{Link: l} },
 	}
 }
 
 type facility struct {
 	gate.Link
 	signIn outbound.SignIn
-	roster *roster // nil until it is read
+	roster roster // zero until it is read
 }
 
 func (f *facility) token(ctx context.Context) (string, error) {
@@ -87,10 +89,10 @@ func (f *facility) do(ctx context.Context, path string, body []byte) error {
 	return err
 }
 
-func list[T any](ctx context.Context, f *facility, what string) ([]T, error) {
-	items, err := call(ctx, f, "/"+what, nil, outbound.DecodeJSON[[]T])
+func list[T any](ctx context.Context, f *facility, route string) ([]T, error) {
+	items, err := call(ctx, f, route, nil, outbound.DecodeJSON[[]T])
 	if err == nil && items == nil {
-		err = gate.Peer.Lacks("list of " + what)
+		err = gate.Peer.Lacks("list of " + route[strings.LastIndex(route, "/")+1:])
 	}
 	return items, err
 }
@@ -102,16 +104,17 @@ func (f *facility) Inspect(ctx context.Context) (p gate.Profile, err error) {
 	if err := f.do(ctx, "", nil); err != nil {
 		return p, err
 	}
-	if err := f.read(ctx); err != nil {
+	visitors, err := f.readAll(ctx)
+	if err != nil {
 		return p, err
 	}
-	if holding := f.roster.unitNamed(f.Settings[holdingUnit]); holding != nil && f.roster.rented(holding.ID) {
+	if holding := f.roster.unitNamed(f.Settings[holdingUnit]); holding != nil && rented(on(holding.ID, visitors)) {
 		return p, errHoldingRented
 	}
-	if p.Hours, err = list[gate.Group](ctx, f, "timegroups"); err != nil {
+	if p.Hours, err = list[gate.Group](ctx, f, "/timegroups"); err != nil {
 		return p, err
 	}
-	p.Keypads, err = list[gate.Group](ctx, f, "accessprofiles")
+	p.Keypads, err = list[gate.Group](ctx, f, "/accessprofiles")
 	return p, err
 }
 

@@ -2,10 +2,13 @@ package opentech
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"hasp/internal/base/outbound"
 	"hasp/internal/base/text"
 	"hasp/internal/deliver/gate"
 	"hasp/internal/domain"
@@ -19,70 +22,49 @@ type unit struct {
 	Status string
 }
 
-func (u *unit) disabled() bool { return u != nil && strings.EqualFold(u.Status, "Delinquent") }
+const delinquent = "Delinquent"
+
+func (u *unit) disabled() bool { return u != nil && strings.EqualFold(u.Status, delinquent) }
 
 type visitor struct {
-	ID, UnitID      int64
-	Name            string
-	Code            domain.Code
-	IsTenant        bool
-	IsPortalVisitor bool // entered in OpenTech's console
+	ID, UnitID       int64
+	UnitNumber, Name string
+	Code             domain.Code
+	IsTenant         bool
+	IsPortalVisitor  bool  // entered in OpenTech's console
+	IsLockedOut      *bool // nil if the reply does not say
 }
 
-// roster is the whole facility, since nothing less can be read.
+func rented(visitors []visitor) bool {
+	return slices.ContainsFunc(visitors, func(v visitor) bool { return v.IsTenant && !v.IsPortalVisitor })
+}
+
+// roster remembers where to look, so that a change reads one unit and not the facility. Nothing is
+// sent or confirmed on its word alone, and a reply that contradicts it has the facility read again.
 type roster struct {
-	units    map[int64]*unit
-	visitors []visitor
-	written  bool // since it was read, so it is only what should be there
+	readAt         time.Time
+	units          map[int64]*unit
+	byName, byFold map[string]*unit
+	unitOf         map[int64]int64 // by visitor
+	removed        map[int64]bool  // visitors whom we took off since
 }
 
-func (f *facility) read(ctx context.Context) error {
-	units, err := list[unit](ctx, f, "units")
-	if err != nil {
-		return err
-	}
-	r := &roster{units: make(map[int64]*unit, len(units))}
-	if r.visitors, err = list[visitor](ctx, f, "visitors"); err != nil {
-		return err
-	}
-	for i := range units {
-		r.units[units[i].ID] = &units[i]
-	}
-	if slices.ContainsFunc(r.visitors, func(v visitor) bool { return v.ID == 0 || v.IsTenant && r.units[v.UnitID] == nil }) {
-		return gate.Peer.Lacks("id or unit for a visitor")
-	}
-	f.roster = r
-	return nil
+func (r *roster) addUnit(u *unit) {
+	r.units[u.ID], r.byName[text.Key(u.Number)], r.byFold[text.Fold(u.Number)] = u, u, u
 }
 
 // unitNamed prefers the very name to one that differs in punctuation.
-func (r *roster) unitNamed(name string) (found *unit) {
-	key, folded := text.Key(name), text.Fold(name)
-	for _, u := range r.units {
-		if text.Key(u.Number) == key {
-			return u
-		} else if text.Fold(u.Number) == folded {
-			found = u
-		}
+func (r *roster) unitNamed(name string) *unit {
+	if u := r.byName[text.Key(name)]; u != nil {
+		return u
 	}
-	return found
+	return r.byFold[text.Fold(name)]
 }
 
-func (r *roster) visitor(id string) (visitor, bool) {
-	number, _ := strconv.ParseInt(id, 10, 64) // no visitor has 0
-	if at := slices.IndexFunc(r.visitors, func(v visitor) bool { return v.ID == number }); at >= 0 {
-		return r.visitors[at], true
-	}
-	return visitor{}, false
-}
-
-func (r *roster) rented(unit int64) bool {
-	return slices.ContainsFunc(r.visitors, func(v visitor) bool { return v.UnitID == unit && v.IsTenant && !v.IsPortalVisitor })
-}
-
-// shared reports whether a unit has any visitor but that one.
-func (r *roster) shared(unit, but int64) bool {
-	return slices.ContainsFunc(r.visitors, func(v visitor) bool { return v.UnitID == unit && v.ID != but })
+// bearsOut reports whether a visitor's record agrees with what is remembered of the unit that was asked about.
+func (r *roster) bearsOut(v visitor, unit int64) bool {
+	u := r.units[unit]
+	return u != nil && v.ID != 0 && v.UnitID == unit && v.UnitNumber == u.Number && v.IsLockedOut != nil && *v.IsLockedOut == u.disabled()
 }
 
 func (r *roster) entry(v visitor) gate.Entry {
@@ -96,24 +78,85 @@ func (r *roster) entry(v visitor) gate.Entry {
 	return e
 }
 
-func (f *facility) Entries(ctx context.Context) (entries []gate.Entry, err error) {
-	if err := f.read(ctx); err != nil {
+// readAll returns every visitor, and starts the roster afresh.
+func (f *facility) readAll(ctx context.Context) ([]visitor, error) {
+	units, err := list[unit](ctx, f, "/units")
+	if err != nil {
 		return nil, err
 	}
-	for _, v := range f.roster.visitors {
+	visitors, err := list[visitor](ctx, f, "/visitors")
+	if err != nil {
+		return nil, err
+	}
+	r := roster{
+		readAt: f.Now(), units: map[int64]*unit{}, byName: map[string]*unit{}, byFold: map[string]*unit{},
+		unitOf: map[int64]int64{}, removed: map[int64]bool{},
+	}
+	for i := range units {
+		r.addUnit(&units[i])
+	}
+	for _, v := range visitors {
+		if v.ID == 0 || v.IsTenant && r.units[v.UnitID] == nil {
+			return nil, gate.Peer.Lacks("id or unit for a visitor")
+		}
+		r.unitOf[v.ID] = v.UnitID
+	}
+	f.roster = r
+	return visitors, nil
+}
+
+// visitorsOn returns who is on a unit now.
+func (f *facility) visitorsOn(ctx context.Context, unit int64) ([]visitor, error) {
+	visitors, err := list[visitor](ctx, f, fmt.Sprintf("/units/%d/visitors", unit))
+	switch {
+	case err == nil && !slices.ContainsFunc(visitors, func(v visitor) bool { return !f.roster.bearsOut(v, unit) }):
+		return visitors, nil
+	case outbound.Is(err, outbound.Unavailable) || ctx.Err() != nil:
+		return nil, err
+	}
+	// This route is known from one client only, so any other failure may mean that it is not there.
+	visitors, err = f.readAll(ctx)
+	return on(unit, visitors), err
+}
+
+func on(unit int64, visitors []visitor) []visitor {
+	return slices.DeleteFunc(visitors, func(v visitor) bool { return v.UnitID != unit })
+}
+
+// locate returns a visitor, who is zero if they have gone, and everyone on their unit.
+func (f *facility) locate(ctx context.Context, entry string) (visitor, []visitor, error) {
+	id, _ := strconv.ParseInt(entry, 10, 64) // no visitor has 0
+	is := func(v visitor) bool { return v.ID == id }
+	if unit := f.roster.unitOf[id]; unit != 0 {
+		visitors, err := f.visitorsOn(ctx, unit)
+		if at := slices.IndexFunc(visitors, is); at >= 0 {
+			return visitors[at], visitors, nil
+		} else if err != nil || f.roster.removed[id] {
+			return visitor{}, nil, err
+		}
+	}
+	// Somebody else added, moved or removed them.
+	visitors, err := f.readAll(ctx)
+	at := slices.IndexFunc(visitors, is)
+	if at < 0 {
+		return visitor{}, nil, err
+	}
+	v := visitors[at]
+	return v, on(v.UnitID, visitors), nil
+}
+
+func (f *facility) Entries(ctx context.Context) (entries []gate.Entry, err error) {
+	visitors, err := f.readAll(ctx)
+	for _, v := range visitors {
 		entries = append(entries, f.roster.entry(v))
 	}
-	return entries, nil
+	return entries, err
 }
 
 func (f *facility) Find(ctx context.Context, id string) (gate.Entry, error) {
-	if f.roster == nil || f.roster.written {
-		if err := f.read(ctx); err != nil {
-			return gate.Entry{}, err
-		}
+	v, _, err := f.locate(ctx, id)
+	if v.ID == 0 {
+		return gate.Entry{}, err
 	}
-	if v, ok := f.roster.visitor(id); ok {
-		return f.roster.entry(v), nil
-	}
-	return gate.Entry{}, nil
+	return f.roster.entry(v), nil
 }

@@ -3,6 +3,8 @@ package seam
 import (
 	"cmp"
 	"context"
+	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -88,6 +90,12 @@ func (d *device) Find(ctx context.Context, id string) (gate.Entry, error) {
 	switch {
 	case outbound.Is(err, outbound.NotFound):
 		return gate.Entry{}, nil
+	case errors.Is(err, errNotHere): // Seam's own fake does not say what it did not find, so only the list can tell
+		entries, err := d.Entries(ctx)
+		if at := slices.IndexFunc(entries, func(e gate.Entry) bool { return e.ID == id }); at >= 0 {
+			return entries[at], nil
+		}
+		return gate.Entry{}, err
 	case err == nil && reply.Code.ID != id:
 		err = gate.Peer.Lacks("code")
 	}

@@ -19,7 +19,7 @@ const apiKey, deviceID = "api_key", "device_id"
 func Driver() *gate.Driver {
 	return &gate.Driver{
 		Key: "seam", Name: "Seam", Summary: "A paid service that reaches many makes of keypad.",
-		TestedAgainst: "a fake built from Seam's documentation",
+		TestedAgainst: "Seam's own fake server, and a stricter fake built from its documentation",
 		Notes: []string{
 			"Seam has no weekly hours, so a zone's hours are not enforced at this keypad.",
 			"A device takes 10 new codes a minute, so a first load of 500 takes about an hour. Whoever has just paid goes ahead of it.",
@@ -29,6 +29,8 @@ func Driver() *gate.Driver {
 			{Key: deviceID, Label: "Device id", Help: "Leave it blank to be told the workspace's devices."},
 			outbound.AddressField("https://connect.getseam.com"),
 		},
+		Target:    deviceID,
+		Limit:     outbound.Limit{PerMinute: 600}, // ours: Seam publishes none on reading
 		PerMinute: map[domain.Step]int{domain.AddCode: 10, domain.ChangeCode: 10, domain.RemoveCode: 20},
 		Open:      func(l gate.Link) gate.Gate { return &device{l} },
 	}
@@ -62,13 +64,16 @@ func post[T any](ctx context.Context, d *device, path string, fields request) (T
 		case failure.Error.Type == "duplicate_access_code":
 			return value, outbound.Errorf(outbound.Refused, "The gate already has this code in another entry. Change the code, or remove that entry.")
 		case reply.Status == http.StatusNotFound && failure.Error.Type != "access_code_not_found":
-			return value, outbound.Errorf(outbound.Unreadable, "Seam is not at this address (status 404).")
+			return value, errNotHere
 		}
 		return outbound.DecodeJSON[T](reply)
 	})
 }
 
-var errNoDevice = outbound.Errorf(outbound.BadCredentials, "Seam has no device with this id.")
+var (
+	errNoDevice = outbound.Errorf(outbound.BadCredentials, "Seam has no device with this id.")
+	errNotHere  = outbound.Errorf(outbound.Unreadable, "Seam is not at this address (status 404).")
+)
 
 type deviceRecord struct {
 	ID         string `json:"device_id"`

@@ -2,10 +2,11 @@
 package opentechfake
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -24,11 +25,30 @@ type request struct {
 }
 
 // server numbers its units from 1. A unit is disabled when its visitors are suspended.
-type server struct{ units []string }
+type server struct {
+	units  []string
+	ids    map[string]int
+	sparse bool
+}
+
+func (s *server) unitID(name string) int {
+	if s.ids[name] == 0 {
+		s.units = append(s.units, name)
+		s.ids[name] = len(s.units)
+	}
+	return s.ids[name]
+}
 
 // New returns an empty facility.
-func New(now func() time.Time) *fake.Gate {
-	return fake.New(now, new(server).answer, func(address string) map[string]string {
+func New(now func() time.Time) *fake.Gate { return serve(now, &server{ids: map[string]int{}}) }
+
+// NewSparse is New without what is least sure of the API: one unit's visitors, isLockedOut, and the id of a new unit.
+func NewSparse(now func() time.Time) *fake.Gate {
+	return serve(now, &server{ids: map[string]int{}, sparse: true})
+}
+
+func serve(now func() time.Time, s *server) *fake.Gate {
+	return fake.New(now, s.answer, func(address string) map[string]string {
 		return map[string]string{
 			"base_url": address, "auth_url": address, "facility_id": facility, "holding_unit": "PASSES",
 			"username": fake.Secret, "password": fake.Secret, "client_id": "hasp", "client_secret": fake.Secret,
@@ -43,11 +63,6 @@ func (s *server) answer(r *http.Request, body []byte, state *fake.State) (int, a
 		}
 		return http.StatusOK, object{"access_token": token, "expires_in": 3600}
 	}
-	for _, e := range state.Entries { // the console makes units too
-		if !slices.Contains(s.units, e.Unit) {
-			s.units = append(s.units, e.Unit)
-		}
-	}
 	var in request
 	path, ours := strings.CutPrefix(r.URL.Path, "/facilities/"+facility)
 	switch {
@@ -60,7 +75,9 @@ func (s *server) answer(r *http.Request, body []byte, state *fake.State) (int, a
 	case r.Method == http.MethodGet:
 		return s.get(path, state)
 	case path == "/units" && len(in.UnitNumber) <= 9:
-		s.units = append(s.units, in.UnitNumber)
+		if id := s.unitID(in.UnitNumber); !s.sparse {
+			return http.StatusOK, object{"unit": object{"id": id, "unitNumber": in.UnitNumber, "status": "Vacant"}}
+		}
 		return http.StatusOK, object{}
 	}
 	reply := s.post(append(strings.Split(path, "/"), "", "")[1:], in, state)
@@ -83,24 +100,45 @@ func (s *server) get(path string, state *fake.State) (int, any) {
 	case "/timegroups", "/accessprofiles":
 		listed = append(listed, object{"id": 7, "name": "Daytime"})
 	case "/units":
+		status := map[string]string{}
+		for _, e := range state.Entries {
+			s.unitID(e.Unit) // the console makes units too
+			if e.Suspended {
+				status[e.Unit] = "Delinquent"
+			} else if status[e.Unit] == "" {
+				status[e.Unit] = "Rented"
+			}
+		}
 		for i, name := range s.units {
-			listed = append(listed, object{"id": i + 1, "unitNumber": name, "status": map[bool]string{true: "Delinquent", false: "Rented"}[disabled(state, name)]})
+			listed = append(listed, object{"id": i + 1, "unitNumber": name, "status": cmp.Or(status[name], "Vacant")})
 		}
 	case "/visitors":
 		for _, e := range state.Entries {
 			listed = append(listed, s.present(e))
 		}
 	default:
-		return http.StatusNotFound, nil
+		var id int
+		if _, err := fmt.Sscanf(path, "/units/%d/visitors", &id); err != nil || s.sparse || id < 1 || id > len(s.units) {
+			return http.StatusNotFound, nil
+		}
+		for _, e := range state.Entries {
+			if e.Unit == s.units[id-1] {
+				listed = append(listed, s.present(e))
+			}
+		}
 	}
 	return http.StatusOK, listed
 }
 
 func (s *server) present(e *fake.Entry) object {
-	return object{
-		"id": e.ID, "unitId": slices.Index(s.units, e.Unit) + 1, "unitNumber": e.Unit, "name": e.Name, "code": e.Code,
+	record := object{
+		"id": e.ID, "unitId": s.unitID(e.Unit), "unitNumber": e.Unit, "name": e.Name, "code": e.Code,
 		"isTenant": e.Tenant, "isPortalVisitor": e.Console,
 	}
+	if !s.sparse {
+		record["isLockedOut"] = e.Suspended
+	}
+	return record
 }
 
 // post returns nil for what it refuses.
