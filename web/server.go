@@ -8,24 +8,13 @@ import (
 	"net/http"
 	"time"
 
-	"hasp/internal/app"
-	"hasp/internal/demo"
 	"hasp/web/request"
 )
 
 const shutdownGrace = 20 * time.Second
 
 // Serve answers requests until ctx is done, and then lets those under way finish.
-func Serve(ctx context.Context, a *app.App, fakes *demo.Fakes, listener net.Listener) error {
-	return serve(ctx, a.Log, Router(a, fakes), listener)
-}
-
-// ServeMetrics is Serve for the listener that Prometheus reads.
-func ServeMetrics(ctx context.Context, a *app.App, listener net.Listener) error {
-	return serve(ctx, a.Log, a.Metrics.Handler(a.Log), listener)
-}
-
-func serve(ctx context.Context, log *slog.Logger, handler http.Handler, listener net.Listener) error {
+func Serve(ctx context.Context, log *slog.Logger, handler http.Handler, listener net.Listener) error {
 	server := &http.Server{
 		Handler:           handler,
 		BaseContext:       func(net.Listener) context.Context { return request.WithStopping(context.Background(), ctx.Done()) },

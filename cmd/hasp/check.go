@@ -3,17 +3,14 @@ package main
 import (
 	"errors"
 
+	"hasp/internal/app"
 	"hasp/internal/base/text"
 	"hasp/internal/ops/integrity"
 )
 
 type checkCommand struct{}
 
-func (checkCommand) Run(in *invocation) error {
-	a, err := in.openExisting()
-	if err != nil {
-		return err
-	}
+func (checkCommand) Run(in *invocation, a *app.App) error {
 	report, err := integrity.Check(in.ctx, a.DB)
 	for _, problem := range report.Problems {
 		err = errors.Join(err, in.println(problem))

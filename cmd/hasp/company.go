@@ -1,9 +1,5 @@
 package main
 
-type companyCommand struct {
-	Add companyAddCommand `cmd:"" help:"Add a company, and print its ULID."`
-}
-
 type companyAddCommand struct {
 	Name string `arg:"" help:"The company's name."`
 }

@@ -12,11 +12,7 @@ type copyCommand struct {
 	To string `required:"" placeholder:"URL" help:"An empty postgres:// database."`
 }
 
-func (c *copyCommand) Run(in *invocation) error {
-	a, err := in.openExisting()
-	if err != nil {
-		return err
-	}
+func (c *copyCommand) Run(in *invocation, a *app.App) error {
 	copied, err := a.CopyTo(in.ctx, c.To)
 	if err != nil {
 		return err

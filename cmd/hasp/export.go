@@ -14,18 +14,14 @@ type exportCommand struct {
 	Search string       `placeholder:"WORDS" help:"Only the units whose name or tenant has these words."`
 }
 
-func (c *exportCommand) Run(in *invocation) error {
-	a, operator, location, err := in.openLocation()
-	if err != nil {
-		return err
-	}
+func (c *exportCommand) Run(in *invocation, at atLocation) error {
 	filter := domain.UnitFilter{Search: c.Search}
 	if c.State == "none" {
 		filter.State = fact.Set(access.StateNone)
 	} else if c.State != "" {
 		filter.State = fact.Set(access.State(c.State))
 	}
-	export, err := exporter.Prepare(in.ctx, a.DB, operator, location, filter, domain.ByName)
+	export, err := exporter.Prepare(in.ctx, at.DB, at.operator, at.location, filter, domain.ByName)
 	if err != nil {
 		return err
 	}

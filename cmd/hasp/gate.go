@@ -22,29 +22,21 @@ func (f *gateFlags) gateConfig() gatesync.Config {
 	return gatesync.Config{Drivers: []*gate.Driver{seam.Driver(), opentech.Driver()}, Client: outbound.Options{AllowPrivate: f.AllowPrivateGates}}
 }
 
-type gateCommand struct {
-	Codes gateCodesCommand `cmd:"" help:"Print, as CSV, every code that should open a keypad now."`
-}
-
 type gateCodesCommand struct {
 	Gate string `placeholder:"NAME" help:"The name or ULID of a gate with a keypad, if there is more than one."`
 }
 
-func (c *gateCodesCommand) Run(in *invocation) error {
-	a, operator, at, err := in.openLocation()
-	if err != nil {
-		return err
-	}
+func (c *gateCodesCommand) Run(in *invocation, at atLocation) error {
 	// With no server running, nothing else has noticed that it is past midnight.
-	if err := a.CatchUp(in.ctx); err != nil {
+	if err := at.CatchUp(in.ctx); err != nil {
 		return err
 	}
-	keypads, err := a.Gates.Statuses(in.ctx, operator, at)
+	keypads, err := at.Gates.Statuses(in.ctx, at.operator, at.location)
 	if err != nil {
 		return err
 	}
 	if len(keypads) == 0 {
-		return fmt.Errorf("no gate at %s has a keypad: give one a keypad on the Hardware page", at.Name)
+		return fmt.Errorf("no gate at %s has a keypad: give one a keypad on the Hardware page", at.location.Name)
 	}
 	var names []string
 	keypads = slices.DeleteFunc(keypads, func(k domain.KeypadStatus) bool {
@@ -52,9 +44,9 @@ func (c *gateCodesCommand) Run(in *invocation) error {
 		return c.Gate != "" && text.Key(c.Gate) != text.Key(k.Name) && c.Gate != k.ULID
 	})
 	if len(keypads) != 1 {
-		return fmt.Errorf("name a gate with --gate: those with a keypad at %s are %s", at.Name, text.List(names))
+		return fmt.Errorf("name a gate with --gate: those with a keypad at %s are %s", at.location.Name, text.List(names))
 	}
-	codes, err := a.Gates.Collect(in.ctx, operator.Scope, keypads[0].ULID)
+	codes, err := at.Gates.Collect(in.ctx, at.operator.Scope, keypads[0].ULID)
 	if err != nil {
 		return err
 	}

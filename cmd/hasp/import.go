@@ -29,16 +29,12 @@ type importCommand struct {
 	ForgetMapping  bool     `help:"Ignore the corrections remembered from this location's last import."`
 }
 
-func (c *importCommand) Run(in *invocation) error {
+func (c *importCommand) Run(in *invocation, at atLocation) error {
 	content, err := c.read(in)
 	if err != nil {
 		return err
 	}
-	a, operator, location, err := in.openLocation()
-	if err != nil {
-		return err
-	}
-	req := importer.Request{Location: location, FileName: filepath.Base(c.File), Content: content, Answers: importer.Answers{}}
+	req := importer.Request{Location: at.location, FileName: filepath.Base(c.File), Content: content, Answers: importer.Answers{}}
 	for _, unit := range c.SameTenant {
 		req.Answers.Set(unit, true)
 	}
@@ -46,7 +42,7 @@ func (c *importCommand) Run(in *invocation) error {
 		req.Answers.Set(unit, false)
 	}
 	if !c.ForgetMapping {
-		if req.Mapping, err = a.Imports.RememberedMapping(in.ctx, location, content); err != nil {
+		if req.Mapping, err = at.Imports.RememberedMapping(in.ctx, at.location, content); err != nil {
 			return err
 		}
 	}
@@ -56,9 +52,9 @@ func (c *importCommand) Run(in *invocation) error {
 	req.Mapping.StartRent = c.StartRent
 	var preview *importer.Preview
 	if c.DryRun {
-		preview, err = a.Imports.Preview(in.ctx, operator, req)
+		preview, err = at.Imports.Preview(in.ctx, at.operator, req)
 	} else {
-		preview, err = a.Imports.Import(in.ctx, operator, req, importer.Confirmation{ReplaceTenants: c.ReplaceTenants})
+		preview, err = at.Imports.Import(in.ctx, at.operator, req, importer.Confirmation{ReplaceTenants: c.ReplaceTenants})
 	}
 	refusal, refused := fault.As(err)
 	unconfirmed := refused && refusal.Code == importer.CodeTenantChanges

@@ -67,32 +67,52 @@ func (in *invocation) open(options ...func(*app.Config)) (_ *app.App, err error)
 	return in.opened, err
 }
 
-// openCompany opens the install, and returns the operator acting in the company that --company names.
-func (in *invocation) openCompany(options ...func(*app.Config)) (*app.App, permission.Actor, error) {
-	a, err := in.openExisting(options...)
-	if err != nil {
-		return nil, permission.Actor{}, err
-	}
-	company, err := a.Locations.FindCompany(in.ctx, in.Company)
-	return a, permission.CommandLine(company.ID), err
+// inCompany is the operator, acting in the company that --company names.
+type inCompany struct {
+	*app.App
+	operator permission.Actor
 }
 
-// openLocation is openCompany that also finds --location. A location that is unique needs no --company.
-func (in *invocation) openLocation() (*app.App, permission.Actor, domain.Location, error) {
-	a, err := in.openExisting()
-	if err != nil {
-		return nil, permission.Actor{}, domain.Location{}, err
+func (in *invocation) openCompany(options ...func(*app.Config)) (c inCompany, err error) {
+	if c.App, err = in.openExisting(options...); err != nil {
+		return c, err
 	}
-	scope := domain.Everything
+	company, err := c.Locations.FindCompany(in.ctx, in.Company)
+	c.operator = permission.CommandLine(company.ID)
+	return c, err
+}
+
+// atLocation is the operator at --location. A location that is unique needs no --company.
+type atLocation struct {
+	inCompany
+	location domain.Location
+}
+
+func (in *invocation) openLocation() (at atLocation, err error) {
 	if in.Company != "" {
-		company, err := a.Locations.FindCompany(in.ctx, in.Company)
-		if err != nil {
-			return nil, permission.Actor{}, domain.Location{}, err
-		}
-		scope = domain.Scope{Company: company.ID}
+		at.inCompany, err = in.openCompany()
+	} else {
+		at.App, err = in.openExisting()
+		at.operator.Scope = domain.Everything
 	}
-	location, err := a.Locations.FindLocation(in.ctx, scope, in.Location)
-	return a, permission.CommandLine(location.CompanyID), location, err
+	if err != nil {
+		return at, err
+	}
+	at.location, err = at.Locations.FindLocation(in.ctx, at.operator.Scope, in.Location)
+	at.operator = permission.CommandLine(at.location.CompanyID)
+	return at, err
+}
+
+// within is atLocation if --location is given. Otherwise it is the whole company, and its location is zero.
+type within struct{ atLocation }
+
+func (in *invocation) openWithin() (w within, err error) {
+	if in.Location != "" {
+		w.atLocation, err = in.openLocation()
+	} else {
+		w.inCompany, err = in.openCompany()
+	}
+	return w, err
 }
 
 // println prints a result.

@@ -6,10 +6,6 @@ import (
 	"hasp/internal/manage/location"
 )
 
-type locationCommand struct {
-	Add locationAddCommand `cmd:"" help:"Add a location with its default zone, and print its ULID."`
-}
-
 type locationAddCommand struct {
 	Name     string            `arg:"" help:"The location's name."`
 	Timezone string            `placeholder:"TZ" help:"Its timezone, such as America/Chicago (default: UTC)."`
@@ -20,17 +16,13 @@ type locationAddCommand struct {
 	Policy   map[string]string `placeholder:"KEY=VALUE" help:"A policy setting, such as grace_period_days=5. May be repeated."`
 }
 
-func (c *locationAddCommand) Run(in *invocation) error {
-	a, operator, err := in.openCompany()
-	if err != nil {
-		return err
-	}
+func (c *locationAddCommand) Run(in *invocation, company inCompany) error {
 	policy := location.PolicyText{}
 	if c.Timezone != "" {
 		policy["timezone"] = c.Timezone
 	}
 	maps.Copy(policy, c.Policy)
-	at, err := a.Locations.AddLocation(in.ctx, operator, location.NewLocation{
+	at, err := company.Locations.AddLocation(in.ctx, company.operator, location.NewLocation{
 		Details: location.Details{Name: c.Name, Country: c.Country, Code: c.Code}, Gate: c.Gate, Keypad: c.Keypad, Policy: policy,
 	})
 	if err != nil {

@@ -10,30 +10,48 @@ import (
 	"strings"
 	"syscall"
 
+	"hasp/internal/app"
+	"hasp/internal/identity/apitoken"
+
 	"github.com/alecthomas/kong"
 )
 
-// commands lists every command. Each has a file of its own, and a Run method that takes an *invocation.
+// commands lists every command. Its Run method takes the *invocation, and what that can open: an *app.App, inCompany, atLocation or within.
 type commands struct {
 	globals
 
-	Serve       serveCommand    `cmd:"" help:"Run the dashboard."`
-	Demo        demoCommand     `cmd:"" help:"Run the dashboard on invented facilities."`
-	CompanyCmd  companyCommand  `cmd:"" name:"company" help:"Add a company."`
-	LocationCmd locationCommand `cmd:"" name:"location" help:"Add a location."`
-	User        userCommand     `cmd:"" help:"Add a person, or reset their password."`
-	Token       tokenCommand    `cmd:"" help:"Add an API token."`
-	Webhook     webhookCommand  `cmd:"" help:"Add an outgoing webhook."`
-	Import      importCommand   `cmd:"" help:"Import a rent roll into a location."`
-	Export      exportCommand   `cmd:"" help:"Write a location's units to standard output."`
-	GateCmd     gateCommand     `cmd:"" name:"gate" help:"Print a keypad's codes."`
-	Ledger      ledgerCommand   `cmd:"" help:"Write the ledger entries of some days to standard output."`
-	Check       checkCommand    `cmd:"" help:"Check the database, and decide every unit afresh."`
-	Copy        copyCommand     `cmd:"" help:"Copy the install from SQLite to PostgreSQL, and verify it."`
-	Backup      backupCommand   `cmd:"" help:"Copy the database to a file. The server may be running."`
-	Restore     restoreCommand  `cmd:"" help:"Verify a backup, and put it in the data folder."`
-	Decide      decideCommand   `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`
-	Version     versionCommand  `cmd:"" help:"Print the version."`
+	Serve      serveCommand `cmd:"" help:"Run the dashboard."`
+	Demo       demoCommand  `cmd:"" help:"Run the dashboard on invented facilities."`
+	CompanyCmd struct {
+		Add companyAddCommand `cmd:"" help:"Add a company, and print its ULID."`
+	} `cmd:"" name:"company" help:"Add a company."`
+	LocationCmd struct {
+		Add locationAddCommand `cmd:"" help:"Add a location with its default zone, and print its ULID."`
+	} `cmd:"" name:"location" help:"Add a location."`
+	User struct {
+		Add        userAddCommand        `cmd:"" help:"Add a person, and print their ULID. The password comes from HASP_PASSWORD or a prompt."`
+		Reset      userResetCommand      `cmd:"" help:"Set a person's password, end their sessions and turn off their two-step sign-in."`
+		Deactivate userDeactivateCommand `cmd:"" help:"Stop a person from signing in, and end their sessions."`
+		Reactivate userReactivateCommand `cmd:"" help:"Let a deactivated person sign in again."`
+	} `cmd:"" help:"Add a person, or reset their password."`
+	Token struct {
+		Add tokenAddCommand `cmd:"" help:"Add an API token, and print it. With --location, it reaches only that location."`
+	} `cmd:"" help:"Add an API token."`
+	Webhook struct {
+		Add webhookAddCommand `cmd:"" help:"Send the company's events to an address, and print the secret that signs them."`
+	} `cmd:"" help:"Add an outgoing webhook."`
+	Import  importCommand `cmd:"" help:"Import a rent roll into a location."`
+	Export  exportCommand `cmd:"" help:"Write a location's units to standard output."`
+	GateCmd struct {
+		Codes gateCodesCommand `cmd:"" help:"Print, as CSV, every code that should open a keypad now."`
+	} `cmd:"" name:"gate" help:"Print a keypad's codes."`
+	Ledger  ledgerCommand  `cmd:"" help:"Write the ledger entries of some days to standard output."`
+	Check   checkCommand   `cmd:"" help:"Check the database, and decide every unit afresh."`
+	Copy    copyCommand    `cmd:"" help:"Copy the install from SQLite to PostgreSQL, and verify it."`
+	Backup  backupCommand  `cmd:"" help:"Copy the database to a file. The server may be running."`
+	Restore restoreCommand `cmd:"" help:"Verify a backup, and put it in the data folder."`
+	Decide  decideCommand  `cmd:"" help:"Run the access rules on JSON cases from standard input, one a line."`
+	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
 // console is the process's surroundings. Tests pass their own.
@@ -52,14 +70,19 @@ func main() {
 // run carries out one command line, and returns its exit status: 1 for a failure, 2 for a misuse.
 func run(ctx context.Context, args []string, c console) int {
 	var cli commands
-	helped := false
+	helped, in := false, &invocation{ctx: ctx, console: c}
 	parser := kong.Must(&cli,
 		kong.Name("hasp"),
 		kong.Description("Decides which doors and gates each self-storage tenant can open. Every flag can also be set as HASP_<FLAG>."),
+		kong.Vars{"scopes": apitoken.ScopeNames()},
 		kong.Writers(c.stdout, c.stderr),
 		kong.Exit(func(int) { helped = true }),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 		kong.Resolvers(fromEnvironment(c.env)),
+		kong.BindToProvider(func() (*app.App, error) { return in.openExisting() }),
+		kong.BindToProvider(func() (inCompany, error) { return in.openCompany() }),
+		kong.BindToProvider(in.openLocation),
+		kong.BindToProvider(in.openWithin),
 	)
 	if len(args) == 0 {
 		args = []string{"--help"}
@@ -72,7 +95,7 @@ func run(ctx context.Context, args []string, c console) int {
 		fmt.Fprintf(c.stderr, "hasp: %v\nRun \"hasp --help\" for usage.\n", err)
 		return 2
 	}
-	in := &invocation{ctx: ctx, console: c, globals: cli.globals}
+	in.globals = cli.globals
 	if err := in.finish(chosen.Run(in)); err != nil {
 		fmt.Fprintln(c.stderr, "hasp:", err)
 		return 1

@@ -37,10 +37,6 @@ func (f *messageFlags) configurer() (_ func(*app.Config), err error) {
 	}, err
 }
 
-type webhookCommand struct {
-	Add webhookAddCommand `cmd:"" help:"Send the company's events to an address, and print the secret that signs them."`
-}
-
 type webhookAddCommand struct {
 	Address string `arg:"" name:"url" help:"Where to send them."`
 	webhookFlags
@@ -50,11 +46,11 @@ func (c *webhookAddCommand) Run(in *invocation) error {
 	if in.Location != "" {
 		return errors.New("a webhook gets the events of every location: leave out --location")
 	}
-	a, operator, err := in.openCompany(c.configureWebhooks)
+	company, err := in.openCompany(c.configureWebhooks)
 	if err != nil {
 		return err
 	}
-	_, secret, err := a.Webhooks.Add(in.ctx, operator, c.Address)
+	_, secret, err := company.Webhooks.Add(in.ctx, company.operator, c.Address)
 	if err != nil {
 		return err
 	}

@@ -91,10 +91,10 @@ func (f *serverFlags) serve(in *invocation, a *app.App, greet func(base string) 
 		return err
 	}
 	servers, ctx := errgroup.WithContext(in.ctx)
-	servers.Go(func() error { return web.Serve(ctx, a, f.fakes, listener) })
+	servers.Go(func() error { return web.Serve(ctx, a.Log, web.Router(a, f.fakes), listener) })
 	if metrics != nil {
 		a.Log.Info("serving metrics", "url", localURL(metrics.Addr().(*net.TCPAddr))+"/metrics")
-		servers.Go(func() error { return web.ServeMetrics(ctx, a, metrics) })
+		servers.Go(func() error { return web.Serve(ctx, a.Log, a.Metrics.Handler(a.Log), metrics) })
 	}
 	return servers.Wait()
 }

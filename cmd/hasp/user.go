@@ -1,20 +1,10 @@
 package main
 
 import (
-	"context"
-
 	"hasp/internal/app"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/permission"
 )
-
-type userCommand struct {
-	Add   userAddCommand   `cmd:"" help:"Add a person, and print their ULID. The password comes from HASP_PASSWORD or a prompt."`
-	Reset userResetCommand `cmd:"" help:"Set a person's password, end their sessions and turn off their two-step sign-in."`
-
-	Deactivate userDeactivateCommand `cmd:"" help:"Stop a person from signing in, and end their sessions."`
-	Reactivate userReactivateCommand `cmd:"" help:"Let a deactivated person sign in again."`
-}
 
 type userAddCommand struct {
 	Email   string          `arg:"" help:"The email that they sign in with."`
@@ -24,7 +14,7 @@ type userAddCommand struct {
 }
 
 func (c *userAddCommand) Run(in *invocation) error {
-	a, operator, err := c.open(in)
+	company, err := c.open(in)
 	if err != nil {
 		return err
 	}
@@ -33,7 +23,7 @@ func (c *userAddCommand) Run(in *invocation) error {
 	}
 	profile := account.Profile{Name: c.Name, Role: c.Role, Limited: len(c.LimitTo) > 0}
 	for _, name := range c.LimitTo {
-		location, err := a.Locations.FindLocation(in.ctx, operator.Scope, name)
+		location, err := company.Locations.FindLocation(in.ctx, company.operator.Scope, name)
 		if err != nil {
 			return err
 		}
@@ -43,7 +33,7 @@ func (c *userAddCommand) Run(in *invocation) error {
 	if err != nil {
 		return err
 	}
-	user, err := a.Accounts.AddUser(in.ctx, operator, account.NewUser{Email: c.Email, Profile: profile}, password)
+	user, err := company.Accounts.AddUser(in.ctx, company.operator, account.NewUser{Email: c.Email, Profile: profile}, password)
 	if err != nil {
 		return err
 	}
@@ -51,12 +41,12 @@ func (c *userAddCommand) Run(in *invocation) error {
 }
 
 // open acts in no company for support who are given none.
-func (c *userAddCommand) open(in *invocation) (*app.App, permission.Actor, error) {
+func (c *userAddCommand) open(in *invocation) (inCompany, error) {
 	if c.Role != permission.Support || in.Company != "" {
 		return in.openCompany()
 	}
 	a, err := in.open()
-	return a, permission.CommandLine(0), err
+	return inCompany{a, permission.CommandLine(0)}, err
 }
 
 type someone struct {
@@ -69,11 +59,7 @@ type (
 	userReactivateCommand someone
 )
 
-func (c *userResetCommand) Run(in *invocation) error {
-	a, err := in.openExisting()
-	if err != nil {
-		return err
-	}
+func (c *userResetCommand) Run(in *invocation, a *app.App) error {
 	password, err := in.newPassword()
 	if err != nil {
 		return err
@@ -84,21 +70,16 @@ func (c *userResetCommand) Run(in *invocation) error {
 	return in.println("The password is changed. They are signed out everywhere, and their two-step sign-in is off.")
 }
 
-func (c *userDeactivateCommand) Run(in *invocation) error {
-	return someone(*c).undergo(in, (*account.Service).DeactivateByEmail, "They are deactivated, and signed out everywhere.")
-}
-
-func (c *userReactivateCommand) Run(in *invocation) error {
-	return someone(*c).undergo(in, (*account.Service).ReactivateByEmail, "They can sign in again.")
-}
-
-func (s someone) undergo(in *invocation, change func(*account.Service, context.Context, string) error, done string) error {
-	a, err := in.openExisting()
-	if err != nil {
+func (c *userDeactivateCommand) Run(in *invocation, a *app.App) error {
+	if err := a.Accounts.DeactivateByEmail(in.ctx, c.Email); err != nil {
 		return err
 	}
-	if err := change(a.Accounts, in.ctx, s.Email); err != nil {
+	return in.println("They are deactivated, and signed out everywhere.")
+}
+
+func (c *userReactivateCommand) Run(in *invocation, a *app.App) error {
+	if err := a.Accounts.ReactivateByEmail(in.ctx, c.Email); err != nil {
 		return err
 	}
-	return in.println(done)
+	return in.println("They can sign in again.")
 }

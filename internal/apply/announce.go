@@ -46,7 +46,7 @@ func (p *Plan) newsOf(u *unitDraft, job *jobargs.Notices, today civil.Date) *[]i
 		return &job.LetInEnded
 	case u.LosesAccess():
 		return &job.LockedOut
-	case u.GainsAccess() && before.ShutsOut() && (after != access.SystemExempt || u.After.Override.Until.IsZero()):
+	case u.GainsAccess() && before.LockedOut() && (after != access.SystemExempt || u.After.Override.Until.IsZero()):
 		return &job.Back
 	}
 	return nil

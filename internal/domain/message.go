@@ -65,9 +65,6 @@ func (s MessageStatus) Precedes(later MessageStatus) bool {
 	}
 }
 
-// MessageID identifies a message.
-type MessageID = ID[Message]
-
 // Message is one email or text, to or from one person.
 type Message struct {
 	ID         ID[Message]

@@ -66,6 +66,18 @@ func (tx *Tx) Location(scope domain.Scope, ulid string) (domain.Location, error)
 	return tx.locationWhere(scope, "l.ulid = ?", ulid)
 }
 
+// LocationIDs returns the ids of the locations with those ULIDs, each once. All must be in scope.
+func (tx *Tx) LocationIDs(scope domain.Scope, ulids []string) (ids []domain.LocationID, err error) {
+	for _, ulid := range slices.Compact(slices.Sorted(slices.Values(ulids))) {
+		location, err := tx.Location(scope, ulid)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, location.ID)
+	}
+	return ids, nil
+}
+
 // Narrow returns the scope of the location with that ULID or, given none, the scope as it is.
 func (tx *Tx) Narrow(scope domain.Scope, ulid string) (domain.Scope, error) {
 	if ulid == "" {

@@ -123,7 +123,12 @@ func listed[Row, Data any](c *call, q *query, message string, fetch func(portfol
 	if err == nil && !q.hopeless {
 		list, err = fetch(portfolio.Query{Scope: c.bearer.Reach, Location: at, Page: page})
 	}
-	r := paged(message, list, page, shape)
+	rows := make([]Data, len(list.Rows)) // never null
+	for i := range rows {
+		rows[i] = shape(list.Rows[i])
+	}
+	r := ok(message, rows)
+	r.Meta.Pagination = &pagination{page.Number, page.Size, list.Total, max(1, (list.Total+page.Size-1)/page.Size)}
 	r.Meta.Warnings = q.warnings
 	return r, err
 }

@@ -12,9 +12,7 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
-	"hasp/internal/domain"
 	"hasp/internal/identity/account"
-	"hasp/internal/report/portfolio"
 	"hasp/web/request"
 )
 
@@ -50,16 +48,6 @@ type pagination struct {
 
 func ok(message string, data any) reply {
 	return reply{status: http.StatusOK, Message: message, Data: data}
-}
-
-func paged[Row, Data any](message string, list portfolio.List[Row], page domain.Page, shape func(Row) Data) reply {
-	rows := make([]Data, len(list.Rows)) // never null
-	for i := range rows {
-		rows[i] = shape(list.Rows[i])
-	}
-	r := ok(message, rows)
-	r.Meta.Pagination = &pagination{page.Number, page.Size, list.Total, max(1, (list.Total+page.Size-1)/page.Size)}
-	return r
 }
 
 func failed(status int, code, message string) reply {

@@ -150,7 +150,7 @@ func (s server) check(w http.ResponseWriter, r *http.Request) error {
 	} else if err != nil {
 		return err
 	}
-	run, err := s.Sync.RefreshFromPage(r.Context(), view.Tenant)
+	run, err := s.Sync.RefreshTenant(r.Context(), view.Tenant, "Tenant's page")
 	if err == nil {
 		http.Redirect(w, r, view.Path+"?check="+cmp.Or(run.ULID, "none"), http.StatusSeeOther)
 	}

@@ -9,6 +9,7 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"strings"
 )
@@ -76,6 +77,21 @@ func (b Box) Open(sealed []byte) ([]byte, error) {
 		return nil, errors.New("a stored secret does not open with this secret key")
 	}
 	return plain, nil
+}
+
+// SealJSON encrypts a value.
+func (b Box) SealJSON(value any) ([]byte, error) {
+	plain, err := json.Marshal(value)
+	return b.Seal(plain), err
+}
+
+// OpenJSON decrypts what SealJSON gave.
+func (b Box) OpenJSON(sealed []byte, into any) error {
+	plain, err := b.Open(sealed)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(plain, into)
 }
 
 // NewToken returns 130 random bits as text that is safe in a URL or header.

@@ -64,6 +64,14 @@ func Is(err error, kind Kind) bool {
 	return ok && e.Kind == kind
 }
 
+// IfMissing returns instead, which may be nil, if err says that a thing does not exist. Otherwise it returns err.
+func IfMissing(err, instead error) error {
+	if Is(err, NotFound) {
+		return instead
+	}
+	return err
+}
+
 // FieldProblem is what is wrong with one field.
 type FieldProblem struct{ Field, Message string }
 

@@ -4,7 +4,6 @@ package money
 import (
 	"database/sql/driver"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 
@@ -32,18 +31,6 @@ func FromCents(cents int64) Amount {
 	return Amount{value: decimal.New(cents, -2)}
 }
 
-// FromDecimal refuses fractions of a cent and amounts past MaxCents.
-func FromDecimal(d decimal.Decimal) (Amount, error) {
-	cents := d.Shift(2)
-	if !cents.IsInteger() {
-		return Amount{}, errors.New("has more than two decimal places")
-	}
-	if cents.Abs().GreaterThan(decimal.NewFromInt(MaxCents)) {
-		return Amount{}, errors.New("is beyond the limit of 99,999,999.99")
-	}
-	return FromCents(cents.IntPart()), nil
-}
-
 // Parse reads a plain number such as 1250.5 or -25.0000, as programs write them.
 func Parse(s string) (Amount, error) { return parsePlain(s, false) }
 
@@ -58,14 +45,17 @@ func parsePlain(s string, round bool) (Amount, error) {
 	if err != nil {
 		return Amount{}, fmt.Errorf("%q is not an amount of money", s)
 	}
+	cents := d.Shift(2)
 	if round {
-		d = d.Round(2)
+		cents = cents.Round(0)
 	}
-	a, err := FromDecimal(d)
-	if err != nil {
-		return Amount{}, fmt.Errorf("%q %w", s, err)
+	switch {
+	case !cents.IsInteger():
+		return Amount{}, fmt.Errorf("%q has more than two decimal places", s)
+	case cents.Abs().GreaterThan(decimal.NewFromInt(MaxCents)):
+		return Amount{}, fmt.Errorf("%q is beyond the limit of 99,999,999.99", s)
 	}
-	return a, nil
+	return FromCents(cents.IntPart()), nil
 }
 
 // MustParse is Parse for amounts written in the source.

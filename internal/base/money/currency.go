@@ -2,11 +2,12 @@ package money
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"hasp/internal/base/text"
 
 	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
@@ -24,9 +25,6 @@ var currencies sync.Map // country → Currency
 func CurrencyOf(country string) Currency {
 	if c, ok := currencies.Load(country); ok {
 		return c.(Currency)
-	}
-	if country == "" {
-		return Currency{}
 	}
 	region, err := language.ParseRegion(country)
 	if err != nil {
@@ -53,13 +51,7 @@ func (c Currency) Format(a Amount) string {
 	if last, _ := utf8.DecodeLastRuneInString(c.Symbol); unicode.IsLetter(last) {
 		b.WriteRune('\u00a0')
 	}
-	whole := strconv.FormatInt(cents/100, 10)
-	for i := range len(whole) {
-		if i > 0 && (len(whole)-i)%3 == 0 {
-			b.WriteByte(',')
-		}
-		b.WriteByte(whole[i])
-	}
+	b.WriteString(text.Number(int(cents / 100)))
 	b.Write([]byte{'.', byte('0' + cents/10%10), byte('0' + cents%10)})
 	return b.String()
 }

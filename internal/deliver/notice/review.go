@@ -79,9 +79,9 @@ func about(m *domain.Message, s portal.Standing, today civil.Date) []domain.Pros
 		open := len(p.Blockers) == 0
 		switch m.Kind {
 		case domain.NoticeEnding:
-			return !open || !p.Loss.Outcome.ShutsOut() || p.Loss.Day(s.Location.Policy.Zone).String() != m.Cause
+			return !open || !p.Loss.Outcome.LockedOut() || p.Loss.Day(s.Location.Policy.Zone).String() != m.Cause
 		case domain.NoticeLockedOut:
-			return open || !p.Blockers[0].Outcome.ShutsOut() || p.Blockers[0].Outcome != access.SystemLockout && paidUp(s, today)
+			return open || !p.Blockers[0].Outcome.LockedOut() || p.Blockers[0].Outcome != access.SystemLockout && paidUp(s, today)
 		case domain.NoticeBack:
 			return !open
 		default:

@@ -133,8 +133,3 @@ var Reasoned = []Outcome{Active, PMSExempt, SystemExempt, Delinquent, PMSLockout
 func (o Outcome) LockedOut() bool {
 	return o == Auction || o.State() == StateDenied && o != FutureMoveIn
 }
-
-// ShutsOut reports whether the outcome is one that a tenant would call being locked out. A lease that has yet to start is not.
-func (o Outcome) ShutsOut() bool {
-	return o == Auction || o.State() == StateDenied && o != FutureMoveIn
-}

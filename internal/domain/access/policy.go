@@ -12,13 +12,13 @@ const MaxPolicyDays = 3650
 
 // Policy is a location's own rules.
 type Policy struct {
-	BalanceThreshold   money.Amount
-	GraceDays          int
-	RespectLockout     bool
-	RespectLockExempt  bool
-	BlanketDelinquency bool
-	Zone               *time.Location
-	MoveInGraceDays    int // how long after a move-in the lockout flag is forgiven
+	BalanceThreshold   money.Amount   `json:"balance_threshold"`
+	GraceDays          int            `json:"grace_period_days"`
+	RespectLockout     bool           `json:"respect_pms_lockout"`
+	RespectLockExempt  bool           `json:"respect_pms_lock_exempt"`
+	BlanketDelinquency bool           `json:"blanket_delinquency"`
+	Zone               *time.Location `json:"-"`
+	MoveInGraceDays    int            `json:"pms_lockout_move_in_grace_days"` // how long after a move-in the lockout flag is forgiven
 }
 
 // DefaultPolicy returns the policy of a new location.

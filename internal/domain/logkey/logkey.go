@@ -46,12 +46,6 @@ func (k Key) Valid() bool {
 	return slices.Contains(Lock.Keys(), k) || slices.Contains(EntryPoint.Keys(), k)
 }
 
-// Hardware returns the sort of hardware that the key is about.
-func (k Key) Hardware() Hardware {
-	hardware, _, _ := strings.Cut(string(k), ".")
-	return Hardware(hardware)
-}
-
 // Opening reports whether the attempt was to open, and not to close.
 func (k Key) Opening() bool { return strings.Contains(string(k), ".open_") }
 

@@ -3,7 +3,6 @@ package account
 import (
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"time"
 
 	"hasp/internal/base/contact"
@@ -141,15 +140,11 @@ func (s *Service) challenge(u domain.User, c Credentials, refusal *fault.Error) 
 
 // seal encrypts a value that a form carries from one request to the next.
 func (s *Service) seal(purpose string, value any) (string, error) {
-	plain, err := json.Marshal(value)
-	return base64.RawURLEncoding.EncodeToString(s.key.Box(purpose).Seal(plain)), err
+	sealed, err := s.key.Box(purpose).SealJSON(value)
+	return base64.RawURLEncoding.EncodeToString(sealed), err
 }
 
 func (s *Service) unseal(purpose, encoded string, into any) bool {
 	sealed, err := base64.RawURLEncoding.DecodeString(encoded)
-	if err != nil {
-		return false
-	}
-	plain, err := s.key.Box(purpose).Open(sealed)
-	return err == nil && json.Unmarshal(plain, into) == nil
+	return err == nil && s.key.Box(purpose).OpenJSON(sealed, into) == nil
 }

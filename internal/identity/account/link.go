@@ -100,8 +100,5 @@ func issueLink(tx *store.Tx, u domain.User) (Link, error) {
 
 func linkHolder(tx *store.Tx, token string) (domain.User, error) {
 	u, err := tx.UserByPasswordLink(crypt.Hash(token))
-	if fault.Is(err, fault.NotFound) {
-		err = errDeadLink
-	}
-	return u, err
+	return u, fault.IfMissing(err, errDeadLink)
 }

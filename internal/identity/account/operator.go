@@ -46,11 +46,8 @@ func (s *Service) ReactivateByEmail(ctx context.Context, email string) error {
 func (s *Service) operate(ctx context.Context, email string, fn func(*store.Tx, domain.Author, domain.User) error) error {
 	return s.write(ctx, func(tx *store.Tx) error {
 		u, err := tx.UserByEmail(text.Key(email))
-		if fault.Is(err, fault.NotFound) {
-			return fault.New(fault.NotFound, "Nobody has the email %s.", email)
-		}
 		if err != nil {
-			return err
+			return fault.IfMissing(err, fault.New(fault.NotFound, "Nobody has the email %s.", email))
 		}
 		return fn(tx, permission.CommandLine(u.CompanyID).Author, u)
 	})

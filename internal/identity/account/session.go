@@ -51,13 +51,10 @@ func (s *Service) SignIn(ctx context.Context, c Credentials) (token string, err 
 // Session returns who holds a token. Role and locations are read each time, so a change takes effect at once.
 func (s *Service) Session(ctx context.Context, token string) (Session, error) {
 	return store.Reading(ctx, s.db, func(tx *store.Tx) (session Session, err error) {
-		session.SignedIn, err = tx.SignedIn(crypt.Hash(token))
-		if fault.Is(err, fault.NotFound) {
-			return session, ErrSignedOut
+		if session.SignedIn, err = tx.SignedIn(crypt.Hash(token)); err != nil {
+			return session, fault.IfMissing(err, ErrSignedOut)
 		}
-		if err == nil {
-			session.SoleLocation, err = tx.SoleLocation(session.User.Scope())
-		}
+		session.SoleLocation, err = tx.SoleLocation(session.User.Scope())
 		if err == nil && session.SoleLocation.ID == 0 {
 			session.AnyNotices, err = tx.SendsNotices(session.User.Scope())
 		}

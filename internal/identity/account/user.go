@@ -70,7 +70,7 @@ func insertUser(tx *store.Tx, actor permission.Actor, in NewUser, hash, verb str
 }
 
 // applyTo copies the profile to a person, or refuses it along with the problems already found.
-func (p Profile) applyTo(tx *store.Tx, u *domain.User, problems fault.Fields) error {
+func (p Profile) applyTo(tx *store.Tx, u *domain.User, problems fault.Fields) (err error) {
 	mailbox, _, _ := strings.Cut(u.Email, "@")
 	u.Name = cmp.Or(problems.Line("user_name", p.Name), mailbox)
 	u.Role, u.Limited, u.Locations, u.StaffRoleID = string(p.Role), p.Limited, nil, 0
@@ -84,12 +84,8 @@ func (p Profile) applyTo(tx *store.Tx, u *domain.User, problems fault.Fields) er
 	case p.Limited && len(p.Locations) == 0:
 		problems.Add("locations", "Choose at least one location.")
 	case p.Limited:
-		for _, ulid := range slices.Compact(slices.Sorted(slices.Values(p.Locations))) {
-			location, err := tx.Location(domain.Scope{Company: u.CompanyID}, ulid)
-			if err != nil {
-				return err
-			}
-			u.Locations = append(u.Locations, location.ID)
+		if u.Locations, err = tx.LocationIDs(domain.Scope{Company: u.CompanyID}, p.Locations); err != nil {
+			return err
 		}
 	}
 	if p.StaffRole != "" {

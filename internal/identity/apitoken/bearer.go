@@ -58,13 +58,13 @@ func (s *Service) Authenticate(ctx context.Context, plain string) (Bearer, error
 		t, err := tx.WorkingAPIToken(crypt.Hash(plain))
 		return Bearer{Kind: Company, Reach: t.Reach(), IssuedAt: t.CreatedAt, Token: t}, err
 	})
-	if fault.Is(err, fault.NotFound) {
-		return Bearer{}, ErrUnknown
+	if err != nil {
+		return Bearer{}, fault.IfMissing(err, ErrUnknown)
 	}
-	if err == nil && b.Kind == Company && s.db.Now().Sub(b.Token.LastUsedAt) >= LastUsePrecision {
+	if b.Kind == Company && s.db.Now().Sub(b.Token.LastUsedAt) >= LastUsePrecision {
 		s.touch(ctx, b.Token)
 	}
-	return b, err
+	return b, nil
 }
 
 // touch gives up if the database is busy or full. The next request will try again.

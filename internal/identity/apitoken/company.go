@@ -5,7 +5,6 @@ package apitoken
 import (
 	"context"
 	"log/slog"
-	"slices"
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
@@ -61,7 +60,7 @@ func (s *Service) Add(ctx context.Context, actor permission.Actor, spec Spec) (t
 	}
 	err = s.db.Write(ctx, func(tx *store.Tx) (err error) {
 		if spec.Limited {
-			if t.Locations, err = findLocations(tx, actor.Scope, spec.Locations); err != nil {
+			if t.Locations, err = tx.LocationIDs(actor.Scope, spec.Locations); err != nil {
 				return err
 			}
 		}
@@ -71,17 +70,6 @@ func (s *Service) Add(ctx context.Context, actor permission.Actor, spec Spec) (t
 		return record(tx, actor, "Made the API token "+t.Name)
 	})
 	return t, plain, err
-}
-
-func findLocations(tx *store.Tx, scope domain.Scope, ulids []string) (ids []domain.LocationID, err error) {
-	for _, ulid := range slices.Compact(slices.Sorted(slices.Values(ulids))) {
-		location, err := tx.Location(scope, ulid)
-		if err != nil {
-			return nil, err
-		}
-		ids = append(ids, location.ID)
-	}
-	return ids, nil
 }
 
 // Revoke stops a token at once, along with the tenant tokens that it issued.

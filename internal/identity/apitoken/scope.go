@@ -52,7 +52,7 @@ func parseScopes(typed []string, problems *fault.Fields) (names []string) {
 			scope = Scope(name)
 		}
 		if scope.Meaning() == "" && name != "" {
-			problems.Add("scopes", "%q is not a scope. Choose from %s.", name, allScopes())
+			problems.Add("scopes", "%q is not a scope. Choose from %s.", name, ScopeNames())
 		}
 		chosen = append(chosen, scope)
 	}
@@ -67,7 +67,8 @@ func parseScopes(typed []string, problems *fault.Fields) (names []string) {
 	return names
 }
 
-func allScopes() string {
+// ScopeNames lists the scopes, for a message or for help.
+func ScopeNames() string {
 	names := make([]string, len(Scopes))
 	for i, scope := range Scopes {
 		names[i] = string(scope)

@@ -6,7 +6,6 @@ import (
 
 	"hasp/internal/base/crypt"
 	"hasp/internal/base/fault"
-	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/store"
 )
@@ -19,12 +18,10 @@ func New(key crypt.Key) Locksmith { return Locksmith{key.Box("lock keys")} }
 
 // FindOrAdd returns the location's lock with that serial. If there is none it adds one, with a generated key.
 func (s Locksmith) FindOrAdd(tx *store.Tx, at domain.Location, typedSerial string) (domain.Lock, error) {
-	serial, err := text.Line(typedSerial, text.MaxLength)
-	if err != nil {
-		return domain.Lock{}, fault.Field("serial", "%s", err)
-	}
-	if serial == "" {
-		return domain.Lock{}, fault.Field("serial", "Enter the serial number on the lock.")
+	var problems fault.Fields
+	serial := problems.Required("serial", typedSerial, "Enter the serial number on the lock.")
+	if len(problems) > 0 {
+		return domain.Lock{}, problems.Err()
 	}
 	lock, err := tx.LockBySerial(at.ID, serial)
 	if !fault.Is(err, fault.NotFound) {

@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"time"
@@ -40,8 +39,6 @@ type Reply struct {
 	Body     []byte
 	Failed   bool // what was written stays, but the reply is not kept
 	Replayed bool
-
-	locations []domain.LocationID
 }
 
 // Write is a change that a request asks for. Run returns its result, and the locations that this speaks of.
@@ -58,56 +55,43 @@ func Do[T any](ctx context.Context, db *store.DB, req Request, write Write[T], a
 		transact = db.WriteBulk
 	}
 	err = transact(ctx, func(tx *store.Tx) (err error) {
-		reply, err = once(tx, req, func() (r Reply, err error) {
-			result, locations, err := write.Run(tx)
-			if err == nil {
-				r, err = answer(result)
-			}
-			r.locations = locations
-			return r, err
-		})
+		reply, err = once(tx, req, write, answer)
 		return err
 	})
 	return reply, err
 }
 
-func once(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
+func once[T any](tx *store.Tx, req Request, write Write[T], answer func(T) (Reply, error)) (reply Reply, err error) {
 	if err := tx.AdvisoryLock("idempotency " + req.Owner + "\n" + req.Key); err != nil {
-		return Reply{}, err
+		return reply, err
 	}
 	kept, err := tx.IdempotentReply(req.Owner, req.Key)
-	if fault.Is(err, fault.NotFound) {
-		return writeAndKeep(tx, req, write)
+	repeated := err == nil
+	unreachable := func(id domain.LocationID) bool { return req.Reach.Limited && !slices.Contains(req.Reach.Locations, id) }
+	switch {
+	case !repeated && !fault.Is(err, fault.NotFound):
+		return reply, err
+	case repeated && kept.RequestHash != req.Hash:
+		return reply, errReused
+	case repeated && !slices.ContainsFunc(kept.Locations, unreachable):
+		body, err := unpack(kept.Body)
+		return Reply{Status: kept.Status, Body: body, Replayed: true}, err
 	}
-	if err != nil {
-		return Reply{}, err
-	}
-	if kept.RequestHash != req.Hash {
-		return Reply{}, errReused
-	}
-	if slices.ContainsFunc(kept.Locations, func(id domain.LocationID) bool { return req.Reach.Limited && !slices.Contains(req.Reach.Locations, id) }) {
-		// Another token was told of places that this one cannot reach. It gets its own refusal, or the write is undone.
-		if reply, err := write(); err != nil || reply.Failed {
-			return reply, err
-		}
-		return Reply{}, errReused
-	}
-	body, err := unpack(kept.Body)
-	return Reply{Status: kept.Status, Body: body, Replayed: true}, err
-}
 
-func writeAndKeep(tx *store.Tx, req Request, write func() (Reply, error)) (Reply, error) {
-	reply, err := write()
+	result, locations, err := write.Run(tx)
+	if err == nil {
+		reply, err = answer(result)
+	}
 	if err != nil || reply.Failed {
 		return reply, err
 	}
-	body, err := pack(reply.Body)
-	if err != nil {
-		return reply, err
+	if repeated {
+		// Another token was told of places that this one cannot reach. It has had no refusal of its own, so the write is undone.
+		return Reply{}, errReused
 	}
 	return reply, tx.KeepIdempotentReply(&store.IdempotentReply{
-		Owner: req.Owner, Key: req.Key, RequestHash: req.Hash, Locations: reply.locations,
-		Status: reply.Status, Body: body, ExpiresAt: tx.Now.Add(KeptFor),
+		Owner: req.Owner, Key: req.Key, RequestHash: req.Hash, Locations: locations,
+		Status: reply.Status, Body: pack(reply.Body), ExpiresAt: tx.Now.Add(KeptFor),
 	})
 }
 
@@ -121,18 +105,16 @@ func DeleteExpired(ctx context.Context, db *store.DB) error {
 	}
 }
 
-func pack(body []byte) ([]byte, error) {
+// pack cannot fail: the level is valid, and it writes to memory.
+func pack(body []byte) []byte {
 	if len(body) < compressFrom {
-		return body, nil
+		return body
 	}
 	var packed bytes.Buffer
-	w, err := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
-	_, err = w.Write(body)
-	err = errors.Join(err, w.Close())
-	return packed.Bytes(), err
+	w, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	_, _ = w.Write(body)
+	w.Close()
+	return packed.Bytes()
 }
 
 func unpack(stored []byte) ([]byte, error) {

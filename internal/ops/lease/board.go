@@ -4,7 +4,6 @@ package lease
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 
 	"hasp/internal/base/crypt"
@@ -33,11 +32,11 @@ func (b Board[T]) Post(ctx context.Context, name string, value T, life time.Dura
 }
 
 func (b Board[T]) post(ctx context.Context, name string, value T, life time.Duration, replace bool) (bool, error) {
-	plain, err := json.Marshal(value)
+	sealed, err := b.box.SealJSON(value)
 	if err != nil {
 		return false, err
 	}
-	return b.leases.Post(ctx, b.prefix+name, b.box.Seal(plain), life, replace)
+	return b.leases.Post(ctx, b.prefix+name, sealed, life, replace)
 }
 
 // Read returns a lease, or the zero T if there is none.
@@ -46,10 +45,7 @@ func (b Board[T]) Read(ctx context.Context, name string) (value T, err error) {
 	if sealed == nil {
 		return value, err
 	}
-	plain, err := b.box.Open(sealed)
-	if err == nil {
-		err = json.Unmarshal(plain, &value)
-	}
+	err = b.box.OpenJSON(sealed, &value)
 	return value, err
 }
 

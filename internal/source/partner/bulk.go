@@ -8,6 +8,8 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/ops/idempotency"
 	"hasp/internal/store"
 )
 
@@ -26,6 +28,13 @@ type share struct {
 	items   []int // the place of each change in the request
 	changes []apply.Change
 	unread  []domain.Result // the items that were refused before they became changes
+}
+
+// Bulk applies each item on its own, and returns their outcomes in the same order.
+func Bulk(bearer apitoken.Bearer, items []Item) idempotency.Write[[]Outcome] {
+	w := write(bearer, func(p *session) ([]Outcome, error) { return p.bulk(items) })
+	w.Bulk = true
+	return w
 }
 
 func (p *session) bulk(items []Item) ([]Outcome, error) {
@@ -144,9 +153,9 @@ func (p *session) locate(item *Item, known []store.KnownUnit) (domain.Location, 
 		}
 	}
 	if reached != 0 && !item.Place.Named() {
-		return p.locations.ByID(reached)
+		return p.locationByID(reached)
 	}
-	return p.locations.Find(item.Place)
+	return p.find(item.Place)
 }
 
 // idTaken does not say where, since the token may not reach it.

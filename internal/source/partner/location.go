@@ -1,8 +1,11 @@
 package partner
 
 import (
+	"context"
+
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
+	"hasp/internal/identity/apitoken"
 	"hasp/internal/store"
 )
 
@@ -15,44 +18,37 @@ type Place struct {
 // Named reports whether the request said where.
 func (p Place) Named() bool { return p.ULID != "" || p.Code != "" }
 
-// locations finds the locations that a token reaches, each at most once in a transaction.
-type locations struct {
-	tx      *store.Tx
-	reach   domain.Scope
-	byPlace map[Place]domain.Location // the zero Location is none
-	byID    map[domain.LocationID]domain.Location
+// Locate returns the location that a request names, or the token's only one if it names none.
+func Locate(ctx context.Context, db *store.DB, bearer apitoken.Bearer, place Place) (domain.Location, error) {
+	return store.Reading(ctx, db, func(tx *store.Tx) (domain.Location, error) { return newSession(tx, bearer).find(place) })
 }
 
-func newLocations(tx *store.Tx, reach domain.Scope) *locations {
-	return &locations{tx: tx, reach: reach, byPlace: map[Place]domain.Location{}, byID: map[domain.LocationID]domain.Location{}}
-}
-
-// ByID returns the location that a row in hand refers to.
-func (l *locations) ByID(id domain.LocationID) (location domain.Location, err error) {
-	if location = l.byID[id]; location.ID == 0 {
-		location, err = l.tx.LocationByID(id)
-		l.byID[id] = location
+// locationByID returns the location that a row in hand refers to.
+func (p *session) locationByID(id domain.LocationID) (location domain.Location, err error) {
+	if location = p.byID[id]; location.ID == 0 {
+		location, err = p.tx.LocationByID(id)
+		p.byID[id] = location
 	}
 	return location, err
 }
 
-// Find returns the location that a body names, or the token's only one if it names none.
-func (l *locations) Find(place Place) (location domain.Location, err error) {
+// find is Locate within the session, which asks once about each place.
+func (p *session) find(place Place) (location domain.Location, err error) {
 	key := Place{ULID: place.ULID, Code: place.Code}
-	location, seen := l.byPlace[key]
+	location, seen := p.byPlace[key]
 	switch {
 	case seen:
 	case place.ULID != "":
-		location, err = l.tx.Location(l.reach, place.ULID)
+		location, err = p.tx.Location(p.bearer.Reach, place.ULID)
 	case place.Code != "":
-		location, err = l.tx.LocationByCode(l.reach, place.Code)
+		location, err = p.tx.LocationByCode(p.bearer.Reach, place.Code)
 	default:
-		location, err = l.tx.SoleLocation(l.reach)
+		location, err = p.tx.SoleLocation(p.bearer.Reach)
 	}
 	if err != nil && !fault.Is(err, fault.NotFound) {
 		return location, err
 	}
-	l.byPlace[key] = location
+	p.byPlace[key] = location
 	switch {
 	case location.ID != 0:
 		return location, nil

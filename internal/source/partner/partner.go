@@ -12,23 +12,33 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/identity/apitoken"
+	"hasp/internal/ops/idempotency"
 	"hasp/internal/store"
 )
 
 // session is a company token at work inside one transaction.
 type session struct {
-	tx        *store.Tx
-	bearer    apitoken.Bearer
-	locations *locations
-	touched   map[domain.LocationID]bool
+	tx      *store.Tx
+	bearer  apitoken.Bearer
+	touched map[domain.LocationID]bool
+
+	// The locations found so far. The zero Location is none.
+	byPlace map[Place]domain.Location
+	byID    map[domain.LocationID]domain.Location
 }
 
 func newSession(tx *store.Tx, bearer apitoken.Bearer) *session {
-	return &session{tx: tx, bearer: bearer, locations: newLocations(tx, bearer.Reach), touched: map[domain.LocationID]bool{}}
+	return &session{tx, bearer, map[domain.LocationID]bool{}, map[Place]domain.Location{}, map[domain.LocationID]domain.Location{}}
 }
 
-// touchedLocations returns the locations that the write has concerned so far.
-func (p *session) touchedLocations() []domain.LocationID { return slices.Sorted(maps.Keys(p.touched)) }
+// write runs fn for a company token, once its request is known not to be a repeat.
+func write[T any](bearer apitoken.Bearer, fn func(*session) (T, error)) idempotency.Write[T] {
+	return idempotency.Write[T]{Run: func(tx *store.Tx) (T, []domain.LocationID, error) {
+		p := newSession(tx, bearer)
+		result, err := fn(p)
+		return result, slices.Sorted(maps.Keys(p.touched)), err
+	}}
+}
 
 // Outcome is what became of one unit. A refusal is not an error, so that the record of the push can be committed.
 type Outcome struct {
@@ -107,10 +117,20 @@ func (p *session) recordRun(location domain.LocationID, started time.Time, plan 
 	return p.tx.InsertSyncRun(&run)
 }
 
-func (p *session) pushOne(location domain.LocationID, summary string, change apply.Change) (Outcome, error) {
+// Pushed is one unit as a push left it, unless the push was refused.
+type Pushed struct {
+	Unit    domain.PlacedUnit
+	Refusal *fault.Error
+}
+
+func (p *session) pushOne(location domain.LocationID, summary string, change apply.Change) (Pushed, error) {
 	outcomes, err := p.push(location, summary, []apply.Change{change}, nil)
 	if err != nil {
-		return Outcome{}, err
+		return Pushed{}, err
 	}
-	return outcomes[0], nil
+	if refusal := outcomes[0].Refusal; refusal != nil {
+		return Pushed{Refusal: refusal}, nil
+	}
+	unit, err := p.tx.PortfolioUnit(p.bearer.Reach, outcomes[0].UnitULID)
+	return Pushed{Unit: unit}, err
 }

@@ -8,6 +8,7 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/identity/apitoken"
+	"hasp/internal/ops/idempotency"
 )
 
 // people holds the records that a partner already has, by its id for each person.
@@ -41,6 +42,16 @@ type Correction struct {
 	ExternalID fact.Value[string]
 }
 
+// Correct changes a tenant, at every location reached where the partner knows them by the same id.
+func Correct(bearer apitoken.Bearer, tenantULID string, c Correction) idempotency.Write[domain.PlacedTenant] {
+	return write(bearer, func(p *session) (none domain.PlacedTenant, err error) {
+		if err := p.correct(tenantULID, c); err != nil {
+			return none, err
+		}
+		return p.tx.PortfolioTenant(bearer.Reach, tenantULID)
+	})
+}
+
 func (p *session) correct(tenantULID string, c Correction) error {
 	if err := p.bearer.Require(apitoken.WriteTenants); err != nil {
 		return err
@@ -49,7 +60,7 @@ func (p *session) correct(tenantULID string, c Correction) error {
 	if err != nil {
 		return err
 	}
-	at, err := p.locations.ByID(tenant.LocationID)
+	at, err := p.locationByID(tenant.LocationID)
 	if err != nil {
 		return err
 	}

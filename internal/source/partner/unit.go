@@ -10,25 +10,29 @@ import (
 	"hasp/internal/domain"
 	"hasp/internal/domain/fact"
 	"hasp/internal/domain/person"
+	"hasp/internal/identity/apitoken"
+	"hasp/internal/ops/idempotency"
 )
 
-func (p *session) create(name, externalID string, place Place) (Outcome, error) {
-	at, err := p.locations.Find(place)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if err := p.claimID(externalID, domain.Unit{LocationID: at.ID}); err != nil {
-		return Outcome{}, err
-	}
-	return p.pushOne(at.ID, "Added "+name, apply.Change{ExternalID: externalID, Name: fact.Set(name), Listed: fact.Set(true), OnlyNew: true})
+// Create adds a vacant unit, or adopts the standalone unit of that name.
+func Create(bearer apitoken.Bearer, name, externalID string, place Place) idempotency.Write[Pushed] {
+	return write(bearer, func(p *session) (Pushed, error) {
+		at, err := p.find(place)
+		if err != nil {
+			return Pushed{}, err
+		}
+		if err := p.claimID(externalID, domain.Unit{LocationID: at.ID}); err != nil {
+			return Pushed{}, err
+		}
+		return p.pushOne(at.ID, "Added "+name, apply.Change{ExternalID: externalID, Name: fact.Set(name), Listed: fact.Set(true), OnlyNew: true})
+	})
 }
 
-func (p *session) update(unitULID string, facts Facts) (Outcome, error) {
-	unit, at, err := p.unit(unitULID)
-	if err != nil {
-		return Outcome{}, err
-	}
-	return p.pushOne(at.ID, "", apply.Change{Unit: unit.ID, Update: facts.in(at.Policy.Zone)})
+// Update writes a unit's money, flags and raw status.
+func Update(bearer apitoken.Bearer, unitULID string, facts Facts) idempotency.Write[Pushed] {
+	return writeUnit(bearer, unitULID, func(p *session, unit domain.Unit, at domain.Location) (Pushed, error) {
+		return p.pushOne(at.ID, "", apply.Change{Unit: unit.ID, Update: facts.in(at.Policy.Zone)})
+	})
 }
 
 // Tenancy is a whole tenancy. It names the tenant by the partner's id, by ours, by both, or else by their phone.
@@ -41,46 +45,51 @@ type Tenancy struct {
 	Facts
 }
 
-func (p *session) moveIn(unitULID string, in Tenancy) (Outcome, error) {
-	unit, at, err := p.unit(unitULID)
-	if err != nil {
-		return Outcome{}, err
-	}
-	if err := p.claimID(in.ExternalID, unit); err != nil {
-		return Outcome{}, err
-	}
-	tenant, err := p.newcomer(in, unit, at)
-	if err != nil {
-		return Outcome{}, err
-	}
-	update := in.in(at.Policy.Zone)
-	update.Occupied, update.Auction, update.Unrentable = fact.Set(true), fact.Set(false), fact.Set(false)
-	update.MoveIn, update.LockExempt = fact.Set(update.MoveIn.Or(civil.Date{})), fact.Set(update.LockExempt.Or(false))
-	return p.pushOne(at.ID, "Moved a tenant into "+unit.Name,
-		apply.Change{Unit: unit.ID, ExternalID: in.ExternalID, Name: in.Name, Update: update, Tenant: fact.Set(tenant)})
+// MoveIn gives a unit to a tenant, in place of any earlier one.
+func MoveIn(bearer apitoken.Bearer, unitULID string, in Tenancy) idempotency.Write[Pushed] {
+	return writeUnit(bearer, unitULID, func(p *session, unit domain.Unit, at domain.Location) (Pushed, error) {
+		if err := p.claimID(in.ExternalID, unit); err != nil {
+			return Pushed{}, err
+		}
+		tenant, err := p.newcomer(in, unit, at)
+		if err != nil {
+			return Pushed{}, err
+		}
+		update := in.in(at.Policy.Zone)
+		update.Occupied, update.Auction, update.Unrentable = fact.Set(true), fact.Set(false), fact.Set(false)
+		update.MoveIn, update.LockExempt = fact.Set(update.MoveIn.Or(civil.Date{})), fact.Set(update.LockExempt.Or(false))
+		return p.pushOne(at.ID, "Moved a tenant into "+unit.Name,
+			apply.Change{Unit: unit.ID, ExternalID: in.ExternalID, Name: in.Name, Update: update, Tenant: fact.Set(tenant)})
+	})
 }
 
-func (p *session) moveOut(unitULID string) (Outcome, error) {
-	unit, at, err := p.unit(unitULID)
-	if err != nil {
-		return Outcome{}, err
-	}
-	off, blank, undated := fact.Clear[bool](), fact.Clear[string](), fact.Clear[civil.Date]()
-	return p.pushOne(at.ID, "Moved the tenant out of "+unit.Name, apply.Change{Unit: unit.ID, Update: fact.Update{
-		Occupied: off, LedgerID: blank, MoveIn: undated, Balance: fact.Clear[money.Amount](), PaidThrough: undated,
-		Lockout: off, LockExempt: off, Auction: off, Unrentable: off, Status: blank,
-	}})
+// MoveOut leaves a unit vacant, with nothing of its last tenancy and no flags.
+func MoveOut(bearer apitoken.Bearer, unitULID string) idempotency.Write[Pushed] {
+	return writeUnit(bearer, unitULID, func(p *session, unit domain.Unit, at domain.Location) (Pushed, error) {
+		off, blank, undated := fact.Clear[bool](), fact.Clear[string](), fact.Clear[civil.Date]()
+		return p.pushOne(at.ID, "Moved the tenant out of "+unit.Name, apply.Change{Unit: unit.ID, Update: fact.Update{
+			Occupied: off, LedgerID: blank, MoveIn: undated, Balance: fact.Clear[money.Amount](), PaidThrough: undated,
+			Lockout: off, LockExempt: off, Auction: off, Unrentable: off, Status: blank,
+		}})
+	})
 }
 
-func (p *session) unit(ulid string) (unit domain.Unit, at domain.Location, err error) {
-	if unit, err = p.tx.Unit(p.bearer.Reach, ulid); err != nil {
-		return unit, at, err
-	}
-	if unit.Archived() {
-		return unit, at, fault.Missing("unit")
-	}
-	at, err = p.locations.ByID(unit.LocationID)
-	return unit, at, err
+// writeUnit is write for a change to a unit that exists.
+func writeUnit(bearer apitoken.Bearer, ulid string, push func(*session, domain.Unit, domain.Location) (Pushed, error)) idempotency.Write[Pushed] {
+	return write(bearer, func(p *session) (Pushed, error) {
+		unit, err := p.tx.Unit(bearer.Reach, ulid)
+		if err != nil {
+			return Pushed{}, err
+		}
+		if unit.Archived() {
+			return Pushed{}, fault.Missing("unit")
+		}
+		at, err := p.locationByID(unit.LocationID)
+		if err != nil {
+			return Pushed{}, err
+		}
+		return push(p, unit, at)
+	})
 }
 
 // claimID refuses an id that is another unit's: a partner's anywhere in the company, or a PMS's at the same location.

@@ -115,7 +115,7 @@ func (s *Service) check(ctx context.Context, l *link) error {
 
 // saveSettings stores tested settings. Whatever was read with the old ones no longer counts.
 func (s *Service) saveSettings(tx *store.Tx, actor permission.Actor, l *link, warned fact.Value[string]) (err error) {
-	if l.SealedSettings, err = s.seal(l.settings); err != nil {
+	if l.SealedSettings, err = s.box.SealJSON(l.settings); err != nil {
 		return err
 	}
 	if l.State == domain.ConnectionDraft {
@@ -169,10 +169,9 @@ func declareReadFacts(tx *store.Tx, actor permission.Actor, l *link, warned fact
 
 // Pause stops all reading of a location's PMS. Its webhooks are kept until it resumes.
 func (s *Service) Pause(ctx context.Context, actor permission.Actor, locationULID string) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
-		if err != nil || l.State != domain.ConnectionActive {
-			return err
+	return s.change(ctx, actor, permission.Manage, locationULID, func(tx *store.Tx, l *link) error {
+		if l.State != domain.ConnectionActive {
+			return nil
 		}
 		l.State = domain.ConnectionPaused
 		if err := tx.FailOpenSyncRuns(l.LocationID, "Syncing was paused first."); err != nil {
@@ -187,10 +186,9 @@ func (s *Service) Pause(ctx context.Context, actor permission.Actor, locationULI
 
 // Resume starts reading again, with a sweep, after a pause or refused credentials.
 func (s *Service) Resume(ctx context.Context, actor permission.Actor, locationULID string) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
-		if err != nil || l.stopped() == nil {
-			return err
+	return s.change(ctx, actor, permission.Manage, locationULID, func(tx *store.Tx, l *link) error {
+		if l.stopped() == nil {
+			return nil
 		}
 		if err := s.resume(tx, l); err != nil {
 			return err

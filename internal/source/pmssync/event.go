@@ -16,17 +16,14 @@ import (
 	"hasp/internal/store"
 )
 
+// workWebhook makes one attempt at a stored event, and fails if it should be tried again.
 func (s *Service) workWebhook(ctx context.Context, job *river.Job[jobargs.Webhook]) error {
-	return s.ProcessWebhook(ctx, domain.LocationID(job.Args.Location), job.Args.ULID)
-}
-
-// ProcessWebhook makes one attempt at a stored event, and fails if it should be tried again.
-func (s *Service) ProcessWebhook(ctx context.Context, location domain.LocationID, ulid string) error {
+	location := domain.LocationID(job.Args.Location)
 	var webhook domain.Webhook
 	l, err := store.Reading(ctx, s.db, func(tx *store.Tx) (*link, error) {
 		l, err := s.linkAt(tx, location)
 		if err == nil {
-			webhook, err = tx.Webhook(l.ID, ulid)
+			webhook, err = tx.Webhook(l.ID, job.Args.ULID)
 		}
 		return l, err
 	})

@@ -56,7 +56,6 @@ func (s *Service) HealthOf(tx *store.Tx, location domain.Location) (Health, erro
 
 // Setup is what an admin may see of a connection. It holds none of the PMS's own secrets.
 type Setup struct {
-	Connector     *pms.Connector
 	Settings      outbound.Settings
 	WebhookPath   string
 	WebhookSecret string
@@ -78,6 +77,6 @@ func (s *Service) SetupOf(ctx context.Context, actor permission.Actor, locationU
 			}
 		}
 		shared, err := s.box.Open(l.SealedSecret)
-		return Setup{l.connector, l.settings, WebhookPrefix + l.ULID, string(shared)}, err
+		return Setup{l.settings, WebhookPrefix + l.ULID, string(shared)}, err
 	})
 }

@@ -31,17 +31,17 @@ func newLimiter(size int) *limiter {
 	return &limiter{all: make(chan struct{}, size), shares: map[string]chan struct{}{}}
 }
 
-func (g *limiter) share(key string, size int) chan struct{} {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	if g.shares[key] == nil {
-		g.shares[key] = make(chan struct{}, size)
+func (lim *limiter) share(key string, size int) chan struct{} {
+	lim.mu.Lock()
+	defer lim.mu.Unlock()
+	if lim.shares[key] == nil {
+		lim.shares[key] = make(chan struct{}, size)
 	}
-	return g.shares[key]
+	return lim.shares[key]
 }
 
 // acquire waits for room in the narrowest share first, so that a waiter keeps nobody else out.
-func (g *limiter) acquire(ctx context.Context, l *link) (release func(), err error) {
+func (lim *limiter) acquire(ctx context.Context, l *link) (release func(), err error) {
 	host := l.settings[outbound.BaseURL]
 	if address, err := url.Parse(host); err == nil {
 		host = address.Host
@@ -56,7 +56,7 @@ func (g *limiter) acquire(ctx context.Context, l *link) (release func(), err err
 			<-share
 		}
 	}
-	for _, share := range []chan struct{}{g.share(l.connector.Account(l.settings)+" "+host, ofAccount), g.share(host, maxReadsOfHost), g.all} {
+	for _, share := range []chan struct{}{lim.share(l.connector.Account(l.settings)+" "+host, ofAccount), lim.share(host, maxReadsOfHost), lim.all} {
 		select {
 		case share <- struct{}{}:
 			taken = append(taken, share)

@@ -19,25 +19,21 @@ type Estate struct {
 }
 
 // Estate returns a page of every location, or of only those in trouble.
-func (s *Service) Estate(ctx context.Context, actor permission.Actor, onlyTroubled bool, page domain.Page) (e Estate, err error) {
-	if err := actor.Require(permission.Read); err != nil {
-		return e, err
-	}
-	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
+func (s *Service) Estate(ctx context.Context, actor permission.Actor, onlyTroubled bool, page domain.Page) (Estate, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (e Estate, err error) {
 		if e.Counts, err = tx.CountSyncs(actor.Scope); err != nil {
-			return err
+			return e, err
 		}
 		if e.Total, err = tx.CountLocations(actor.Scope); err != nil {
-			return err
+			return e, err
 		}
 		locations, err := listLocations(tx, actor.Scope, onlyTroubled, page)
 		e.Locations = make([]Health, len(locations))
 		for i := 0; i < len(locations) && err == nil; i++ {
 			e.Locations[i], err = s.HealthOf(tx, locations[i])
 		}
-		return err
+		return e, err
 	})
-	return e, err
 }
 
 func listLocations(tx *store.Tx, scope domain.Scope, onlyTroubled bool, page domain.Page) (locations []domain.Location, err error) {
@@ -62,30 +58,29 @@ type Report struct {
 }
 
 // Report returns a location's health and up to limit of its runs.
-func (s *Service) Report(ctx context.Context, actor permission.Actor, locationULID string, filter store.RunFilter, limit int) (r Report, err error) {
-	err = s.db.Read(ctx, func(tx *store.Tx) error {
+func (s *Service) Report(ctx context.Context, actor permission.Actor, locationULID string, filter store.RunFilter, limit int) (Report, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (r Report, err error) {
 		location, err := locate(tx, actor, permission.Read, locationULID)
 		if err != nil {
-			return err
+			return r, err
 		}
 		if r.Health, err = s.HealthOf(tx, location); err != nil {
-			return err
+			return r, err
 		}
 		if zone := otherZone(&r.Connection, location, tx.Now); zone != nil {
 			r.OtherZone = zone.String()
 		}
 		if r.Vanished, err = tx.VanishedUnits(r.Connection.ID); err != nil {
-			return err
+			return r, err
 		}
 		if r.Calls, err = tx.CountCalls(r.Sweeping.CallLog()); err != nil || limit == 0 {
-			return err
+			return r, err
 		}
 		if r.Runs, err = tx.SyncRuns(location.ID, filter, limit+1); len(r.Runs) > limit {
 			r.Runs, r.Older = r.Runs[:limit], r.Runs[limit-1].ID
 		}
-		return err
+		return r, err
 	})
-	return r, err
 }
 
 // RunDetail is a run with one page of its calls.
@@ -102,29 +97,25 @@ type RunDetail struct {
 const patience = 10 * time.Second
 
 // Run returns a run and a page of its calls.
-func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, page domain.Page) (d RunDetail, err error) {
-	if err := actor.Require(permission.Read); err != nil {
-		return d, err
-	}
-	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
+func (s *Service) Run(ctx context.Context, actor permission.Actor, ulid string, page domain.Page) (RunDetail, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (d RunDetail, err error) {
 		if d.SyncRun, err = tx.SyncRun(actor.Scope, ulid); err != nil {
-			return err
+			return d, err
 		}
 		if d.Location, err = tx.LocationByID(d.LocationID); err != nil {
-			return err
+			return d, err
 		}
 		if d.CallCount, err = tx.CountCalls(d.CallLog()); err != nil {
-			return err
+			return d, err
 		}
 		// StartedAt moves when a run gets its turn, and its id says when it was asked for.
 		d.Late = d.Open() && tx.Now.Sub(store.TimeOfULID(d.ULID)) >= patience
 		if d.Units, err = unitsAbout(tx, d.Location, d.Subject); err != nil {
-			return err
+			return d, err
 		}
 		d.Calls, err = tx.Calls(d.CallLog(), page)
-		return err
+		return d, err
 	})
-	return d, err
 }
 
 func unitsAbout(tx *store.Tx, at domain.Location, subject string) (units []domain.Unit, err error) {

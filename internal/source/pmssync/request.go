@@ -116,14 +116,3 @@ func (s *Service) refresh(tx *store.Tx, location domain.LocationID, subject, tri
 	}
 	return request(tx, l, domain.SyncRun{Mechanism: domain.MechanismRefresh, Subject: subject, Trigger: trigger})
 }
-
-// RefreshTenant queues a refresh at a tenant's own request, and reports whether there is a PMS to ask just now.
-func (s *Service) RefreshTenant(ctx context.Context, tenant domain.Tenant) (queued bool, err error) {
-	_, err = store.Writing(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) {
-		return s.refresh(tx, tenant.LocationID, subjectOf(tenant), "Tenant's app")
-	})
-	if fault.Is(err, fault.Conflict) {
-		return false, nil
-	}
-	return err == nil, unlessMissing(err)
-}

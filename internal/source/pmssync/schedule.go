@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
@@ -26,6 +27,8 @@ const (
 	maxDue        = 500
 	scheduled     = "Schedule"
 )
+
+var afterFailure = outbound.Backoff{First: 2 * time.Minute, Most: time.Hour}
 
 // timetable says when one location is read.
 type timetable struct {
@@ -107,7 +110,7 @@ func (t timetable) plan(c *domain.Connection, now time.Time) {
 // retryAt returns when to sweep after a failure: after a growing pause if that
 // comes before the next sweep, but never sooner than the vendor asked.
 func (t timetable) retryAt(now time.Time, failures int, asked time.Duration) time.Time {
-	pause := min(time.Minute<<min(failures, 6), time.Hour, t.sweepAfter(now).Sub(now))
+	pause := min(afterFailure.After(failures, nil), t.sweepAfter(now).Sub(now))
 	return now.Add(max(pause, min(asked, 24*time.Hour)))
 }
 

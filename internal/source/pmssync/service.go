@@ -7,7 +7,7 @@ package pmssync
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
 	"fmt"
 	"log/slog"
 	"slices"
@@ -102,11 +102,7 @@ func (s *Service) linkAt(tx *store.Tx, location domain.LocationID) (*link, error
 	if l.connector, err = s.Connector(l.Connector); err != nil {
 		return nil, fmt.Errorf("%s is connected through %q, which this build of Hasp does not have", l.location.Name, l.Connector)
 	}
-	plain, err := s.box.Open(l.SealedSettings)
-	if err != nil {
-		return nil, err
-	}
-	return &l, json.Unmarshal(plain, &l.settings)
+	return &l, s.box.OpenJSON(l.SealedSettings, &l.settings)
 }
 
 // locate finds a location for someone who needs a permission. In a write it locks it.
@@ -130,9 +126,15 @@ func (s *Service) linkFor(tx *store.Tx, actor permission.Actor, need permission.
 	return l, err
 }
 
-func (s *Service) seal(settings outbound.Settings) ([]byte, error) {
-	plain, err := json.Marshal(settings)
-	return s.box.Seal(plain), err
+// change runs a write on the connection that linkFor finds.
+func (s *Service) change(ctx context.Context, actor permission.Actor, need permission.Permission, locationULID string, fn func(*store.Tx, *link) error) error {
+	return s.db.Write(ctx, func(tx *store.Tx) error {
+		l, err := s.linkFor(tx, actor, need, locationULID)
+		if err != nil {
+			return err
+		}
+		return fn(tx, l)
+	})
 }
 
 func (s *Service) open(l *link, record func(outbound.Call)) (*pms.Session, error) {
@@ -158,9 +160,4 @@ func recordActivity(tx *store.Tx, actor permission.Actor, l *link, format string
 }
 
 // unlessMissing drops the error of work whose connection has since been removed.
-func unlessMissing(err error) error {
-	if fault.Is(err, fault.NotFound) {
-		return nil
-	}
-	return err
-}
+func unlessMissing(err error) error { return fault.IfMissing(err, nil) }

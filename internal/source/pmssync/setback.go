@@ -94,11 +94,7 @@ func (s setbacks) record(tx *store.Tx, l *link) error {
 
 // AcceptVanished records that a manager has checked the rented units that sweeps archived. shown is how many they saw.
 func (s *Service) AcceptVanished(ctx context.Context, actor permission.Actor, locationULID string, shown int) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
-		if err != nil {
-			return err
-		}
+	return s.change(ctx, actor, permission.Manage, locationULID, func(tx *store.Tx, l *link) error {
 		vanished, err := tx.VanishedUnits(l.ID)
 		if err != nil || len(vanished) == 0 {
 			return err

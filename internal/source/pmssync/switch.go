@@ -21,7 +21,7 @@ func (s *Service) Disconnect(ctx context.Context, actor permission.Actor, locati
 		batch := apply.Batch{Location: location.ID, Author: actor.Author, Disconnect: source, Topic: domain.TopicSource}
 		switch source {
 		case domain.Pull:
-			batch.Summary, batch.AlwaysLog = "Disconnected "+s.NameOf(location.PullSource), location.PullSource != ""
+			batch.Summary, batch.AlwaysLog = "Disconnected "+s.nameOf(location.PullSource), location.PullSource != ""
 			if err := remove(tx, location.ID); err != nil {
 				return err
 			}
@@ -40,8 +40,8 @@ func (s *Service) Disconnect(ctx context.Context, actor permission.Actor, locati
 	return released, err
 }
 
-// NameOf returns what people call the PMS with that connector key.
-func (s *Service) NameOf(key string) string {
+// nameOf returns what people call the PMS with that connector key.
+func (s *Service) nameOf(key string) string {
 	if connector, err := s.Connector(key); err == nil {
 		return connector.Name
 	}
@@ -50,11 +50,7 @@ func (s *Service) NameOf(key string) string {
 
 // Abandon forgets a connection whose first sweep has not been confirmed.
 func (s *Service) Abandon(ctx context.Context, actor permission.Actor, locationULID string) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := s.linkFor(tx, actor, permission.Administer, locationULID)
-		if err != nil {
-			return err
-		}
+	return s.change(ctx, actor, permission.Administer, locationULID, func(tx *store.Tx, l *link) error {
 		if l.State != domain.ConnectionDraft {
 			return fault.New(fault.Conflict, "%s has been connected meanwhile. Switch source to disconnect it.", l.connector.Name)
 		}

@@ -93,37 +93,26 @@ func enqueueWebhook(tx *store.Tx, l *link, webhook domain.Webhook) error {
 
 // RetryWebhook acts on a failed webhook again. For one whose body could not be read, it sweeps instead.
 func (s *Service) RetryWebhook(ctx context.Context, actor permission.Actor, locationULID, webhookULID string) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
-		if err != nil {
-			return err
-		}
-		webhook, err := tx.Webhook(l.ID, webhookULID)
-		if err != nil || webhook.Status != domain.WebhookFailed {
-			return err
-		}
-		webhook.Status = domain.WebhookPending
-		if err := tx.UpdateWebhook(&webhook); err != nil {
-			return err
-		}
-		return enqueueWebhook(tx, l, webhook)
-	})
+	return s.settleWebhook(ctx, actor, locationULID, webhookULID, domain.WebhookPending)
 }
 
 // DiscardWebhook gives up on a failed webhook.
 func (s *Service) DiscardWebhook(ctx context.Context, actor permission.Actor, locationULID, webhookULID string) error {
-	return s.db.Write(ctx, func(tx *store.Tx) error {
-		l, err := s.linkFor(tx, actor, permission.Manage, locationULID)
-		if err != nil {
-			return err
-		}
+	return s.settleWebhook(ctx, actor, locationULID, webhookULID, domain.WebhookDone)
+}
+
+func (s *Service) settleWebhook(ctx context.Context, actor permission.Actor, locationULID, webhookULID string, status domain.WebhookStatus) error {
+	return s.change(ctx, actor, permission.Manage, locationULID, func(tx *store.Tx, l *link) error {
 		webhook, err := tx.Webhook(l.ID, webhookULID)
 		if err != nil || webhook.Status != domain.WebhookFailed {
 			return err
 		}
-		webhook.Status = domain.WebhookDone
+		webhook.Status = status
 		if err := tx.UpdateWebhook(&webhook); err != nil {
 			return err
+		}
+		if status == domain.WebhookPending {
+			return enqueueWebhook(tx, l, webhook)
 		}
 		return recordActivity(tx, actor, l, "Discarded a failed webhook from %s")
 	})

@@ -5,10 +5,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"hasp/internal/base/civil"
-	"hasp/internal/base/money"
 	"hasp/internal/domain/access"
 )
 
@@ -19,13 +19,8 @@ type engineCase struct {
 }
 
 type casePolicy struct {
-	BalanceThreshold   money.Amount `json:"balance_threshold"`
-	GraceDays          int          `json:"grace_period_days"`
-	RespectLockout     bool         `json:"respect_pms_lockout"`
-	RespectLockExempt  bool         `json:"respect_pms_lock_exempt"`
-	BlanketDelinquency bool         `json:"blanket_delinquency"`
-	Timezone           string       `json:"timezone"`
-	MoveInGraceDays    int          `json:"pms_lockout_move_in_grace_days"`
+	access.Policy
+	Timezone string `json:"timezone"`
 }
 
 type caseUnit struct {
@@ -59,24 +54,21 @@ func (u caseUnit) engineUnit() access.Unit {
 	}
 }
 
+// embedded takes the Go names of embedded structs out of a field's path.
+var embedded = strings.NewReplacer("Policy.", "", "Facts.", "")
+
 func parseCase(line []byte, now time.Time) (engineCase, error) {
-	defaults := access.DefaultPolicy()
 	in := struct {
 		Now    time.Time  `json:"now"`
 		Policy casePolicy `json:"policy"`
 		Units  []caseUnit `json:"units"`
-	}{Now: now, Policy: casePolicy{
-		RespectLockout:    defaults.RespectLockout,
-		RespectLockExempt: defaults.RespectLockExempt,
-		Timezone:          defaults.Zone.String(),
-		MoveInGraceDays:   defaults.MoveInGraceDays,
-	}}
+	}{Now: now, Policy: casePolicy{access.DefaultPolicy(), access.DefaultPolicy().Zone.String()}}
 	if !bytes.HasPrefix(line, []byte("{")) {
 		return engineCase{}, errors.New("a case is one JSON object")
 	}
 	if err := json.Unmarshal(line, &in); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			return engineCase{}, fmt.Errorf("%s cannot be a JSON %s", wrong.Field, wrong.Value)
+			return engineCase{}, fmt.Errorf("%s cannot be a JSON %s", embedded.Replace(wrong.Field), wrong.Value)
 		}
 		return engineCase{}, err
 	}
@@ -89,21 +81,13 @@ func parseCase(line []byte, now time.Time) (engineCase, error) {
 	return engineCase{in.Now, policy, in.Units}, err
 }
 
-func (p casePolicy) enginePolicy() (access.Policy, error) {
+func (p casePolicy) enginePolicy() (_ access.Policy, err error) {
 	if p.GraceDays < 0 || p.GraceDays > access.MaxPolicyDays {
 		return access.Policy{}, fmt.Errorf("grace_period_days must be from 0 to %d", access.MaxPolicyDays)
 	}
 	if p.MoveInGraceDays > access.MaxPolicyDays {
 		return access.Policy{}, fmt.Errorf("pms_lockout_move_in_grace_days must be at most %d", access.MaxPolicyDays)
 	}
-	zone, err := civil.LoadZone(p.Timezone)
-	return access.Policy{
-		BalanceThreshold:   p.BalanceThreshold,
-		GraceDays:          p.GraceDays,
-		RespectLockout:     p.RespectLockout,
-		RespectLockExempt:  p.RespectLockExempt,
-		BlanketDelinquency: p.BlanketDelinquency,
-		Zone:               zone,
-		MoveInGraceDays:    p.MoveInGraceDays,
-	}, err
+	p.Zone, err = civil.LoadZone(p.Timezone)
+	return p.Policy, err
 }

@@ -43,9 +43,7 @@ type Reconcile struct {
 func (Reconcile) Kind() string { return "gate_reconcile" }
 
 // InsertOpts allows few attempts: a gate's failure is not the job's, and the keypad itself says when to try again.
-func (Reconcile) InsertOpts() river.InsertOpts {
-	return river.InsertOpts{Queue: Urgent, MaxAttempts: 3, UniqueOpts: oneAtATime}
-}
+func (Reconcile) InsertOpts() river.InsertOpts { return alone(Urgent) }
 
 // Webhook acts on one stored event from a PMS.
 type Webhook struct {

@@ -2,15 +2,12 @@ package jobargs
 
 import (
 	"github.com/riverqueue/river"
-	"github.com/riverqueue/river/rivertype"
 )
 
 // alone is for a job that works through what is due, one at a time for its subject.
 // A timer adds it again whenever more is due, so it needs few attempts of its own.
 func alone(queue string) river.InsertOpts {
-	return river.InsertOpts{Queue: queue, MaxAttempts: 3, UniqueOpts: river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
-		rivertype.JobStateAvailable, rivertype.JobStatePending, rivertype.JobStateRetryable, rivertype.JobStateRunning, rivertype.JobStateScheduled,
-	}}}
+	return river.InsertOpts{Queue: queue, MaxAttempts: 3, UniqueOpts: oneAtATime}
 }
 
 // SendMessages sends what is due for one company on one channel.

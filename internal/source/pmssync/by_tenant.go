@@ -8,10 +8,10 @@ import (
 	"hasp/internal/store"
 )
 
-// RefreshFromPage is RefreshTenant for a tenant's own page, which follows the run. It is zero if there is no PMS to ask just now.
-func (s *Service) RefreshFromPage(ctx context.Context, tenant domain.Tenant) (domain.SyncRun, error) {
+// RefreshTenant queues a refresh that a tenant asked for, from their app or their page. It is zero if there is no PMS to ask just now.
+func (s *Service) RefreshTenant(ctx context.Context, tenant domain.Tenant, from string) (domain.SyncRun, error) {
 	run, err := store.Writing(ctx, s.db, func(tx *store.Tx) (domain.SyncRun, error) {
-		return s.refresh(tx, tenant.LocationID, subjectOf(tenant), "Tenant's page")
+		return s.refresh(tx, tenant.LocationID, subjectOf(tenant), from)
 	})
 	if fault.Is(err, fault.Conflict) {
 		return domain.SyncRun{}, nil
