@@ -19,7 +19,7 @@ func init() {
 		"entry": func(w *world) string {
 			moveIn := unit.MoveIn("", fact.Details{FirstName: fact.Set("Wren")}, fact.Update{})
 			terms := rent.Terms{Rent: money.MustParse("84"), Period: rent.Monthly}
-			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.WithRent(moveIn, terms, terms.Rent), unit.Seen{})
+			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.Begun(moveIn, terms, rent.Beginning{}, terms.Rent, ""), unit.Seen{})
 			w.Must(err)
 			return "3"
 		},

@@ -77,7 +77,7 @@ var moveIn = acts("move in", itsTenant, func(w *world, _ domain.Unit) unit.Actio
 	if w.IntN(4) == 0 {
 		return action
 	}
-	return billing.WithRent(action, rent.Terms{Rent: money.MustParse("84"), Period: pick(w, rent.Periods)}, w.amount())
+	return billing.Begun(action, rent.Terms{Rent: money.MustParse("84"), Period: pick(w, rent.Periods)}, rent.Beginning{}, w.amount(), "")
 })
 
 var steps = []step{

@@ -42,7 +42,7 @@ func TestManyServersAndClicksActOnce(t *testing.T) {
 
 func TestWhoeverWritesFirstAfterMidnightChargesTheRent(t *testing.T) {
 	s := newSite(t)
-	s.do("A1", billing.WithRent(moveIn("2026-06-20"), monthly, amount("0")))
+	s.do("A1", billing.Begun(moveIn("2026-06-20"), monthly, rent.Beginning{}, amount("0"), ""))
 	s.expect("A1", "future_move_in 0.00 2026-06-19")
 	s.equal(s.comingUp(comingup.Gaining), "")
 	s.jump("2026-06-20 00:00:00")
@@ -52,7 +52,7 @@ func TestWhoeverWritesFirstAfterMidnightChargesTheRent(t *testing.T) {
 
 func TestALeasePaidAheadGainsAccessAndThenLosesIt(t *testing.T) {
 	s := newSite(t)
-	s.do("A1", billing.WithRent(moveIn("2026-06-16"), rent.Terms{Rent: amount("20"), Period: rent.Weekly}, amount("20")))
+	s.do("A1", billing.Begun(moveIn("2026-06-16"), rent.Terms{Rent: amount("20"), Period: rent.Weekly}, rent.Beginning{}, amount("20"), ""))
 	s.equal(s.comingUp(comingup.Gaining), "A1 gains access tomorrow")
 	s.equal(s.comingUp(comingup.Losing), "A1 loses access on Tuesday 23 Jun unless $20.00 is paid")
 }
@@ -121,9 +121,9 @@ func TestStartingAndChangingARent(t *testing.T) {
 
 	s.do("B204", payment("252"))
 	s.expect("B204", "active -168.00 2026-08-31")
-	s.do("B204", billing.Change(rent.Terms{Rent: amount("90"), Period: rent.Monthly}))
+	s.do("B204", billing.Reprice(billing.Repricing{To: rent.Terms{Rent: amount("90"), Period: rent.Monthly}}))
 	s.expect("B204", "active -168.00 2026-08-31")
-	s.do("B204", billing.Change(rent.Terms{Rent: amount("80"), Period: rent.FourWeekly}))
+	s.do("B204", billing.Reprice(billing.Repricing{To: rent.Terms{Rent: amount("80"), Period: rent.FourWeekly}}))
 	s.expect("B204", "active -168.00 2026-08-31")
 	s.do("B204", payment("80"))
 	s.expect("B204", "active -248.00 2026-09-28")
@@ -140,7 +140,7 @@ func TestBadMoneyIsRefused(t *testing.T) {
 	s.refused(s.try("A1", payment("0")), fault.Invalid)
 	s.refused(s.try("A1", billing.Record(billing.Entry{Kind: rent.Opening, Amount: amount("1")})), fault.Invalid)
 	s.refused(s.try("A1", billing.Record(billing.Entry{Kind: rent.Charge, Amount: amount("99999999")})), fault.Invalid)
-	s.refused(s.try("A1", billing.Change(rent.Terms{Period: "daily"})), fault.Invalid)
+	s.refused(s.try("A1", billing.Reprice(billing.Repricing{To: rent.Terms{Period: "daily"}})), fault.Invalid)
 	s.refused(s.try("A1", billing.Start(monthly, billing.Opening{})), fault.Conflict)
 	s.refused(s.try("A1", billing.Reverse(1, "")), fault.Conflict)
 	s.refused(s.try("A1", billing.Reverse(3, "")), fault.NotFound)

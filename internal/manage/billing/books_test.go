@@ -89,7 +89,7 @@ func (s *site) checkReport(from civil.Date) {
 func TestOnePaymentCoversTheOldestDebtFirst(t *testing.T) {
 	s := newSite(t)
 	s.let("B204", "0")
-	s.do("A1", billing.WithRent(unit.MoveIn(s.tenantOf("B204").ULID, fact.Details{}, fact.Update{MoveIn: fact.Set(day("2026-06-20"))}), monthly, amount("0")))
+	s.do("A1", billing.Begun(unit.MoveIn(s.tenantOf("B204").ULID, fact.Details{}, fact.Update{MoveIn: fact.Set(day("2026-06-20"))}), monthly, rent.Beginning{}, amount("0"), ""))
 	s.at("2026-07-16 09:00:00")
 	_, err := s.Billing.Take(t.Context(), s.manager, s.location.ULID, "", []billing.Row{{Who: "Ines Varga", Amount: "178"}})
 	s.Must(err)

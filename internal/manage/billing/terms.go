@@ -39,13 +39,8 @@ func Start(terms rent.Terms, opening Opening) unit.Action {
 	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return " at " + format.Rent(terms) })
 }
 
-// WithRent adds a rent to a move-in, and the payment taken with it if that is not zero.
-// The move-in's balance and date are the opening, and the periods that have begun since are charged.
-func WithRent(moveIn unit.Action, terms rent.Terms, paid money.Amount) unit.Action {
-	return Begun(moveIn, terms, rent.Beginning{}, paid, "")
-}
-
-// Begun returns a move-in with a rent, with that rent beginning as given.
+// Begun adds a rent to a move-in, and the payment taken with it if that is not zero.
+// The move-in's balance and date are the opening, and the rent begins as given.
 func Begun(moveIn unit.Action, terms rent.Terms, how rent.Beginning, paid money.Amount, method rent.Method) unit.Action {
 	return moveIn.With(func(tx *store.Tx, change *apply.Change, at domain.Location) error {
 		var problems fault.Fields
@@ -79,9 +74,6 @@ func start(change *apply.Change, terms rent.Terms, inclusive bool, moveIn, today
 	}
 	return nil
 }
-
-// Change puts a rent on other terms, from its next period on.
-func Change(terms rent.Terms) unit.Action { return Reprice(Repricing{To: terms}) }
 
 // Stop ends the charges. The balance and date stay as they are.
 func Stop() unit.Action {
