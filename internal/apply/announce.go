@@ -69,7 +69,7 @@ func (p *Plan) writeWebhookEvents(tx store.FactWriter) error {
 }
 
 func (p *Plan) writeUnitEvents(tx *store.Tx, u *unitDraft) error {
-	tenancy := func(event domain.EventType, id domain.TenancyID, tenant domain.Tenant) error {
+	tenancy := func(event domain.EventType, id domain.TenancyID, tenant *domain.Tenant) error {
 		if id == 0 || u.Before.TenancyID == u.After.TenancyID {
 			return nil
 		}

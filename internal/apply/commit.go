@@ -57,14 +57,14 @@ func (p *Plan) writeLocation(tx store.FactWriter) error {
 func (p *Plan) writeTenants(tx store.FactWriter) error {
 	// Ids that change hands are freed first, or two records would briefly share one.
 	for _, t := range p.tenants {
-		if freed := t.before; freed.ExternalID != "" && (freed.ExternalID != t.ExternalID || freed.Source != t.Source) {
+		if freed := *t.before; freed.ExternalID != "" && (freed.ExternalID != t.ExternalID || freed.Source != t.Source) {
 			freed.ExternalID = ""
 			if err := tx.UpdateTenant(&freed); err != nil {
 				return err
 			}
 		}
 	}
-	created := map[domain.TenantID]*domain.Tenant{}
+	created := make(map[domain.TenantID]*domain.Tenant, len(p.tenants))
 	for _, t := range slices.Concat(p.tenants, p.reconfirmed) {
 		draftID, write := t.ID, tx.UpdateTenant
 		if draftID < 0 {
@@ -87,7 +87,6 @@ func (p *Plan) writeTenants(tx store.FactWriter) error {
 	}
 	for _, u := range p.writes {
 		if u.After.TenantID < 0 {
-			u.TenantAfter = *created[u.After.TenantID]
 			u.After.TenantID = u.TenantAfter.ID
 		}
 		if u.After.Doubt.Former < 0 {
@@ -105,8 +104,8 @@ func (p *Plan) writeUnits(tx store.FactWriter) error {
 		return err
 	}
 	for _, u := range p.writes {
-		if row := u.interim(); row != &u.Before {
-			if err := tx.UpdateUnit(&u.Before, row); err != nil {
+		if row := u.interim(); row != u.Before {
+			if err := tx.UpdateUnit(u.Before, row); err != nil {
 				return err
 			}
 		}
@@ -141,7 +140,7 @@ func (p *Plan) writeUnits(tx store.FactWriter) error {
 
 // interim returns the unit's row once it has let go of any lock or id that another may be taking.
 func (u *unitDraft) interim() *domain.Unit {
-	before, after := &u.Before, &u.After
+	before, after := u.Before, &u.After
 	keepsLock := before.LockID == 0 || before.LockID == after.LockID
 	keepsID := before.ExternalID == "" || before.ExternalID == after.ExternalID && before.Source == after.Source
 	if keepsLock && keepsID {

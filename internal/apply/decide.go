@@ -49,7 +49,7 @@ func (p *planner) collect() {
 	for _, t := range p.allTenants {
 		if t.changed() {
 			p.tenants = append(p.tenants, t)
-		} else if t.Tenant != t.before {
+		} else if t.Tenant != *t.before {
 			p.reconfirmed = append(p.reconfirmed, t)
 		}
 		if t.changed() && t.before.ID != 0 {
@@ -58,11 +58,12 @@ func (p *planner) collect() {
 	}
 	sortKeys := map[*unitDraft]string{}
 	for _, u := range p.units {
+		u.TenantBefore, u.TenantAfter = p.noTenant, p.noTenant
 		if t := p.tenantByID[u.Before.TenantID]; t != nil {
 			u.TenantBefore = t.before
 		}
 		if t := p.tenantByID[u.After.TenantID]; t != nil {
-			u.TenantAfter = t.Tenant
+			u.TenantAfter = &t.Tenant
 		}
 		u.Changed = u.Created || u.After.Doubt.Former != u.Before.Doubt.Former || u.Turnover || u.newOverride || !u.After.Equal(&u.Before.UnitState) ||
 			u.After.Archived() != u.Before.Archived() || u.After.Decision.Outcome != u.Before.Decision.Outcome ||

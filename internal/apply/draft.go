@@ -15,7 +15,7 @@ type Plan struct {
 	batch          *Batch
 	locationBefore domain.Location
 	zones          map[domain.ZoneID]domain.Zone
-	locks          map[domain.LockID]domain.Lock
+	locks          map[domain.LockID]*domain.Lock
 	units          []*unitDraft // every unit loaded
 	changed        []*unitDraft // those of Units
 	writes         []*unitDraft // changed, and those with only a new time to store

@@ -142,7 +142,7 @@ func (p *planner) checkName(u *unitDraft, c *Change) *fault.Error {
 }
 
 func (p *planner) create(c *Change) *unitDraft {
-	u := &unitDraft{UnitChange: domain.UnitChange{Created: true, After: domain.Unit{
+	u := &unitDraft{UnitChange: domain.UnitChange{Created: true, Before: p.noUnit, After: domain.Unit{
 		ID: domain.UnitID(-1 - len(p.units)), CompanyID: p.Location.CompanyID, LocationID: p.Location.ID, CreatedAt: p.now,
 	}}}
 	u.After.Source = p.batch.Source

@@ -20,7 +20,7 @@ func (p *Plan) writeSales(tx store.FactWriter) error {
 
 // concernsGates reports whether a code, a pass or a keypad's list could differ after the unit's change.
 func (u *unitDraft) concernsGates() bool {
-	b, a := &u.Before, &u.After
+	b, a := u.Before, &u.After
 	return b.Decision.Outcome.State() != a.Decision.Outcome.State() || b.OpensForTenant() != a.OpensForTenant() ||
 		b.TenancyID != a.TenancyID || b.Holder() != a.Holder() || b.Auction != a.Auction || b.Archived() != a.Archived() ||
 		b.ZoneID != a.ZoneID || b.LockID != a.LockID || b.Name != a.Name || u.TenantBefore.Person != u.TenantAfter.Person

@@ -17,7 +17,7 @@ func (p *Plan) writeHistory(tx store.FactWriter) error {
 		entry := domain.HistoryEntry{
 			UnitID: u.After.ID, Version: u.After.Version, LocationID: p.Location.ID, ActivityID: p.activity,
 			At: tx.Now, Author: p.batch.Author, Note: u.note,
-			Before: p.Snapshot(&u.Before, u.TenantBefore), After: p.Snapshot(&u.After, u.TenantAfter),
+			Before: p.Snapshot(u.Before, u.TenantBefore), After: p.Snapshot(&u.After, u.TenantAfter),
 		}
 		if u.Before.LockID != u.After.LockID {
 			if err := p.nameLocks(tx.Tx, &entry.Before, &entry.After); err != nil {
@@ -32,7 +32,7 @@ func (p *Plan) writeHistory(tx store.FactWriter) error {
 }
 
 // Snapshot returns one side of a change as history keeps it, without its lock's serial.
-func (p *Plan) Snapshot(u *domain.Unit, tenant domain.Tenant) domain.Snapshot {
+func (p *Plan) Snapshot(u *domain.Unit, tenant *domain.Tenant) domain.Snapshot {
 	return domain.Snapshot{
 		UnitState: u.UnitState, Outcome: u.Decision.Outcome, Archived: u.Archived(),
 		Tenant: tenant.Person, ZoneName: p.zones[u.ZoneID].Name,

@@ -14,7 +14,7 @@ func (p *planner) findKeyChanges(points []domain.EntryPoint) {
 	}
 	affected := map[domain.TenantID]bool{}
 	for _, u := range p.changed {
-		b, a := &u.Before, &u.After
+		b, a := u.Before, &u.After
 		if b.OpensForTenant() != a.OpensForTenant() || b.TenantID != a.TenantID || b.ZoneID != a.ZoneID || b.LockID != a.LockID {
 			affected[b.TenantID], affected[a.TenantID] = true, true
 		}

@@ -46,7 +46,7 @@ func (p *Plan) writeDayCounts(tx store.FactWriter) error {
 		}
 	}
 	for _, u := range p.writes {
-		count(&u.Before, -1)
+		count(u.Before, -1)
 		count(&u.After, 1)
 	}
 	return tx.AddToDayCounts(p.Location, deltas)

@@ -27,6 +27,9 @@ type planner struct {
 	tenantGroups map[string]*tenantDraft
 	sharers      []domain.Tenant
 	census       *person.Census // taken when first needed
+
+	noUnit   *domain.Unit // what every new one was before
+	noTenant *domain.Tenant
 }
 
 // externalKey is what a source calls a unit or tenant.
@@ -54,6 +57,7 @@ func plan(current *rows, b *Batch, now time.Time) (*Plan, error) {
 	for i := range b.Changes {
 		p.Results[i] = p.changeUnit(&b.Changes[i])
 	}
+	b.Changes = nil // so that a large batch's are freed before it is written
 	if b.Roster {
 		p.closeRoster()
 	}
@@ -80,6 +84,7 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 		tenantByKey:  make(map[externalKey]*tenantDraft, len(current.tenants)),
 		tenantGroups: map[string]*tenantDraft{},
 		sharers:      current.sharers,
+		noUnit:       new(domain.Unit), noTenant: new(domain.Tenant),
 	}
 	// A source whose clock runs fast must not outrank the updates that follow it.
 	if !b.ObservedAt.IsZero() && b.ObservedAt.Before(now) {
@@ -88,18 +93,18 @@ func newPlanner(current *rows, b *Batch, now time.Time) *planner {
 	for _, zone := range current.zones {
 		p.zones[zone.ID] = zone
 	}
-	p.locks = make(map[domain.LockID]domain.Lock, len(current.locks))
-	for _, lock := range current.locks {
-		p.locks[lock.ID] = lock
+	p.locks = make(map[domain.LockID]*domain.Lock, len(current.locks))
+	for i, lock := range current.locks {
+		p.locks[lock.ID] = &current.locks[i]
 	}
 	tenants := make([]tenantDraft, len(current.tenants))
 	for i, t := range current.tenants {
-		tenants[i] = tenantDraft{Tenant: t, before: t}
+		tenants[i] = tenantDraft{Tenant: t, before: &current.tenants[i]}
 		p.addTenant(&tenants[i])
 	}
 	units := make([]unitDraft, len(current.units))
 	for i := range units {
-		units[i].Before, units[i].After = current.units[i], current.units[i]
+		units[i].Before, units[i].After = &current.units[i], current.units[i]
 		units[i].Ledger = current.ledgers[current.units[i].ID]
 		p.addUnit(&units[i])
 	}

@@ -80,7 +80,7 @@ func Settle(tx *store.Tx, t *domain.Tenancy, author domain.Author, entry Entry, 
 		return fault.New(fault.Conflict, "The money of this tenancy is not kept here.")
 	}
 	u := &unitDraft{note: note}
-	u.After = *t.AsUnit()
+	u.Before, u.After = new(domain.Unit), *t.AsUnit()
 	if refusal := checkLimit(u.After.Balance.Add(entry.Amount)); refusal != nil {
 		return refusal
 	}

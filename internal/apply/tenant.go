@@ -12,14 +12,14 @@ import (
 // tenantDraft is a tenant's record as the batch has left it so far.
 type tenantDraft struct {
 	domain.Tenant
-	before domain.Tenant // zero for a new record
+	before *domain.Tenant // blank for a new record
 }
 
 // changed is false for a record whose details were only heard again.
 func (t *tenantDraft) changed() bool {
 	now := t.Tenant
 	now.ObservedAt = t.before.ObservedAt
-	return now != t.before
+	return now != *t.before
 }
 
 // idFor returns what a unit's own source calls this tenant, if anything.
@@ -58,7 +58,7 @@ func (p *planner) onFile(named Tenant) *tenantDraft {
 
 // createTenant starts a record, from what is known of the sitting tenant if it is the same person.
 func (p *planner) createTenant(named Tenant, samePerson *tenantDraft) *tenantDraft {
-	t := &tenantDraft{Tenant: domain.Tenant{
+	t := &tenantDraft{before: p.noTenant, Tenant: domain.Tenant{
 		ID: domain.TenantID(-1 - len(p.allTenants)), CompanyID: p.Location.CompanyID, LocationID: p.Location.ID,
 		Source: p.batch.Source.Type, ExternalID: named.ExternalID, ObservedAt: p.observedAt,
 	}}

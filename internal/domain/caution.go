@@ -16,7 +16,7 @@ const (
 
 // Cautions returns what a form should point out about the change.
 func (u *UnitChange) Cautions() (cautions []Caution) {
-	b, a := &u.Before, &u.After
+	b, a := u.Before, &u.After
 	for caution, applies := range [...]bool{
 		AdmitsDebtor:   u.GainsAccess() && a.Auction && a.Decision.Outcome == access.SystemExempt,
 		GivesNoKey:     u.Turnover && a.Occupied && (a.Decision.Outcome == access.Unrentable || a.Decision.Outcome == access.Auction),

@@ -7,10 +7,12 @@ import (
 	"hasp/internal/domain/rent"
 )
 
-// UnitChange is one unit before and after a change.
+// UnitChange is one unit before and after a change. An import makes many thousands, so they share what
+// they point to. No pointer is nil: a new unit and a missing tenant are blank records.
 type UnitChange struct {
-	Before, After             Unit
-	TenantBefore, TenantAfter Tenant
+	Before                    *Unit
+	After                     Unit
+	TenantBefore, TenantAfter *Tenant
 
 	Changed  bool // it gets a history entry
 	Named    bool // the change spoke of it; otherwise it only follows from something else

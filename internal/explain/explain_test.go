@@ -66,8 +66,8 @@ func TestASummaryNamesWhatChanged(t *testing.T) {
 	before.Name, before.Balance = "A1", money.MustParse("84")
 	after := before
 	after.Balance, after.Lockout = money.Amount{}, true
-	added := &domain.UnitChange{After: after, Created: true}
-	got := explain.Summary(&domain.Impact{Units: []*domain.UnitChange{{Before: before, After: after}, added, added}})
+	added := &domain.UnitChange{Before: new(domain.Unit), After: after, Created: true}
+	got := explain.Summary(&domain.Impact{Units: []*domain.UnitChange{{Before: &before, After: after}, added, added}})
 	if want := "Added 2 units; changed the balance and lockout flag of A1"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}

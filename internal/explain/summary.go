@@ -83,7 +83,7 @@ func editsTo(units []*domain.UnitChange) (what string, edited []*domain.UnitChan
 	differs := make([]bool, len(aspects))
 	edited, _ = split(units, func(u *domain.UnitChange) (some bool) {
 		for i, aspect := range aspects {
-			if aspect.differs(&u.Before, &u.After) {
+			if aspect.differs(u.Before, &u.After) {
 				differs[i], some = true, true
 			}
 		}

@@ -162,7 +162,7 @@ func noteAdoption(view *syncview.Review, u *domain.UnitChange) {
 }
 
 func describeMove(u *domain.UnitChange, at domain.Place) syncview.Move {
-	move := syncview.Move{Unit: u.Before, After: u.After.Decision.Outcome, Archived: u.After.Archived()}
+	move := syncview.Move{Unit: *u.Before, After: u.After.Decision.Outcome, Archived: u.After.Archived()}
 	if u.Before.TenantID != 0 {
 		move.Tenant = u.TenantBefore.Label()
 	}

@@ -75,7 +75,7 @@ func newSite(t *testing.T) *site {
 			{Name: fact.Set("A3"), Listed: listed, Update: rented, Lock: fact.Set(lock("A3"))},
 		}})
 		s.check(err)
-		s.tenant = plan.Results[0].Unit.TenantAfter
+		s.tenant = *plan.Results[0].Unit.TenantAfter
 		return nil
 	}))
 	return s

@@ -103,7 +103,7 @@ func (s *Service) Do(ctx context.Context, actor permission.Actor, ulid string, a
 		}
 		// A repeat that changes nothing is harmless, however old its page.
 		if unit := plan.Results[0].Unit; unit.Changed {
-			if err := seen.Current(tx, &unit.Before, plan.Location); err != nil {
+			if err := seen.Current(tx, unit.Before, plan.Location); err != nil {
 				return nil, err
 			}
 		}

@@ -57,7 +57,7 @@ func (r *Report) checkLocation(tx *store.Tx, location domain.Location) error {
 	}
 	fellDue := func(at time.Time) bool { return !at.IsZero() && !at.After(tx.Now) }
 	for _, u := range plan.Outdated() {
-		problem := fmt.Sprintf("%s, unit %s: stored as %s, but is %s", location.Name, u.Before.Name, describe(&u.Before), describe(&u.After))
+		problem := fmt.Sprintf("%s, unit %s: stored as %s, but is %s", location.Name, u.Before.Name, describe(u.Before), describe(&u.After))
 		if fellDue(u.Before.Decision.NextChangeAt) || fellDue(u.Before.Outlook.DueAt) {
 			problem += " (the change fell due; a running server makes it)"
 		}

@@ -23,7 +23,7 @@ func (r *Review) ask(tx *store.Tx, batch apply.Batch, choices Choices) (err erro
 			continue
 		}
 		q := preview.Question{
-			Unit:    u.Before,
+			Unit:    *u.Before,
 			Sitting: person.Description{Person: u.TenantBefore.Person, ID: u.Before.PMSTenantID, MoveIn: u.Before.MoveIn},
 			Named:   person.Description{Person: u.TenantAfter.Person, ID: u.After.PMSTenantID, MoveIn: u.After.MoveIn},
 		}

@@ -84,7 +84,7 @@ func tenantsOf(units []*domain.UnitChange) map[domain.TenantID]bool {
 func (s setbacks) record(tx *store.Tx, l *link) error {
 	for kind, units := range map[store.SetbackKind][]*domain.UnitChange{store.CutOff: s.cutOff, store.DateBlanked: s.debtors, store.Vanished: s.vanished} {
 		for _, u := range units {
-			if err := tx.AddSetback(l.ID, kind, &u.Before); err != nil {
+			if err := tx.AddSetback(l.ID, kind, u.Before); err != nil {
 				return err
 			}
 		}

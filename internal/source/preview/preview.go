@@ -34,7 +34,7 @@ func Replaces(u *domain.UnitChange) bool { return u.Turnover && u.Before.Occupie
 
 // Describe puts one of a plan's units in words. serials names any locks that it changes.
 func Describe(plan *apply.Plan, u *domain.UnitChange, serials map[domain.LockID]string) Unit {
-	before, after := plan.Snapshot(&u.Before, u.TenantBefore), plan.Snapshot(&u.After, u.TenantAfter)
+	before, after := plan.Snapshot(u.Before, u.TenantBefore), plan.Snapshot(&u.After, u.TenantAfter)
 	before.LockSerial, after.LockSerial = serials[before.LockID], serials[after.LockID]
 	if u.Created {
 		// That a new unit has a name and a source goes without saying, and its tenant's details do not.
@@ -49,7 +49,7 @@ func Describe(plan *apply.Plan, u *domain.UnitChange, serials map[domain.LockID]
 	}
 }
 
-func label(t domain.Tenant) string {
+func label(t *domain.Tenant) string {
 	if t.ID == 0 {
 		return ""
 	}

@@ -36,9 +36,9 @@ type builder struct {
 // line is one row of the roll on its way to being a change.
 type line struct {
 	*rentroll.Row
-	unit      *domain.Unit // nil if it is new
-	change    apply.Change
-	ambiguous bool // several units have its name, so it changes none
+	unit      *domain.Unit  // nil if it is new
+	change    *apply.Change // in the batch
+	ambiguous bool          // several units have its name, so it changes none
 }
 
 func (s *Service) plan(tx *store.Tx, actor permission.Actor, req Request, roll *rentroll.Roll, mayAdd bool) (*Preview, error) {
@@ -83,10 +83,6 @@ func (b *builder) build() (none apply.Batch, err error) {
 	}
 	b.matchTenants()
 	b.matchRents()
-	b.batch.Changes = make([]apply.Change, len(b.lines))
-	for i := range b.lines {
-		b.batch.Changes[i] = b.lines[i].change
-	}
 	return b.batch, nil
 }
 
@@ -138,10 +134,10 @@ func (b *builder) matchUnits() {
 			b.Problems = append(b.Problems, twice)
 		}
 	}
-	b.lines = make([]line, len(b.Roll.Rows))
+	b.lines, b.batch.Changes = make([]line, len(b.Roll.Rows)), make([]apply.Change, len(b.Roll.Rows))
 	for i := range b.lines {
 		l := &b.lines[i]
-		l.Row = &b.Roll.Rows[i]
+		l.Row, l.change = &b.Roll.Rows[i], &b.batch.Changes[i]
 		key := text.Key(l.Unit)
 		l.unit, l.change.Update = byName[key], l.Facts
 		delete(byName, key)
@@ -149,7 +145,7 @@ func (b *builder) matchUnits() {
 		case l.unit == nil:
 			l.change.Name, l.change.Listed = fact.Set(l.Unit), fact.Set(true)
 		case shared[key] && (b.Roll.Export || l.owned()):
-			l.Row, l.change, l.ambiguous = &rentroll.Row{Number: l.Number, Unit: l.Unit}, apply.Change{Unit: l.unit.ID}, true
+			l.Row, *l.change, l.ambiguous = &rentroll.Row{Number: l.Number, Unit: l.Unit}, apply.Change{Unit: l.unit.ID}, true
 			b.LeftAlone = append(b.LeftAlone, b.remark(l.Row, rentroll.Unit, l.Unit, nameIsShared))
 		case l.owned():
 			l.change.Unit = l.unit.ID
