@@ -1,10 +1,12 @@
 package bench
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
 	"testing"
+	"time"
 
 	"hasp/internal/apply"
 	"hasp/internal/base/text"
@@ -30,6 +32,7 @@ func largeEstate(b *testing.B) *estate {
 // subject is one rented unit and its tenant, somewhere in an estate.
 type subject struct {
 	location, unit, tenant, tenantToken string
+	locationID                          domain.LocationID
 	person                              int
 }
 
@@ -48,7 +51,7 @@ func (e *estate) subjects() []subject {
 		})
 		issued, err := e.Tokens.ForTenant(e.b.Context(), issuer, apitoken.TenantRef{ExternalID: tenantIDOf(person)})
 		must(e.b, err)
-		subjects[i] = subject{location.ULID, found[0].ULID, e.tenantPath(found[0]), issued.Token, person}
+		subjects[i] = subject{location.ULID, found[0].ULID, e.tenantPath(found[0]), issued.Token, location.ID, person}
 	}
 	return subjects
 }
@@ -78,9 +81,15 @@ func BenchmarkScale(b *testing.B) {
 		page("Unit list, "+string(state), "/units?state="+string(state)+"&")
 	}
 	page("Unit list, no hardware", "/units?state=none&")
-	page("Overview", "/?")
-	page("Needs attention", "/attention?")
-	page("Money report", "/money?")
+	for _, remembered := range []struct{ work, path string }{{"Overview", "/?"}, {"Needs attention", "/attention?"}, {"Money report", "/money?"}} {
+		var took, floor []time.Duration
+		for i := range samples {
+			took, floor = append(took, large.afterChange(inLarge[i], remembered.path)), append(floor, small.afterChange(inSmall[i], remembered.path))
+		}
+		reportRatio(remembered.work+" just after a change, at "+scale+" units against 1,000", percentile(took, 50), percentile(floor, 50), 1.5)
+		must(b, errors.Join(large.SumUp(b.Context()), small.SumUp(b.Context()))) // as a server does by itself
+		page(remembered.work, remembered.path)
+	}
 	compare("Unit page", func(e *estate, s subject) { e.get("/units/"+s.unit, "") })
 	compare("Search suggestions", func(e *estate, s subject) { e.get("/search/suggestions?q="+url.QueryEscape(emailOf(s.person)), "") })
 	compare("Search suggestions, for a misspelling", func(e *estate, _ subject) { e.get("/search/suggestions?q=qzxwvk", "") })
@@ -96,6 +105,12 @@ func BenchmarkScale(b *testing.B) {
 		took, floor := medians(11, func(int) { large.get(path, "") }, func(int) { small.get(path, "") })
 		reportRatio(fmt.Sprintf("%s, across %s against one", path, text.Count(len(large.locations), "location")), took, floor, 10)
 	}
+}
+
+// afterChange times a location's page when nothing that is remembered about it holds.
+func (e *estate) afterChange(s subject, path string) time.Duration {
+	must(e.b, e.DB.Write(e.b.Context(), func(tx *store.Tx) error { return tx.BumpRevision(s.locationID) }))
+	return timed(func() { e.get(path+"location="+s.location, "") })
 }
 
 func BenchmarkLongHistory(b *testing.B) {

@@ -210,8 +210,7 @@ func (a *App) Start(ctx context.Context) error {
 	a.workers.every(pmssync.PruneEvery, "prune sync records", a.Sync.Prune)
 	a.workers.every(scheduler.Tick, "catch up with the time", func(ctx context.Context) error { return scheduler.KeepUp(ctx, a.DB) })
 	a.workers.every(jobs.HastenEvery, "free the jobs that a wrong clock put off", a.Jobs.Hasten)
-	a.workers.nowAndEvery(kept.RefreshEvery, "count what needs attention", a.Attention.Refresh)
-	a.workers.nowAndEvery(kept.RefreshEvery, "sum up each location", a.Overview.Refresh)
+	a.workers.nowAndEvery(kept.RefreshEvery, "sum up each location", a.SumUp)
 	a.workers.every(comingup.CloseEvery, "sum the days that are over", a.ComingUp.CloseDays)
 	a.workers.every(time.Hour, "forget expired sessions", a.Accounts.DeleteExpired)
 	a.workers.every(time.Hour, "forget expired tokens", a.Tokens.DeleteExpired)
@@ -222,6 +221,11 @@ func (a *App) Start(ctx context.Context) error {
 
 // CatchUp makes the changes that have fallen due.
 func (a *App) CatchUp(ctx context.Context) error { return scheduler.CatchUp(ctx, a.DB) }
+
+// SumUp works out what pages remember about each location, wherever that is out of date.
+func (a *App) SumUp(ctx context.Context) error {
+	return errors.Join(a.Attention.Refresh(ctx), a.Overview.Refresh(ctx), a.Ledgers.Refresh(ctx))
+}
 
 // Close stops the workers, waits for them, and closes the database.
 func (a *App) Close() error {

@@ -18,7 +18,7 @@ var rowsPerInsert = []int{64, 8, 1}
 
 const (
 	fewRows     = 16   // below this, gathering costs more statements than it saves
-	maxGathered = 8192 // rows in hand
+	maxGathered = 2048 // rows in hand
 	maxReserved = 1024 // ids at a time
 )
 

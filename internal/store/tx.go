@@ -114,8 +114,12 @@ type fieldsOf[T any] func(*T) []any
 
 // list returns every row of a query.
 func list[T any](tx *Tx, fields fieldsOf[T], query string, args ...any) ([]T, error) {
+	return appendRows(nil, tx, fields, query, args...)
+}
+
+// appendRows is list for a caller who knows about how many rows to make room for.
+func appendRows[T any](rows []T, tx *Tx, fields fieldsOf[T], query string, args ...any) ([]T, error) {
 	var row T
-	var rows []T
 	err := tx.each(fields(&row), func() error {
 		rows = append(rows, row)
 		return nil

@@ -23,7 +23,11 @@ func (tx *Tx) UnitByID(id domain.UnitID) (domain.Unit, error) {
 
 // UnitsAt returns every unit of a location, archived ones included, in no order.
 func (tx *Tx) UnitsAt(location domain.LocationID) ([]domain.Unit, error) {
-	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1`, location)
+	live, err := tx.keptCounts(domain.Everything, domain.UnitFilter{Location: location})
+	if err != nil {
+		return nil, err
+	}
+	return appendRows(make([]domain.Unit, 0, max(live.Total(), 0)), tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1`, location)
 }
 
 // LiveUnitsAt returns a location's units that are not archived, in natural order.

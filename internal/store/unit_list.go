@@ -109,13 +109,7 @@ func (tx *Tx) ListUnits(scope domain.Scope, filter domain.UnitFilter, order doma
 	if filter.Location == 0 || page.Number > 1 || unitOrders[order] != unitOrders[domain.ByName] {
 		chosen = ` WHERE u.id IN (SELECT u.id FROM units u` + chosen + `) ORDER BY ` + unitOrders[order]
 	}
-	var row domain.ListedUnit
-	listed := make([]domain.ListedUnit, 0, page.Size)
-	err := tx.each(listedUnitFields(&row), func() error {
-		listed = append(listed, row)
-		return nil
-	}, selectListedUnits+chosen, c.args...)
-	return listed, err
+	return appendRows(make([]domain.ListedUnit, 0, page.Size), tx, listedUnitFields, selectListedUnits+chosen, c.args...)
 }
 
 // UnitsToLet returns the first of a location's empty, unflagged standalone units, whatever their state.

@@ -566,7 +566,7 @@ func debtorColumns() []ui.Column {
 	return append(columns, ui.Column{Label: "Owed", Numeric: true})
 }
 
-func debtor(d ledger.Debtor, format explain.Formatter, spansLocations bool) templ.Component {
+func debtor(d *ledger.Debtor, format explain.Formatter, spansLocations bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

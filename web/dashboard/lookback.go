@@ -10,6 +10,7 @@ import (
 
 	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/report/lookback"
 	"hasp/internal/report/tenants"
@@ -66,7 +67,13 @@ func (d *Dashboard) showTimeline(v *visit, a lookbackview.About) error {
 	if err == nil {
 		timeline, err = d.Lookback.Timeline(v.ctx, a.Subject, first, last, f.checked("notes"))
 	}
-	return v.renderAsked(f, err, func(asked *ui.Form) templ.Component { return lookbackview.Timeline(a, asked, first, last, timeline) })
+	page := domain.Page{Number: v.page().Number, Size: lookbackview.LinesPerPage}
+	if v.query("rows") == "print" {
+		page = domain.Page{}
+	}
+	return v.renderAsked(f, err, func(asked *ui.Form) templ.Component {
+		return lookbackview.Timeline(a, asked, first, last, timeline, page)
+	})
 }
 
 // renderAsked draws a page whose question is in its URL, with any problem beside its field.

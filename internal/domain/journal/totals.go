@@ -45,11 +45,27 @@ func (t *Totals) Add(lines []Line, span Span) Ageing {
 		t.Closing = t.Closing.Add(l.Amount)
 	}
 	ageing := Age(lines, span.To)
-	t.Ageing.Credit = t.Ageing.Credit.Add(ageing.Credit)
-	for band, owed := range ageing.Owed {
-		t.Ageing.Owed[band] = t.Ageing.Owed[band].Add(owed)
-	}
+	t.Ageing.include(ageing)
 	return ageing
+}
+
+// Include adds the totals of other ledgers over the same span.
+func (t *Totals) Include(other *Totals) {
+	t.Opening, t.Returned, t.Closing = t.Opening.Add(other.Opening), t.Returned.Add(other.Returned), t.Closing.Add(other.Closing)
+	for kind, moved := range other.Moved {
+		t.Moved[kind] = t.Moved[kind].Add(moved)
+	}
+	for method, paid := range other.Paid {
+		t.Paid[method] = t.Paid[method].Add(paid)
+	}
+	t.Ageing.include(other.Ageing)
+}
+
+func (a *Ageing) include(other Ageing) {
+	a.Credit = a.Credit.Add(other.Credit)
+	for band, owed := range other.Owed {
+		a.Owed[band] = a.Owed[band].Add(owed)
+	}
 }
 
 // Collected returns the money that came in and stayed, as a positive amount.

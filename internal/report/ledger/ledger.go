@@ -10,14 +10,18 @@ import (
 	"hasp/internal/domain/forecast"
 	"hasp/internal/domain/rent"
 	"hasp/internal/identity/permission"
+	"hasp/internal/report/kept"
 	"hasp/internal/store"
 )
 
 // Service reads ledgers on behalf of an actor.
-type Service struct{ db *store.DB }
+type Service struct {
+	db     *store.DB
+	months *kept.Cache[*month]
+}
 
 // New returns a service over db.
-func New(db *store.DB) *Service { return &Service{db} }
+func New(db *store.DB) *Service { return &Service{db, kept.New(sumUpMonth)} }
 
 // Statement is a unit's money, and what it means for access.
 type Statement struct {

@@ -21,21 +21,6 @@ type Report struct {
 	Books []*Book
 }
 
-// Book is the money of the locations in one country.
-type Book struct {
-	journal.Totals
-	Locations        []domain.Location
-	Debtors          []Debtor // the largest debt first
-	Rented, Rentable int      // today
-}
-
-// Debtor is an account that owed money at the end of a report's span.
-type Debtor struct {
-	domain.BookedEntry // its latest
-	Location           string
-	Ageing             journal.Ageing
-}
-
 // Movement is a line of the journal, and where it happened.
 type Movement struct {
 	journal.Line
@@ -45,44 +30,39 @@ type Movement struct {
 // Report sums the money of one location or, given none, of all that the actor may see. The span defaults to this month so far.
 func (s *Service) Report(ctx context.Context, actor permission.Actor, at domain.Location, span journal.Span) (Report, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (r Report, err error) {
-		locations, err := covered(tx, actor, at, &span)
+		months, err := s.covered(tx, actor, at, &span)
+		if err != nil {
+			return r, err
+		}
 		r.Span = span
-		for n := 0; n < len(locations) && err == nil; n++ {
-			i := slices.IndexFunc(r.Books, func(b *Book) bool { return b.Locations[0].Country == locations[n].Country })
+		for _, m := range months {
+			part, err := m.book(tx, span)
+			if err != nil {
+				return r, err
+			}
+			i := slices.IndexFunc(r.Books, func(b *Book) bool { return b.Locations[0].Country == m.location.Country })
 			if i < 0 {
 				i, r.Books = len(r.Books), append(r.Books, &Book{Totals: journal.NewTotals()})
 			}
-			err = r.Books[i].add(tx, locations[n], span)
+			r.Books[i].include(part)
 		}
 		for _, book := range r.Books {
-			slices.SortStableFunc(book.Debtors, func(a, b Debtor) int { return cmp.Compare(b.Ageing.Balance().Cents(), a.Ageing.Balance().Cents()) })
+			slices.SortStableFunc(book.Debtors, func(a, b *Debtor) int { return cmp.Compare(b.cents, a.cents) })
 		}
-		return r, err
-	})
-}
-
-func (b *Book) add(tx *store.Tx, at domain.Location, span journal.Span) error {
-	rented, rentable, err := tx.Occupancy(at.ID)
-	if err != nil {
-		return err
-	}
-	b.Locations, b.Rented, b.Rentable = append(b.Locations, at), b.Rented+rented, b.Rentable+rentable
-	return tx.EachLedger(at.ID, func(entries []domain.BookedEntry) {
-		if ageing := b.Add(journal.Lines(entries, at.Policy.Zone), span); ageing.Balance().IsPositive() {
-			b.Debtors = append(b.Debtors, Debtor{entries[len(entries)-1], at.Name, ageing})
-		}
+		return r, nil
 	})
 }
 
 // Journal returns the movements that a report of the same span adds up, by day.
 func (s *Service) Journal(ctx context.Context, actor permission.Actor, at domain.Location, span journal.Span) ([]Movement, error) {
 	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (moved []Movement, err error) {
-		locations, err := covered(tx, actor, at, &span)
-		for i := 0; i < len(locations) && err == nil; i++ {
-			err = tx.EachLedger(locations[i].ID, func(entries []domain.BookedEntry) {
-				for _, line := range journal.Lines(entries, locations[i].Policy.Zone) {
+		months, err := s.covered(tx, actor, at, &span)
+		for i := 0; i < len(months) && err == nil; i++ {
+			there := months[i].location
+			err = tx.EachLedger(there.ID, func(entries []domain.BookedEntry) {
+				for _, line := range journal.Lines(entries, there.Policy.Zone) {
 					if span.Holds(line.Day) && !line.Amount.IsZero() {
-						moved = append(moved, Movement{line, locations[i].Name})
+						moved = append(moved, Movement{line, there.Name})
 					}
 				}
 			})
@@ -98,24 +78,30 @@ func (s *Service) Journal(ctx context.Context, actor permission.Actor, at domain
 }
 
 // covered returns the locations that a report covers, and completes its span.
-func covered(tx *store.Tx, actor permission.Actor, at domain.Location, span *journal.Span) (locations []domain.Location, err error) {
-	if at.ID == 0 {
-		locations, err = tx.Locations(actor.Scope, domain.Page{})
-	} else if at, err = tx.Location(actor.Scope, at.ULID); err == nil {
-		locations = append(locations, at)
+func (s *Service) covered(tx *store.Tx, actor permission.Actor, at domain.Location, span *journal.Span) ([]*month, error) {
+	scope := actor.Scope
+	if at.ID != 0 {
+		if !scope.Includes(at.CompanyID, at.ID) {
+			return nil, fault.Missing("location")
+		}
+		scope = at.Scope()
 	}
+	locations, err := tx.LocationRevisions(scope)
+	if err != nil {
+		return nil, err
+	}
+	months, err := s.months.Of(tx, locations)
 	var today civil.Date
-	for _, l := range locations {
-		if there := civil.Of(tx.Now, l.Policy.Zone); there.After(today) {
-			today = there
+	for _, m := range months {
+		if m.today.After(today) {
+			today = m.today
 		}
 	}
 	span.To = cmp.Or(span.To, today, civil.Of(tx.Now, time.UTC))
-	_, _, day := span.To.Parts()
-	if span.From = cmp.Or(span.From, span.To.AddDays(1-day)); err == nil && span.From.After(span.To) {
+	if span.From = cmp.Or(span.From, monthTo(span.To).From); err == nil && span.From.After(span.To) {
 		err = fault.Field("from", "The first day, %s, is after the last, %s.", span.From, span.To)
 	}
-	return locations, err
+	return months, err
 }
 
 // Deposit returns one of a location's deposits.

@@ -12,7 +12,7 @@ import (
 	"hasp/internal/store"
 )
 
-// MaxChanges bounds a timeline, which is printed and so has no pages.
+// MaxChanges bounds a timeline, which is read whole so that it can be printed.
 const MaxChanges = 1000
 
 // Timeline is everything that bore on a subject's access in a period.
@@ -21,6 +21,16 @@ type Timeline struct {
 	Events  []Event // oldest first
 	// CutAt is when the changes become too many to list, or zero if all are there.
 	CutAt time.Time
+}
+
+// Lines counts the units as the period began, and then the events.
+func (t *Timeline) Lines() int { return len(t.Opening.Decisions) + len(t.Events) }
+
+// Page returns the part of each that is on one page of those lines.
+func (t *Timeline) Page(page domain.Page) (opening []Decision, events []Event) {
+	from, to := page.Bounds(t.Lines())
+	n := len(t.Opening.Decisions)
+	return t.Opening.Decisions[min(from, n):min(to, n)], t.Events[max(from-n, 0):max(to-n, 0)]
 }
 
 // Event is a change to a unit, to people's keys or to the policy, or else a message to or from the tenant.

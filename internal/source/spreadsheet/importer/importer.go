@@ -106,6 +106,7 @@ func (s *Service) Preview(ctx context.Context, actor permission.Actor, req Reque
 	if err != nil {
 		return nil, err
 	}
+	defer spareMemory(roll)()
 	return store.Reading(ctx, s.db, func(tx *store.Tx) (*Preview, error) { return s.plan(tx, actor, req, roll, false) })
 }
 
@@ -125,6 +126,7 @@ func (s *Service) commit(
 	if err != nil {
 		return nil, err
 	}
+	defer spareMemory(roll)()
 	reach(Comparing)
 	err = s.db.WriteBulk(ctx, func(tx *store.Tx) (err error) {
 		if preview, err = s.plan(tx, actor, req, roll, true); err != nil {

@@ -65,6 +65,7 @@ func (p *Preview) WriteReading(w io.Writer) error {
 
 // WriteUnits writes what happens to each unit, with the changes of access last, where they are seen.
 func (p *Preview) WriteUnits(w io.Writer) error {
+	defer spareMemory(p.Roll)()
 	r := report{bufio.NewWriter(w)}
 	section := func(title string, group Group, describe func(Unit) string) {
 		var lines []string
