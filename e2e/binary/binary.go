@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -32,8 +31,11 @@ var build = sync.OnceValues(func() (path string, err error) {
 	if buildDir, err = os.MkdirTemp("", "hasp-binary-"); err != nil {
 		return "", err
 	}
-	_, self, _, _ := runtime.Caller(0)
-	root := filepath.Join(self, "..", "..", "..")
+	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output()
+	if err != nil {
+		return "", fmt.Errorf("find the module: %w", err)
+	}
+	root := strings.TrimSpace(string(module))
 	// go test reuses a result until something that the test itself has looked at changes.
 	for _, source := range []string{"cmd", "internal", "migrations", "static", "views", "web"} {
 		if err := filepath.WalkDir(filepath.Join(root, source), func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
