@@ -5,7 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"hasp/e2e/harness"
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
+	"hasp/web/dashboard"
 )
 
 func TestACodeRestsAfterAMoveOutAndComesBackWithItsUndoing(t *testing.T) {
@@ -74,4 +77,20 @@ func TestAnInventedLockBecomesAKeypad(t *testing.T) {
 	s.keypad = s.status().Keypad
 	s.toDo("Remove", "Add", "Add")
 	s.unitPage("A3").Says("Permitted").Within("#gate").Says("generated")
+}
+
+func TestSetupAsksWhatTheGateHasAndInventsNothing(t *testing.T) {
+	t.Parallel()
+	for has, keypads := range map[string]int{"keypad": 1, "none": 0} {
+		install := harness.Start(t)
+		token, err := install.Locations.SetupToken(t.Context())
+		install.Must(err)
+		install.Visitor().Get(dashboard.SetupPath(token)).Says("What does the gate have?").Submit("Set up Hasp", "company", "Harbor Storage", "name", "Wharf",
+			"timezone", "UTC", "grace_period_days", "5", "email", "owner@example.test", "password", "a long enough password", "gate", has).Says("Hasp is set up")
+		points, _, err := install.Gates.EntryPoints(t.Context(), domain.Everything, domain.LocationRef{}, domain.Page{})
+		install.Must(err)
+		if len(points) != keypads || keypads > 0 && (!points[0].Found.HasKeypad || points[0].Found.LockID != 0) {
+			t.Errorf("with %s, setup made %+v", has, points)
+		}
+	}
 }

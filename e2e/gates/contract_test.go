@@ -132,7 +132,7 @@ var contract = map[string]func(*site){
 		s.gate.Edit(func(g *fake.State) { cleaner = *g.Add(cleaner) })
 		s.Advance(time.Hour)
 		s.holds(adaCode, boCode, cleaner.Code)
-		s.page().Within("#link").Says("left alone 2")
+		s.page().Within("#link").Says("2 codes, left alone")
 
 		s.setCode("A1", cleaner.Code)
 		s.holds(adaCode, boCode, cleaner.Code)
@@ -170,7 +170,7 @@ func TestEachDriverKeepsTheContract(t *testing.T) {
 	t.Parallel()
 	for name, test := range contract {
 		t.Run(name, func(t *testing.T) {
-			eachVendor(t, func(s *site) {
+			eachOf(t, append(vendors, viaSparseOpenTech), func(s *site) {
 				test(s)
 				s.Advance(time.Minute)
 				s.reconcile()

@@ -108,7 +108,7 @@ func (s *site) expectNoneInFiles(pattern string, secrets ...string) (size int) {
 
 func TestNoCodeIsEverInTheClear(t *testing.T) {
 	t.Parallel()
-	for _, v := range vendors[:2] {
+	for _, v := range vendors {
 		t.Run(v.name, func(t *testing.T) {
 			const guest, changed = "60413599", "13572468"
 			log, err := os.Create(filepath.Join(t.TempDir(), "log"))

@@ -22,7 +22,7 @@ import (
 
 func eachInstalled(t *testing.T, test func(*site)) {
 	t.Parallel()
-	for _, v := range vendors[:2] {
+	for _, v := range vendors {
 		t.Run(v.name, func(t *testing.T) { test(newSite(t).install(v)) })
 	}
 }

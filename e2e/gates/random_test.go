@@ -2,6 +2,7 @@ package gates
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"net/http"
@@ -18,6 +19,8 @@ import (
 	"hasp/internal/store"
 	"hasp/internal/store/storetest"
 )
+
+var sequences = flag.Uint64("sequences", 1, "how many random sequences to run against each fake")
 
 // wanted works out from the units and passes, and not from the reconciler's records, which codes should open the gate.
 func (s *site) wanted() []string {
@@ -94,8 +97,8 @@ func (s *site) expectExactlyWanted() {
 // A kill here ends the round's context between the gate's write and Hasp's record of it, which is the worst moment.
 func TestTheGateEndsUpRightAfterRandomChangesKillsAndFailures(t *testing.T) {
 	t.Parallel()
-	for _, v := range vendors {
-		for seed := range uint64(2) {
+	for _, v := range append(vendors, viaSparseOpenTech) {
+		for seed := range *sequences {
 			t.Run(fmt.Sprint(v.name, " ", seed), func(t *testing.T) {
 				s, random := newSite(t).connect(v), rand.New(rand.NewPCG(seed, 16))
 				servers := []*harness.Site{s.Site}

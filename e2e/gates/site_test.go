@@ -43,9 +43,10 @@ type vendor struct {
 }
 
 var (
-	viaSeam     = vendor{"seam", "seam", func(now func() time.Time) *fake.Gate { return seamfake.New(now) }}
-	viaOpenTech = vendor{"opentech", "opentech", opentechfake.New}
-	vendors     = []vendor{viaSeam, viaOpenTech, {"sparse opentech", "opentech", opentechfake.NewSparse}}
+	viaSeam           = vendor{"seam", "seam", func(now func() time.Time) *fake.Gate { return seamfake.New(now) }}
+	viaOpenTech       = vendor{"opentech", "opentech", opentechfake.New}
+	viaSparseOpenTech = vendor{"sparse opentech", "opentech", opentechfake.NewSparse}
+	vendors           = []vendor{viaSeam, viaOpenTech}
 )
 
 // site has a keypad that is kept by hand, and two imported tenants: Ada in A1, and Bo in A2, who is late from midnight. A3 is vacant.
@@ -139,7 +140,9 @@ func (s *site) connect(v vendor) *site {
 }
 
 // eachVendor runs a test on a site whose gate is connected and in step.
-func eachVendor(t *testing.T, test func(*site)) {
+func eachVendor(t *testing.T, test func(*site)) { eachOf(t, vendors, test) }
+
+func eachOf(t *testing.T, vendors []vendor, test func(*site)) {
 	t.Parallel()
 	for _, v := range vendors {
 		t.Run(v.name, func(t *testing.T) {

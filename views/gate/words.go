@@ -2,6 +2,7 @@
 package gate
 
 import (
+	"slices"
 	"strings"
 
 	"hasp/internal/base/text"
@@ -62,6 +63,21 @@ func health(s *domain.KeypadStatus, f *ui.Frame) (ui.Health, string) {
 	return ui.LinkWell, "In step"
 }
 
+func checkedWords(k *domain.Keypad) string {
+	switch k.Link {
+	case domain.ByHand:
+		return "Last tick"
+	case domain.ByList:
+		return "Last collected"
+	}
+	return "Last read in full"
+}
+
+// joined sets out those of the parts that are not blank.
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
 var stepWords = map[domain.Step]string{
 	domain.AddCode: "Add", domain.RemoveCode: "Remove", domain.ChangeCode: "Change", domain.SuspendCode: "Suspend", domain.RestoreCode: "Restore", "": "Confirm",
 }
@@ -85,6 +101,30 @@ var sideWords = map[domain.GateSide]string{
 	domain.NotHeard:    "Permitted, but the gate has not heard yet",
 	domain.CopyAdmits:  "Denied, but an entry that is not Hasp's has their code",
 	domain.OldCode:     "The gate still has their old code",
+}
+
+// whyBehind says what a keypad that is out of step is waiting for.
+func whyBehind(k gateside.AtKeypad) string {
+	switch {
+	case k.Side == domain.CopyAdmits:
+		return "Remove that entry in the gate system's own console."
+	case k.Problem != "" || k.Keypad.Error != "":
+		return strings.TrimSpace(k.Problem + " " + k.Keypad.Error)
+	case k.Keypad.WatchOnly:
+		return "Hasp only watches this gate, and sends it nothing."
+	case k.Keypad.Link == domain.ByHand:
+		return "It is on the to-do list for the keypad."
+	case k.Keypad.Link == domain.ByList:
+		return "Its software has yet to collect the list."
+	}
+	return "The change is on its way."
+}
+
+func passBehind(k gateside.AtKeypad) string {
+	if k.Side == domain.NotHeard {
+		return k.Keypad.Name + " does not have the code yet."
+	}
+	return k.Keypad.Name + " still has the code."
 }
 
 func confirmation(k gateside.AtKeypad) string {
@@ -119,9 +159,18 @@ func ForCaller(s gateside.Standing) (said string) {
 	return said
 }
 
-var fateWords = map[gatesync.Fate]string{
-	gatesync.Agrees: "The same code as Hasp has", gatesync.Lends: "Becomes their code",
-	gatesync.Overruled: "Replaced by their code in Hasp", gatesync.Surplus: "Not needed, so removed",
+func fateOf(a *gatesync.Adoption) string {
+	switch {
+	case a.Fate == gatesync.Surplus:
+		return "Not needed, so it is removed"
+	case !a.Want.Opens:
+		return "They have no access now"
+	case a.Fate == gatesync.Overruled:
+		return "Replaced by their code in Hasp"
+	case a.Fate == gatesync.Lends:
+		return "Becomes their code"
+	}
+	return "Matches their code"
 }
 
 // masked hides an entry's code where somebody has put it in the label.

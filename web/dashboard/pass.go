@@ -54,11 +54,15 @@ func (v *visit) showCode(shown pass.Shown, err error) error {
 }
 
 // handOver ends a form by showing the code that it made. A script, which sends no form's token, is only told that it is done.
-func (v *visit) handOver(f *form, done, name string, code domain.Code, to ui.Link) error {
+func (d *Dashboard) handOver(v *visit, f *form, done, name string, code domain.Code, to ui.Link) error {
 	if !f.Has(ui.OnceField) {
 		return v.finish(to.Href, "%s", done)
 	}
-	return v.renderChanged(gateview.Handover("Gate code of "+name, done, code, to))
+	byHand, err := d.GateReports.AwaitingByHand(v.ctx, v.location.ID, code)
+	if err != nil {
+		return err
+	}
+	return v.renderChanged(gateview.Handover("Gate code of "+name, done, code, to, byHand...))
 }
 
 func readPass(f *form, at domain.Place) (*domain.Pass, domain.Code) {
@@ -83,7 +87,7 @@ func (d *Dashboard) giveUnitPass(v *visit, u *units.Detail) error {
 		if given.Status == domain.PassSuspended {
 			done += " It opens nothing until the tenant has access."
 		}
-		return v.handOver(f, done, given.Name, code, unitview.Back(&u.Unit))
+		return d.handOver(v, f, done, given.Name, code, unitview.Back(&u.Unit))
 	})
 }
 
@@ -97,7 +101,7 @@ func (d *Dashboard) giveContractorPass(v *visit, site hardware.Site) error {
 		if err != nil {
 			return err
 		}
-		return v.handOver(f, given.Name+" has a pass.", given.Name, code, ui.Link{Label: "Passes", Href: gateview.PassesURL(site.Location)})
+		return d.handOver(v, f, given.Name+" has a pass.", given.Name, code, ui.Link{Label: "Passes", Href: gateview.PassesURL(site.Location)})
 	})
 }
 
@@ -118,7 +122,7 @@ func (d *Dashboard) setCode(v *visit, t *tenants.Detail) error {
 		if err != nil {
 			return err
 		}
-		return v.handOver(f, "The code is saved.", t.Label(), code, ui.Link{Label: t.Label(), Href: tenantview.URL(t.ULID)})
+		return d.handOver(v, f, "The code is saved.", t.Label(), code, ui.Link{Label: t.Label(), Href: tenantview.URL(t.ULID)})
 	})
 }
 
@@ -136,7 +140,7 @@ func (d *Dashboard) welcome(v *visit, f *form, moved *domain.UnitChange, done st
 	if err != nil {
 		return err
 	}
-	return v.handOver(f, done, shown.Name, shown.Code, to)
+	return d.handOver(v, f, done, shown.Name, shown.Code, to)
 }
 
 func (d *Dashboard) setSaleDate(v *visit, u *units.Detail) error {

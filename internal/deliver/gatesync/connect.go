@@ -165,6 +165,7 @@ func (s *Service) Connect(ctx context.Context, actor permission.Actor, ulid stri
 		p.Adoptions = slices.DeleteFunc(p.Adoptions, func(a Adoption) bool { return slices.Contains(choice.Leave, a.Entry.ID) })
 		k := relinked(&p.Keypad, d.Link)
 		k.WatchOnly, k.SealedSettings, k.Rules, k.Groups = choice.WatchOnly, s.box.Seal(plain), p.Profile.Rules, choice.Groups
+		k.CheckedAt, k.Foreign = tx.Now, len(p.Foreign)+len(choice.Leave)
 		k.DueAt, k.OpeningsAt, k.Sends = tx.Now, tx.Now, p.Keypad.Sends
 		if err := tx.UpdateKeypad(&k); err != nil {
 			return err

@@ -70,6 +70,27 @@ func (s *Service) OfUnit(ctx context.Context, u *domain.Unit) (Standing, error) 
 	})
 }
 
+// AwaitingByHand returns the keypads at which somebody has yet to enter a code that the caller has been given.
+func (s *Service) AwaitingByHand(ctx context.Context, at domain.LocationID, code domain.Code) ([]domain.Keypad, error) {
+	return store.Reading(ctx, s.db, func(tx *store.Tx) (waiting []domain.Keypad, err error) {
+		found, err := tx.FindCode(at, code)
+		if err != nil || found.ID == 0 {
+			return nil, err
+		}
+		keypads, err := tx.Keypads(at)
+		if err != nil {
+			return nil, err
+		}
+		sides, err := atKeypads(tx, keypads, found.Holder)
+		for _, k := range behind(sides) {
+			if k.Opens && k.Keypad.Link == domain.ByHand {
+				waiting = append(waiting, k.Keypad)
+			}
+		}
+		return waiting, err
+	})
+}
+
 func standing(tx *store.Tx, tenant domain.TenantID, passes store.PassFilter) (st Standing, err error) {
 	if used, err := tx.HasCodesOrKeypads(passes.Location); err != nil || !used {
 		return st, err
