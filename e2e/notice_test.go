@@ -268,6 +268,15 @@ func TestATextNeverMovesBackwardsOrGoesTwice(t *testing.T) {
 	s.twilio.Report(text, "undelivered", 30006)
 	s.messagesOf(unanswered).Says("Failed", "The number is a landline")
 
+	s.twilio.BeforeReply(func(text twiliofake.Text, _ *http.Request) {
+		s.twilio.Report(text, "delivered", 0)
+		s.twilio.Refuse(http.StatusServiceUnavailable, 0)
+	})
+	denied, _ := send(4)
+	s.messagesOf(denied).Says("Delivered")
+	s.twilio.Refuse(0, 0)
+	s.admin.Get("/messaging").Follow("Calls").Within("#calls").Says("POST Messages.json", "201", "503").Lacks(phoneOf(4), "/my/")
+
 	s.twilio.BeforeReply(nil)
 	_, text = send(3)
 	s.twilio.Report(text, "undelivered", twilio.Unregistered)

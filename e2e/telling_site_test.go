@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -36,6 +37,7 @@ func newTelling(t *testing.T, pmsUnits int, options ...func(*app.Config)) *telli
 	}
 	s.synced = newSynced(t, pmsUnits, append([]func(*app.Config){func(c *app.Config) {
 		c.Messages.Mail, c.Messages.Texts.AllowPrivate, c.Webhooks.AllowPrivate = server, true, true
+		c.Messages.Texts.Wait = func(context.Context, time.Duration) error { return nil }
 	}}, options...)...)
 	return s
 }

@@ -113,7 +113,7 @@ type App struct {
 	Ledgers       *ledger.Service
 	ComingUp      *comingup.Service
 	Sync          *pmssync.Service
-	Telling
+	Messaging
 
 	workers workers
 	locks   []*flock.Flock
@@ -181,7 +181,7 @@ func (a *App) prepare(ctx context.Context) (err error) {
 	a.Passes = pass.New(a.DB)
 	a.GateReports = gateside.New(a.DB)
 	a.Activity = activity.New(a.DB)
-	a.prepareTelling()
+	a.prepareMessaging()
 	a.Watcher = activity.NewWatcher(a.DB)
 	a.Tokens = apitoken.New(a.DB, a.Accounts, a.Log)
 	return nil
@@ -202,7 +202,7 @@ func (a *App) Start(ctx context.Context) error {
 	}
 	a.workers.run(func(context.Context) { a.Jobs.Wait() })
 	a.startFileUpkeep()
-	if err := a.startTelling(ctx); err != nil {
+	if err := a.startMessaging(ctx); err != nil {
 		return err
 	}
 	a.workers.every(pmssync.ScheduleEvery, "queue the syncs that are due", a.Sync.Schedule)
@@ -231,7 +231,7 @@ func (a *App) SumUp(ctx context.Context) error {
 func (a *App) Close() error {
 	defer a.releaseLocks()
 	a.workers.drain()
-	a.closeTelling()
+	a.closeMessaging()
 	a.Sync.Close()
 	a.Gates.Close()
 	return a.DB.Close()

@@ -18,8 +18,8 @@ const (
 	watchEvery    = 5 * time.Second // it reads every connection and keypad
 )
 
-// Telling holds the services that tell people and their systems what has happened.
-type Telling struct {
+// Messaging holds the services that tell people and their systems what has happened.
+type Messaging struct {
 	Portal   *portal.Service
 	Messages *message.Service
 	Notices  *notice.Service
@@ -30,7 +30,7 @@ type Telling struct {
 	ListeningAt string
 }
 
-func (a *App) prepareTelling() {
+func (a *App) prepareMessaging() {
 	a.Portal = portal.New(a.DB)
 	a.Messages = message.New(a.DB, a.Key, a.Jobs, a.Config.Messages, func() string { return cmp.Or(a.Config.PublicURL, a.ListeningAt) })
 	a.Notices = notice.New(a.DB, a.Jobs, a.Messages, a.Portal)
@@ -38,7 +38,7 @@ func (a *App) prepareTelling() {
 	a.Webhooks = webhook.New(a.DB, a.Key, a.Jobs, a.Config.Webhooks)
 }
 
-func (a *App) startTelling(ctx context.Context) error {
+func (a *App) startMessaging(ctx context.Context) error {
 	a.workers.every(dispatchEvery, "start the messages and webhooks that are due", func(ctx context.Context) error {
 		_, err := a.Dispatch(ctx)
 		return err
@@ -59,7 +59,7 @@ func (a *App) Dispatch(ctx context.Context) (due int, err error) {
 	return due, err
 }
 
-func (a *App) closeTelling() {
+func (a *App) closeMessaging() {
 	a.Messages.Close()
 	a.Webhooks.Close()
 	if err := a.Portal.SaveVisits(context.Background()); err != nil {

@@ -26,34 +26,36 @@ func (w *workers) begin(ctx context.Context, log *slog.Logger, m *metrics.Metric
 // run starts a worker, which must return once its context is done.
 func (w *workers) run(work func(context.Context)) { w.running.Go(func() { work(w.ctx) }) }
 
-// every runs one pass of some work after each interval. A pass that fails is logged, and the next still runs.
+// every runs one pass of some work after each interval.
 func (w *workers) every(interval time.Duration, name string, pass func(context.Context) error) {
-	failed := w.metrics.TimerFailures(name)
-	w.run(func(ctx context.Context) {
-		ticker := time.NewTicker(interval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-				if err := pass(ctx); err != nil && ctx.Err() == nil {
-					failed()
-					w.log.Error("background work failed", "work", name, "error", err)
-				}
-			}
-		}
-	})
+	w.repeat(false, interval, name, pass)
 }
 
 // nowAndEvery is every for work that should not wait for its first interval.
 func (w *workers) nowAndEvery(interval time.Duration, name string, pass func(context.Context) error) {
+	w.repeat(true, interval, name, pass)
+}
+
+// repeat logs and counts a pass that fails, and still runs the next.
+func (w *workers) repeat(due bool, interval time.Duration, name string, pass func(context.Context) error) {
+	failed := w.metrics.TimerFailures(name)
 	w.run(func(ctx context.Context) {
-		if err := pass(ctx); err != nil && ctx.Err() == nil {
-			w.log.Error("background work failed", "work", name, "error", err)
+		tick := time.Tick(interval)
+		wait := func() bool {
+			select {
+			case <-ctx.Done():
+				return false
+			case <-tick:
+				return true
+			}
+		}
+		for due = due || wait(); due; due = wait() {
+			if err := pass(ctx); err != nil && ctx.Err() == nil {
+				failed()
+				w.log.Error("background work failed", "work", name, "error", err)
+			}
 		}
 	})
-	w.every(interval, name, pass)
 }
 
 func (w *workers) drain() {

@@ -13,7 +13,7 @@ import (
 // recentMoveIn is how many days ago a lease can have started for its tenant still to be welcomed.
 const recentMoveIn = 7
 
-// queueNotices names the tenants who may have news. Key changes would miss one whose unit has a padlock and who keeps the gate through another.
+// queueNotices names the tenants who may be due a notice. Key changes would miss one whose unit has a padlock and who keeps the gate through another.
 func (p *Plan) queueNotices(tx store.FactWriter) error {
 	if !p.Location.SendsNotices {
 		return nil

@@ -25,7 +25,7 @@ func (r *rows) loadSweptAt(tx *store.Tx) (err error) {
 	return err
 }
 
-// forgetFuture drops the stored times that have not come, so that none of them outranks news.
+// forgetFuture drops the stored times that have not come, so that none of them outranks an update.
 func (p *planner) forgetFuture(sweptAt time.Time) {
 	p.Location.SweptAt = sweptAt
 	horizon := p.now.Add(domain.ClockSkew).UnixMicro()

@@ -85,7 +85,7 @@ func (p *planner) correct(t *tenantDraft, details fact.Details) {
 	if corrected != t.Person {
 		corrected = person.WithoutStandIns(corrected)
 	}
-	// Only a PMS's news comes out of order, and a sweep's time is kept once for the location.
+	// Only a PMS's updates come out of order, and a sweep's time is kept once for the location.
 	confirms := p.batch.Source.Type == domain.Pull && !p.batch.Roster && (details.Phone.Mentioned() || details.Email.Mentioned())
 	if corrected != t.Person || confirms {
 		t.Person, t.ObservedAt = corrected, p.observedAt

@@ -52,8 +52,8 @@ const (
 // Waiting reports whether the message has yet to leave.
 func (s MessageStatus) Waiting() bool { return s == MessageQueued || s == MessageInOutbox }
 
-// Precedes reports whether a provider's news of a later status may replace this one.
-// News can repeat and come out of order, and must never move a message backwards.
+// Precedes reports whether a provider's report of a later status may replace this one.
+// Reports can repeat and come out of order, and must never move a message backwards.
 func (s MessageStatus) Precedes(later MessageStatus) bool {
 	switch s {
 	case MessageSending, MessageUnsure:
@@ -113,6 +113,9 @@ type Line struct {
 	Company CompanyID
 	Channel Channel
 }
+
+// CallLog names the calls made to the line's provider.
+func (l Line) CallLog() CallLog { return CallLogOf(string(l.Channel), l.Company) }
 
 // LineHealth is how a line's last attempt went.
 type LineHealth struct {

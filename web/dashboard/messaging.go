@@ -18,6 +18,7 @@ func (d *Dashboard) messagingRoutes(r chi.Router) {
 	r.Get(path, d.allow(permission.Administer, d.showProviders))
 	r.Post(path+"/email/test", d.allow(permission.Administer, d.testEmail))
 	d.allowForm(r, path+"/twilio", permission.Administer, d.editTwilio)
+	r.Get(path+"/twilio/calls", d.allow(permission.Administer, d.showTextCalls))
 	d.allowForm(r, path+"/twilio/test", permission.Administer, d.testText)
 	d.allowForm(r, path+"/twilio/remove", permission.Administer, d.removeTwilio)
 }
@@ -28,6 +29,14 @@ func (d *Dashboard) showProviders(v *visit) error {
 		return err
 	}
 	return v.render(messageview.Providers(providers, d.Config.PublicURL != ""))
+}
+
+func (d *Dashboard) showTextCalls(v *visit) error {
+	calls, total, err := d.Messages.TextCalls(v.ctx, v.actor, v.page())
+	if err != nil {
+		return err
+	}
+	return v.render(messageview.TextCalls(calls, v.page(), total))
 }
 
 func (d *Dashboard) testEmail(v *visit) error {

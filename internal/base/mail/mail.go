@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -28,6 +29,8 @@ type Server struct {
 	host, user, password string
 	port                 int
 	implicitTLS          bool
+	loopback             bool           // it needs no TLS
+	roots                *x509.CertPool // nil for the system's
 }
 
 var defaultPorts = map[string]string{"smtp": "587", "smtps": "465"}
@@ -40,6 +43,8 @@ func NewServer(address, from string) (*Server, error) {
 	}
 	s := &Server{host: u.Hostname(), user: u.User.Username(), implicitTLS: u.Scheme == "smtps"}
 	s.password, _ = u.User.Password()
+	ip, _ := netip.ParseAddr(s.host)
+	s.loopback = ip.IsLoopback() || s.host == "localhost"
 	if s.port, err = strconv.Atoi(cmp.Or(u.Port(), defaultPorts[u.Scheme])); err != nil || s.port < 1 || s.port > 65535 {
 		return nil, errors.New("the mail server's port must be from 1 to 65535")
 	}
@@ -103,14 +108,14 @@ func (s *Server) options(ctx context.Context) []gomail.Option {
 	deadline, _ := ctx.Deadline()
 	options := []gomail.Option{gomail.WithPort(s.port), gomail.WithTimeout(max(time.Until(deadline), time.Millisecond)), gomail.WithDialContextFunc(s.dialer(ctx))}
 	auth := gomail.SMTPAuthAutoDiscover
-	switch ip, _ := netip.ParseAddr(s.host); {
+	switch {
 	case s.implicitTLS:
 		options = append(options, gomail.WithSSL())
 		auth = gomail.SMTPAuthPlain
-	case ip.IsLoopback() || s.host == "localhost":
+	case s.loopback:
 		options, auth = append(options, gomail.WithTLSPolicy(gomail.NoTLS)), gomail.SMTPAuthPlainNoEnc
 	default:
-		options = append(options, gomail.WithTLSPolicy(gomail.TLSMandatory))
+		options = append(options, gomail.WithTLSPolicy(gomail.TLSMandatory), gomail.WithTLSConfig(s.tlsConfig()))
 	}
 	if s.user != "" {
 		options = append(options, gomail.WithSMTPAuth(auth), gomail.WithUsername(s.user), gomail.WithPassword(s.password))
@@ -118,11 +123,13 @@ func (s *Server) options(ctx context.Context) []gomail.Option {
 	return options
 }
 
+func (s *Server) tlsConfig() *tls.Config { return &tls.Config{ServerName: s.host, RootCAs: s.roots} }
+
 // dialer closes its connection when ctx ends, since the library would wait for ever on a server that never greets it.
 func (s *Server) dialer(ctx context.Context) gomail.DialContextFunc {
 	dial := new(net.Dialer).DialContext
 	if s.implicitTLS {
-		dial = new(tls.Dialer).DialContext
+		dial = (&tls.Dialer{Config: s.tlsConfig()}).DialContext
 	}
 	return func(dialling context.Context, network, address string) (net.Conn, error) {
 		conn, err := dial(dialling, network, address)

@@ -96,3 +96,33 @@ func TestAddressesAreCheckedWithoutBeingQuoted(t *testing.T) {
 		}
 	}
 }
+
+// remoteAt treats a server on loopback as any other host.
+func remoteAt(t *testing.T, address string) *Server {
+	s := serverAt(t, address)
+	s.loopback = false
+	return s
+}
+
+func TestMailGoesOverTLSToATrustedServer(t *testing.T) {
+	for _, scheme := range []string{"smtp", "smtps"} {
+		inbox := mailtest.StartSecure(t, scheme)
+		s := remoteAt(t, inbox.URL)
+		wantFailure(t, s.Send(t.Context(), hello), ServerFault, "certificate")
+		s.roots = inbox.Roots
+		if err := s.Send(t.Context(), hello); err != nil {
+			t.Errorf("%s: %v", scheme, err)
+		}
+		if got := inbox.Take(); len(got) != 1 || got[0].Subject != hello.Subject {
+			t.Errorf("%s: got %+v", scheme, got)
+		}
+	}
+}
+
+func TestNothingGoesInTheClearToAnotherHost(t *testing.T) {
+	inbox := mailtest.Start(t)
+	wantFailure(t, remoteAt(t, inbox.URL).Send(t.Context(), hello), ServerFault, "STARTTLS")
+	if len(inbox.Take()) != 0 || serverAt(t, "smtp://mail.example").loopback {
+		t.Error("an email would go without TLS")
+	}
+}

@@ -65,12 +65,10 @@ func (s *Service) Choose(ctx context.Context, u domain.User, w Wishes) error {
 	}
 	return s.db.Write(ctx, func(tx *store.Tx) (err error) {
 		c := domain.AlertChoices{UserID: u.ID, Trouble: w.Trouble, Requests: w.Requests, Limited: w.Limited}
-		for i := 0; w.Limited && i < len(w.Locations); i++ {
-			at, err := tx.Location(u.Scope(), w.Locations[i])
-			if err != nil {
+		if w.Limited {
+			if c.Locations, err = tx.LocationIDs(u.Scope(), w.Locations); err != nil {
 				return err
 			}
-			c.Locations = append(c.Locations, at.ID)
 		}
 		if w.Digest {
 			if c.DigestDueAt, err = nextDigest(tx, c.Scope(u)); err != nil {

@@ -2,6 +2,7 @@ package message
 
 import (
 	"context"
+	"fmt"
 	"strings"
 
 	"hasp/internal/base/fault"
@@ -14,7 +15,7 @@ import (
 // TwilioPrefix is followed by an account's ULID in the paths that Twilio calls.
 const TwilioPrefix = "/hooks/twilio/"
 
-const maxReplyLength = 1600
+const maxReplyLength = 1600 // characters
 
 // statusURL names the message, since a callback can come before Twilio has said what it calls it.
 func (s *Service) statusURL(p *parcel) string {
@@ -93,6 +94,6 @@ func (s *Service) ReceiveText(ctx context.Context, accountULID string, c twilio.
 }
 
 func storable(s string) string {
-	s = strings.ReplaceAll(s[:min(len(s), maxReplyLength)], "\x00", "")
-	return text.Tidy(strings.ToValidUTF8(s, ""))
+	s = strings.ReplaceAll(strings.ToValidUTF8(s, ""), "\x00", "")
+	return text.Tidy(fmt.Sprintf("%.*s", maxReplyLength, s))
 }

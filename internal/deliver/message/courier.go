@@ -68,10 +68,8 @@ func (s *Service) take(tx *store.Tx, line domain.Line) (p *parcel, found bool, e
 		return nil, false, err
 	}
 	m, err := tx.NextMessage(line)
-	if fault.Is(err, fault.NotFound) {
-		return nil, false, nil
-	} else if err != nil {
-		return nil, false, err
+	if err != nil {
+		return nil, false, fault.IfMissing(err, nil)
 	}
 	if err := s.review(tx, &m, line); err != nil {
 		return nil, false, err
@@ -135,6 +133,7 @@ func record(tx *store.Tx, p *parcel, r result) error {
 	m.Attempts++
 	m.ProviderID = cmp.Or(m.ProviderID, r.providerID)
 	switch {
+	case r.status == domain.MessageQueued && m.Status != domain.MessageSending: // a callback has shown that it went after all
 	case r.status == domain.MessageQueued && !r.lineFailed && m.Attempts >= maxDeferrals:
 		m.End(domain.MessageFailed, r.detail())
 	case r.status == domain.MessageQueued:
@@ -165,6 +164,9 @@ func settle(tx *store.Tx, m *domain.Message, status domain.MessageStatus, detail
 
 // recordLine pauses a line whose provider has failed, so that one outage does not use up every message.
 func recordLine(tx *store.Tx, line domain.Line, r result) error {
+	if err := tx.InsertCalls(line.CallLog(), r.calls); err != nil {
+		return err
+	}
 	health, err := tx.LineHealth(line)
 	if err != nil {
 		return err

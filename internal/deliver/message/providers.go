@@ -3,11 +3,7 @@ package message
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 
-	"hasp/internal/base/contact"
-	"hasp/internal/base/fault"
-	"hasp/internal/base/mail"
 	"hasp/internal/base/outbound"
 	"hasp/internal/deliver/twilio"
 	"hasp/internal/domain"
@@ -32,10 +28,7 @@ func (s *Service) open(stored store.TwilioAccount, err error) (twilioAccount, er
 	if err != nil || stored.ULID == "" {
 		return a, err
 	}
-	plain, err := s.key.Box(twilioSettings).Open(stored.SealedSettings)
-	if err == nil {
-		err = json.Unmarshal(plain, &a.settings)
-	}
+	err = s.key.Box(twilioSettings).OpenJSON(stored.SealedSettings, &a.settings)
 	return a, err
 }
 
@@ -83,6 +76,18 @@ func (s *Service) Provider(tx *store.Tx, line domain.Line) (p Provider, err erro
 	return p, err
 }
 
+// TextCalls returns a page of the company's calls to Twilio, newest first, and how many there are.
+func (s *Service) TextCalls(ctx context.Context, actor permission.Actor, page domain.Page) (calls []domain.Call, total int, err error) {
+	log := domain.Line{Company: actor.Scope.Company, Channel: domain.ByText}.CallLog()
+	total, err = permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (_ int, err error) {
+		if calls, err = tx.LatestCalls(log, page); err != nil {
+			return 0, err
+		}
+		return tx.CountCalls(log)
+	})
+	return calls, total, err
+}
+
 // SaveTwilio sets up or changes the company's Twilio account. A blank token keeps the stored
 // one, unless the address changes: whoever may edit the settings must not be able to have it sent to them.
 func (s *Service) SaveTwilio(ctx context.Context, actor permission.Actor, typed outbound.Settings) error {
@@ -94,12 +99,12 @@ func (s *Service) SaveTwilio(ctx context.Context, actor permission.Actor, typed 
 		if err != nil {
 			return err
 		}
-		plain, err := json.Marshal(settings)
+		sealed, err := s.key.Box(twilioSettings).SealJSON(settings)
 		if err != nil {
 			return err
 		}
 		return tx.SaveTwilioAccount(store.TwilioAccount{
-			CompanyID: actor.Scope.Company, ULID: cmp.Or(a.ULID, store.NewULID(tx.Now)), SealedSettings: s.key.Box(twilioSettings).Seal(plain),
+			CompanyID: actor.Scope.Company, ULID: cmp.Or(a.ULID, store.NewULID(tx.Now)), SealedSettings: sealed,
 		})
 	})
 }
@@ -130,50 +135,4 @@ func (s *Service) changeTwilio(ctx context.Context, actor permission.Actor, summ
 		}
 		return tx.InsertActivity(&domain.Activity{CompanyID: line.Company, Topic: domain.TopicMessages, Author: actor.Author, Summary: summary})
 	})
-}
-
-// TestEmail sends the actor an email at once, and returns their address or why it did not go.
-func (s *Service) TestEmail(ctx context.Context, actor permission.Actor) (string, error) {
-	to, err := permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (domain.User, error) { return tx.UserByID(actor.Author.UserID) })
-	if err != nil {
-		return "", err
-	}
-	if !s.HasEmail() {
-		return "", fault.New(fault.Conflict, "Email is not set up: the server was started without --smtp.")
-	}
-	email := mail.Email{ID: store.NewULID(s.db.Now()), To: to.Email, Subject: "A test from Hasp", Body: "Email from Hasp reaches you.\n"}
-	return to.Email, s.recordTest(ctx, domain.Line{Company: actor.Scope.Company, Channel: domain.ByEmail}, s.sendEmail(ctx, email))
-}
-
-// TestText sends a text at once, and returns why it did not go.
-func (s *Service) TestText(ctx context.Context, actor permission.Actor, typedPhone string) error {
-	country := "US"
-	a, err := permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (twilioAccount, error) {
-		if first, err := tx.Locations(actor.Scope, domain.Page{Size: 1}); err != nil {
-			return twilioAccount{}, err
-		} else if len(first) > 0 {
-			country = first[0].Country
-		}
-		return s.accountOf(tx, actor.Scope.Company)
-	})
-	if err != nil {
-		return err
-	}
-	if a.ULID == "" {
-		return fault.New(fault.Conflict, "Connect Twilio first.")
-	}
-	var problems fault.Fields
-	phone, err := contact.ParsePhone(problems.Required("phone", typedPhone, "Enter your own mobile number."), country)
-	if problems.Check("phone", err); len(problems) > 0 {
-		return problems.Err()
-	}
-	return s.recordTest(ctx, domain.Line{Company: a.CompanyID, Channel: domain.ByText}, s.sendText(ctx, a, twilio.Text{To: phone, Body: "A test from Hasp. Texts reach you."}))
-}
-
-// recordTest lets a test that works end the line's pause.
-func (s *Service) recordTest(ctx context.Context, line domain.Line, r result) error {
-	if err := s.db.Write(ctx, func(tx *store.Tx) error { return recordLine(tx, line, r) }); err != nil || r.err == nil {
-		return err
-	}
-	return fault.New(fault.Conflict, "%s", r.detail())
 }

@@ -17,6 +17,7 @@ type result struct {
 	providerID string
 	lineFailed bool // the fault is the provider's, and not this message's
 	optedOut   bool
+	calls      []domain.Call
 }
 
 func (r result) detail() string {
@@ -58,16 +59,19 @@ func (s *Service) sendEmail(ctx context.Context, email mail.Email) result {
 	return r
 }
 
-func (s *Service) sendText(ctx context.Context, a twilioAccount, text twilio.Text) result {
-	sid, err := twilio.Send(ctx, s.texts, a.settings, text)
-	if err == nil {
-		return result{status: domain.MessageSent, providerID: sid}
+func (s *Service) sendText(ctx context.Context, a twilioAccount, text twilio.Text) (r result) {
+	r.providerID, r.err = twilio.Send(ctx, s.texts, a.settings, text, func(call outbound.Call) { r.calls = append(r.calls, call) })
+	rejection, rejected := errors.AsType[twilio.Rejection](r.err)
+	failure, failed := errors.AsType[*outbound.Error](r.err)
+	switch {
+	case r.err == nil:
+		r.status = domain.MessageSent
+	case rejected:
+		r.status, r.optedOut = domain.MessageFailed, rejection.Code == twilio.OptedOut
+	case failed && failure.Unanswered:
+		r.status, r.lineFailed = domain.MessageUnsure, true
+	default: // it was refused, or never had its turn
+		r.status, r.lineFailed = domain.MessageQueued, true
 	}
-	if rejection, ok := errors.AsType[twilio.Rejection](err); ok {
-		return result{status: domain.MessageFailed, err: err, optedOut: rejection.Code == twilio.OptedOut}
-	}
-	if failure, ok := errors.AsType[*outbound.Error](err); ok && !failure.Unanswered {
-		return result{status: domain.MessageQueued, err: err, lineFailed: true}
-	}
-	return result{status: domain.MessageUnsure, err: err, lineFailed: true}
+	return r
 }

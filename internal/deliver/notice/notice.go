@@ -17,7 +17,7 @@ import (
 
 var channels = []domain.Channel{domain.ByText, domain.ByEmail}
 
-// lifetimes say when news that is still true has become too old to send.
+// lifetimes say when a notice that is still true has become too old to send.
 var lifetimes = map[domain.MessageKind]time.Duration{
 	domain.NoticeBack: 2 * 24 * time.Hour, domain.NoticeWelcome: 14 * 24 * time.Hour, domain.MessageLink: 2 * 24 * time.Hour,
 }

@@ -37,7 +37,7 @@ func atSite[T river.JobArgs](ctx context.Context, db *store.DB, job *river.Job[T
 // queueChanges queues the notices for one commit.
 func (s *Service) queueChanges(ctx context.Context, job *river.Job[jobargs.Notices]) error {
 	return atSite(ctx, s.db, job, job.Args.Location, func(at site) error {
-		for _, news := range []struct {
+		for _, each := range []struct {
 			tenants []int64
 			kind    domain.MessageKind
 			cause   causeFunc
@@ -47,11 +47,11 @@ func (s *Service) queueChanges(ctx context.Context, job *river.Job[jobargs.Notic
 			{job.Args.LetInEnded, domain.NoticeLockedOut, at.lockoutAgainCause},
 			{job.Args.Back, domain.NoticeBack, at.backCause},
 		} {
-			for _, id := range news.tenants {
-				if !at.settings.Sends(news.kind) {
+			for _, id := range each.tenants {
+				if !at.settings.Sends(each.kind) {
 					break
 				}
-				if err := at.queue(domain.TenantID(id), news.kind, news.cause); err != nil {
+				if err := at.queue(domain.TenantID(id), each.kind, each.cause); err != nil {
 					return err
 				}
 			}
@@ -74,7 +74,7 @@ func (at site) lockoutCause(earlier []domain.ListedMessage) string {
 	return fmt.Sprint(at.today(), " after ", latest(earlier, domain.NoticeBack).ID)
 }
 
-// lockoutAgainCause is for the end of a spell in which staff let the tenant in. If they already know why, that is no news.
+// lockoutAgainCause is for the end of a spell in which staff let the tenant in. If they already know why, there is nothing to tell.
 func (at site) lockoutAgainCause(earlier []domain.ListedMessage) string {
 	told := latest(earlier, domain.NoticeLockedOut, domain.NoticeEnding, domain.NoticeBack)
 	if told.Kind == domain.NoticeLockedOut && told.Status != domain.MessageCancelled {
@@ -102,7 +102,7 @@ func latest(messages []domain.ListedMessage, kinds ...domain.MessageKind) domain
 	return domain.Message{}
 }
 
-// drafts returns a notice for each channel on which it is news to a tenant, and is true.
+// drafts returns a notice for each channel on which a tenant has not had it, and it is true.
 func (at site) drafts(id domain.TenantID, kind domain.MessageKind, causeOf causeFunc) (drafts []domain.Message, err error) {
 	tenant, err := at.tenant(id)
 	if err != nil {

@@ -23,10 +23,8 @@ var errNoLink = fault.New(fault.NotFound, "This link does not work. Ask the offi
 
 func holder(tx *store.Tx, token string) (domain.Tenant, error) {
 	link, err := tx.TenantLink(crypt.Hash(token))
-	if fault.Is(err, fault.NotFound) {
-		return domain.Tenant{}, errNoLink
-	} else if err != nil {
-		return domain.Tenant{}, err
+	if err != nil {
+		return domain.Tenant{}, fault.IfMissing(err, errNoLink)
 	}
 	stays, err := tx.Stays(link.TenantID)
 	if err != nil {

@@ -61,10 +61,8 @@ type PassPage struct {
 func (s *Service) OpenPass(ctx context.Context, token string) (*PassPage, error) {
 	return store.Reading(ctx, s.db, func(tx *store.Tx) (*PassPage, error) {
 		pass, err := tx.PassByLink(crypt.Hash(token))
-		if fault.Is(err, fault.NotFound) {
-			return nil, errNoLink
-		} else if err != nil {
-			return nil, err
+		if err != nil {
+			return nil, fault.IfMissing(err, errNoLink)
 		}
 		units, err := tx.UnitsOfPass(&pass)
 		if err != nil {

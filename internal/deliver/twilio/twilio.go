@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"strings"
 
-	"hasp/internal/base/fault"
 	"hasp/internal/base/outbound"
 )
 
@@ -45,13 +44,24 @@ func Check(typed outbound.Settings, guard outbound.Guard) (outbound.Settings, er
 	settings[Sender] = separators.Replace(settings[Sender])
 	problems := Fields.Check(settings, guard)
 	if sid := settings[AccountSID]; sid != "" && !accountSID.MatchString(sid) {
-		problems = append(problems, fault.FieldProblem{Field: AccountSID, Message: "An account SID is AC and 32 more characters."})
+		problems.Add(AccountSID, "An account SID is AC and 32 more characters.")
 	}
 	if from := settings[Sender]; from != "" && !sender.MatchString(from) {
 		problems.Add(Sender, "Enter a number with its country code, such as +12025550100, or a SID that starts with MG.")
 	}
 	return settings, problems.Err()
 }
+
+// limitOf keeps texts waiting here, where an urgent one can pass the rest and each is checked as it leaves,
+// and not in Twilio's own queue. A number sends about one a second, and a messaging service has several.
+func limitOf(sender string) outbound.Limit {
+	if isService(sender) {
+		return outbound.Limit{PerMinute: 600}
+	}
+	return outbound.Limit{PerMinute: 60}
+}
+
+func isService(sender string) bool { return strings.HasPrefix(sender, "MG") }
 
 // Text is one text to send.
 type Text struct{ To, Body, StatusCallback string }
@@ -86,19 +96,20 @@ func (r Rejection) Error() string {
 	return fmt.Sprintf("%s (Twilio error %d).", cmp.Or(aboutOneText[r.Code], "It was not delivered"), r.Code)
 }
 
-// Send makes one attempt, and returns Twilio's id for the text. Its error is a Rejection or an
-// *outbound.Error, which is Unanswered if the text may have gone. Twilio cannot tell a repeat, so never retry that.
-func Send(ctx context.Context, client *outbound.Client, settings outbound.Settings, t Text) (sid string, err error) {
+// Send makes one attempt, and returns Twilio's id for the text. record hears of it, without the number or the words.
+// Twilio cannot tell a repeat, so never retry after an *outbound.Error that is Unanswered: the text may have gone.
+func Send(ctx context.Context, client *outbound.Client, settings outbound.Settings, t Text, record func(outbound.Call)) (sid string, err error) {
 	from := "From"
-	if strings.HasPrefix(settings[Sender], "MG") {
+	if isService(settings[Sender]) {
 		from = "MessagingServiceSid"
 	}
 	form := url.Values{"To": {t.To}, "Body": {t.Body}, from: {settings[Sender]}}
 	if t.StatusCallback != "" {
 		form.Set("StatusCallback", t.StatusCallback)
 	}
-	return outbound.Fetch(ctx, client.Caller(settings[AccountSID], outbound.Limit{}, nil), outbound.Request{
-		URL: settings.URL("/2010-04-01/Accounts/" + settings[AccountSID] + "/Messages.json"), Body: []byte(form.Encode()),
+	caller := client.Caller(settings[AccountSID]+" "+settings[Sender], limitOf(settings[Sender]), record)
+	return outbound.Fetch(ctx, caller, outbound.Request{
+		Endpoint: "POST Messages.json", URL: settings.URL("/2010-04-01/Accounts/" + settings[AccountSID] + "/Messages.json"), Body: []byte(form.Encode()),
 		Header: http.Header{"Content-Type": {"application/x-www-form-urlencoded"}},
 		Sign:   func(r *http.Request) { r.SetBasicAuth(settings[AccountSID], settings[AuthToken]) },
 		Once:   true, NoRedirect: true,

@@ -1,9 +1,12 @@
 package twilio_test
 
 import (
+	"context"
 	"errors"
 	"net/url"
+	"strings"
 	"testing"
+	"time"
 
 	"hasp/internal/base/outbound"
 	"hasp/internal/deliver/twilio"
@@ -39,11 +42,34 @@ func TestOnlyAClearRefusalMayBeRetried(t *testing.T) {
 		rejected, unanswered bool
 	}{{400, 21211, true, false}, {400, 21606, false, false}, {401, 20003, false, false}, {429, 20429, false, false}, {503, 0, false, false}, {500, 0, false, true}, {504, 0, false, true}} {
 		fake.Refuse(c.status, c.code)
-		_, err := twilio.Send(t.Context(), client, fake.Settings(), twilio.Text{To: "+12025550143", Body: "Hello"})
+		_, err := twilio.Send(t.Context(), client, fake.Settings(), twilio.Text{To: "+12025550143", Body: "Hello"}, nil)
 		_, rejected := errors.AsType[twilio.Rejection](err)
 		failure, failed := errors.AsType[*outbound.Error](err)
 		if err == nil || rejected != c.rejected || (failed && failure.Unanswered) != c.unanswered {
 			t.Errorf("status %d with code %d gave %#v", c.status, c.code, err)
+		}
+	}
+}
+
+func TestTextsKeepToTheSendersPace(t *testing.T) {
+	for sender, perMinute := range map[string]int{twiliofake.Number: 60, "MG" + strings.Repeat("0", 32): 600} {
+		now, fake := time.Unix(1_780_000_000, 0), twiliofake.Start(t)
+		client := outbound.NewClient(twilio.Peer, outbound.Options{
+			AllowPrivate: true, Now: func() time.Time { return now },
+			Wait: func(_ context.Context, d time.Duration) error {
+				now = now.Add(d)
+				return nil
+			},
+		})
+		settings, began := fake.Settings(), now
+		settings[twilio.Sender] = sender
+		for range perMinute + 1 {
+			if _, err := twilio.Send(t.Context(), client, settings, twilio.Text{To: "+12025550143", Body: "Hello"}, nil); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if took := now.Sub(began); took < time.Minute || took > time.Minute+2*time.Second {
+			t.Errorf("%d texts from %s took %v", perMinute+1, sender, took)
 		}
 	}
 }

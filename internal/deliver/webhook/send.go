@@ -66,10 +66,8 @@ func (s *Service) work(ctx context.Context, job *river.Job[jobargs.SendWebhooks]
 }
 
 func next(tx *store.Tx, ulid string) (e domain.Endpoint, batch []delivery, err error) {
-	if e, err = tx.EndpointForUpdate(domain.Everything, ulid); fault.Is(err, fault.NotFound) {
-		return e, nil, nil
-	} else if err != nil || e.Disabled() || e.RetryAt.After(tx.Now) {
-		return e, nil, err
+	if e, err = tx.EndpointForUpdate(domain.Everything, ulid); err != nil || e.Disabled() || e.RetryAt.After(tx.Now) {
+		return e, nil, fault.IfMissing(err, nil)
 	}
 	if _, err := tx.NumberWebhookEvents(e.CompanyID); err != nil {
 		return e, nil, err
@@ -108,10 +106,8 @@ func (s *Service) deliver(ctx context.Context, e domain.Endpoint, batch []delive
 	}
 	return s.db.Write(context.WithoutCancel(ctx), func(tx *store.Tx) error {
 		e, err := tx.EndpointForUpdate(domain.Everything, e.ULID)
-		if fault.Is(err, fault.NotFound) {
-			return nil
-		} else if err != nil {
-			return err
+		if err != nil {
+			return fault.IfMissing(err, nil)
 		}
 		if accepted > e.Position {
 			e.Position, e.DeliveredAt = accepted, tx.Now

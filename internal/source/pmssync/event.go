@@ -105,7 +105,7 @@ func applyEvent(tx *store.Tx, l *link, run domain.SyncRun, event pms.Event, at t
 		// No sweep may ever say this again, so it waits for its unit to arrive.
 		return outbound.Errorf(outbound.NotFound, "Hasp does not have the PMS's unit %s yet.", event.UnitID), nil
 	case result.Dropped != 0:
-		run.Notes = []string{"Newer news had already settled this, or it was about an earlier tenant."}
+		run.Notes = []string{"A newer update had already settled this, or it was about an earlier tenant."}
 	}
 	setCounts(&run, plan)
 	return nil, tx.InsertSyncRun(&run)

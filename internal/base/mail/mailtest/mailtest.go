@@ -2,10 +2,13 @@
 package mailtest
 
 import (
+	"crypto/tls"
+	"crypto/x509"
 	"io"
 	"mime"
 	"mime/quotedprintable"
 	"net"
+	"net/http/httptest"
 	"net/mail"
 	"strings"
 	"sync"
@@ -30,7 +33,8 @@ type Email struct {
 
 // Server takes mail from whoever signs in.
 type Server struct {
-	URL string // with the credentials
+	URL   string         // with the credentials
+	Roots *x509.CertPool // trusts its certificate, if it has one
 
 	mu      sync.Mutex
 	inbox   []Email
@@ -38,16 +42,31 @@ type Server struct {
 	stall   chan struct{}
 }
 
-// Start runs a server until the test ends.
-func Start(t testing.TB) *Server {
+// Start runs a server without TLS until the test ends.
+func Start(t testing.TB) *Server { return start(t, "smtp", nil) }
+
+// StartSecure runs a server that takes a password only over TLS: from the start for smtps, and after STARTTLS for smtp.
+func StartSecure(t testing.TB, scheme string) *Server {
+	certified := httptest.NewTLSServer(nil) // for its certificate, which names 127.0.0.1
+	certified.Close()
+	s := start(t, scheme, &tls.Config{Certificates: certified.TLS.Certificates})
+	s.Roots = x509.NewCertPool()
+	s.Roots.AddCert(certified.Certificate())
+	return s
+}
+
+func start(t testing.TB, scheme string, secure *tls.Config) *Server {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := &Server{URL: "smtp://" + User + ":" + Password + "@" + listener.Addr().String()}
+	if scheme == "smtps" {
+		listener = tls.NewListener(listener, secure)
+	}
+	s := &Server{URL: scheme + "://" + User + ":" + Password + "@" + listener.Addr().String()}
 	server := smtp.NewServer(smtp.BackendFunc(func(*smtp.Conn) (smtp.Session, error) { return &session{server: s}, nil }))
-	server.AllowInsecureAuth = true
+	server.TLSConfig, server.AllowInsecureAuth = secure, secure == nil
 	go server.Serve(listener) //nolint:errcheck // it ends with an error when it is closed
 	t.Cleanup(func() { server.Close() })
 	return s

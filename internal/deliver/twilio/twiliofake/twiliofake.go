@@ -67,7 +67,7 @@ func (s *Server) Refuse(status, code int) {
 	s.status, s.code = status, code
 }
 
-// BeforeReply sets what happens between accepting a text and saying so.
+// BeforeReply sets what happens between accepting a text and saying so. If that calls Refuse, the text is kept but the reply denies it.
 func (s *Server) BeforeReply(do func(Text, *http.Request)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -100,13 +100,16 @@ func (s *Server) send(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Unlock()
 
+	if status == 0 && beforeReply != nil {
+		beforeReply(t, r)
+		s.mu.Lock()
+		status, code = s.status, s.code
+		s.mu.Unlock()
+	}
 	if status != 0 {
 		w.WriteHeader(status)
 		fmt.Fprintf(w, `{"code": %d, "message": "Refused", "status": %d}`, code, status)
 		return
-	}
-	if beforeReply != nil {
-		beforeReply(t, r)
 	}
 	w.WriteHeader(http.StatusCreated)
 	fmt.Fprintf(w, `{"sid": %q, "status": "queued", "num_segments": "1"}`, t.SID)

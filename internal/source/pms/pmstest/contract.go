@@ -41,7 +41,7 @@ func Contract(t *testing.T, subject Subject) {
 		},
 	}
 	if subject.Connector.Webhook != nil {
-		tests["webhooks are authenticated and lead to the news"] = webhooks
+		tests["webhooks are authenticated and lead to the change"] = webhooks
 	}
 	for _, name := range slices.Sorted(maps.Keys(tests)) {
 		t.Run(name, func(t *testing.T) { tests[name](t, New(t, subject)) })
