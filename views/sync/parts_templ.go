@@ -45,7 +45,7 @@ func StatusChip(s domain.SyncStatus) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if words := WordsFor(s.Trouble()); s.Trouble() != "" {
-			templ_7745c5c3_Err = ui.Chip(words.Tone, words.Icon, words.Chip).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.HealthChip(words.Health, words.Chip).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -464,7 +464,7 @@ func Troubles(t pmssync.Troubles) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Notice(banner(s)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.HealthNotice(banner(s)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var17), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

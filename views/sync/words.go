@@ -96,7 +96,7 @@ func schedule(s pms.Schedule) string {
 	return "Every " + text.Count(int(s.Every/time.Minute), "minute")
 }
 
-// between says how news arrives between full syncs.
+// between says how changes arrive between full syncs.
 func between(c *pms.Connector) string {
 	var ways []string
 	for _, poll := range c.Polls {

@@ -24,45 +24,39 @@ type cookie struct {
 	store *sessions.CookieStore
 }
 
-const cookieValue = "value"
+// cookieMark begins every value. Released cookies have it, so an upgrade signs nobody out.
+const cookieMark = "\x00"
 
 func newCookie(a *app.App, name string, lifetime time.Duration) cookie {
-	signing, encryption := a.Key.Derive("cookie signing"), a.Key.Derive("cookie encryption")
-	store := sessions.NewCookieStore(signing, encryption)
+	store := sessions.NewCookieStore(a.Key.Derive("cookie signing"), a.Key.Derive("cookie encryption"))
 	// Every option is set, because the library's defaults have changed between versions.
 	store.Options = &sessions.Options{
 		Path: "/", HttpOnly: true, SameSite: http.SameSiteLaxMode, Secure: strings.HasPrefix(a.Config.PublicURL, "https://"),
 	}
 	store.MaxAge(int(lifetime.Seconds()))
-	store.Codecs[0].(*securecookie.SecureCookie).SetSerializer(oneString{})
+	// One string needs no encoding, and the default, gob, would build a decoder for every request.
+	store.Codecs[0].(*securecookie.SecureCookie).SetSerializer(securecookie.NopEncoder{})
 	return cookie{name, store}
-}
-
-// oneString writes a session as a zero byte and its one value. The library's gob would build a decoder for every request.
-type oneString struct{}
-
-func (oneString) Serialize(values any) ([]byte, error) {
-	return []byte("\x00" + values.(map[any]any)[cookieValue].(string)), nil
-}
-
-func (oneString) Deserialize(data []byte, values any) error {
-	if value, ours := strings.CutPrefix(string(data), "\x00"); ours {
-		(*values.(*map[any]any))[cookieValue] = value
-	}
-	return nil
 }
 
 // read returns "" for a cookie that is absent, expired or not ours.
 func (c cookie) read(r *http.Request) string {
-	session, _ := c.store.New(r, c.name)
-	value, _ := session.Values[cookieValue].(string)
-	return value
+	var plain []byte
+	if sent, err := r.Cookie(c.name); err != nil || securecookie.DecodeMulti(c.name, sent.Value, &plain, c.store.Codecs...) != nil {
+		return ""
+	}
+	if value, ours := strings.CutPrefix(string(plain), cookieMark); ours {
+		return value
+	}
+	return ""
 }
 
-func (c cookie) write(w http.ResponseWriter, r *http.Request, value string) error {
-	session := sessions.NewSession(c.store, c.name)
-	session.Options, session.Values[cookieValue] = c.store.Options, value
-	return c.store.Save(r, w, session)
+func (c cookie) write(w http.ResponseWriter, value string) error {
+	sealed, err := securecookie.EncodeMulti(c.name, []byte(cookieMark+value), c.store.Codecs...)
+	if err == nil {
+		http.SetCookie(w, sessions.NewCookie(c.name, sealed, c.store.Options))
+	}
+	return err
 }
 
 // take reads the cookie and removes it.

@@ -15,7 +15,7 @@ func TestACookieIsReadAsWrittenNowAndAsReleased(t *testing.T) {
 	install := apptest.Open(t)
 	c := newCookie(install.App, "hasp_session", time.Hour)
 	reply := httptest.NewRecorder()
-	install.Must(c.write(reply, httptest.NewRequest(http.MethodGet, "/", nil), "a token"))
+	install.Must(c.write(reply, "a token"))
 	bare, err := securecookie.New(install.Key.Derive("cookie signing"), install.Key.Derive("cookie encryption")).
 		SetSerializer(securecookie.NopEncoder{}).Encode("hasp_session", []byte("\x00a token"))
 	install.Must(err)

@@ -62,7 +62,7 @@ func (v *visit) finish(fallback, format string, args ...any) error {
 
 // finishAt says what a change did, on another page.
 func (v *visit) finishAt(to, format string, args ...any) error {
-	if err := v.d.cookies.flash.write(v.w, v.r, shorten(fmt.Sprintf(format, args...))); err != nil {
+	if err := v.d.cookies.flash.write(v.w, shorten(fmt.Sprintf(format, args...))); err != nil {
 		return err
 	}
 	return v.redirect(to)

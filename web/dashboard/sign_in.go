@@ -85,5 +85,5 @@ func (v *visit) beginSession(token string) error {
 			return err
 		}
 	}
-	return v.d.cookies.session.write(v.w, v.r, token)
+	return v.d.cookies.session.write(v.w, token)
 }

@@ -18,7 +18,7 @@ func (s *Service) Summary(ctx context.Context, actor permission.Actor, at domain
 	}
 	for _, group := range list.Groups {
 		if group.Kind == NoRent {
-			continue // it may be how the site is run, and is not news each morning
+			continue // it may be how the site is run, and need not be said each morning
 		}
 		var names []string
 		for _, item := range group.Items[:min(len(group.Items), namedInSummary)] {
