@@ -44,6 +44,7 @@ func TestWhatLooksWrongIsListedAndFixedInOneClick(t *testing.T) {
 	o := openOffice(t)
 	o.expectAttention().Says("Nothing here")
 	o.load(troubledRoll, 8)
+	o.unit("A8").Follow("Start rent").Submit("Start rent", "rent", "90") // so the others have been missed
 	o.unit("A7").Follow("Let in").Submit("Set override", "note", "A promise to pay", "lasts", "")
 	o.unit("A8").Follow("Set an override").Submit("Set override", "note", "Just in case", "lasts", "")
 	o.expectAttention("paid_in_auction", "paid_but_flagged", "unmatched", "no_hardware", "no_paid_through", "no_rent", "idle_override", "duplicate", "no_phone")
@@ -66,12 +67,12 @@ func TestWhatLooksWrongIsListedAndFixedInOneClick(t *testing.T) {
 
 func TestASnoozedItemComesBackInAWeek(t *testing.T) {
 	o := openFilledOffice(t)
-	o.expectAttention("paid_but_flagged", "no_rent").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
-	o.expectAttention("no_rent")
+	o.expectAttention("paid_but_flagged").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
+	o.expectAttention()
 	o.Get("/").Follow("1 snoozed").Says("Snoozed until 22 Jun 2026").Submit("Bring back")
-	o.expectAttention("paid_but_flagged", "no_rent").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
+	o.expectAttention("paid_but_flagged").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
 	o.site.Advance(7 * 24 * time.Hour)
-	o.expectAttention("paid_but_flagged", "no_rent")
+	o.expectAttention("paid_but_flagged")
 }
 
 func TestTheWalkThroughFollowsGateOnlyUnits(t *testing.T) {
@@ -92,6 +93,7 @@ func TestTheWalkThroughFollowsGateOnlyUnits(t *testing.T) {
 func TestTilesShowTheFilteredListByZone(t *testing.T) {
 	o := openOffice(t)
 	o.load(troubledRoll, 8)
+	o.unit("A8").Follow("Start rent").Submit("Start rent", "rent", "90") // so the others have been missed
 	tiles := o.Get("/units").Follow("Tiles")
 	tiles.Within(`section.stack:has(h2:contains("Yard"))`).Says("A5 No hardware").Lacks("A4")
 	if denied := tiles.Follow("Denied 2").Texts(`.tile[data-state="tenant_denied"] .truncate`); !slices.Equal(denied, []string{"A2", "A7"}) {
@@ -102,6 +104,7 @@ func TestTilesShowTheFilteredListByZone(t *testing.T) {
 func TestTheManagersDayInABrowser(t *testing.T) {
 	o := openOffice(t)
 	o.load(troubledRoll, 8)
+	o.unit("A8").Follow("Start rent").Submit("Start rent", "rent", "90") // so the others have been missed
 	o.Browser().Visit("/attention").Inspect("attention").Press("Walk-through").See("Put an overlock on").Inspect("walk").
 		Visit("/units?view=tiles").Inspect("tiles")
 }

@@ -3,6 +3,8 @@ package e2e
 import (
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"hasp/e2e/harness"
 	"hasp/internal/app"
 	"hasp/internal/app/apptest"
@@ -29,6 +31,8 @@ func TestTheDemosKeypadOpensOnceTheDebtIsPaidInABrowser(t *testing.T) {
 
 	b := site.As(domain.Company{ID: at.CompanyID}, permission.Admin).Browser().Visit("/").Press("Try the pretend keypad").See("Try it")
 	b.Type("code", debtor.Code.Digits()).Press("Enter").See("Refused").Inspect("demo-keypad")
+	b.Press("Read why").See("The way back in").Do(chromedp.Evaluate[chromedp.Void]("history.back()")).See("Refused")
+	site.As(domain.Company{ID: at.CompanyID}, permission.Staff).Get("/demo/keypad").Says("overdue").Lacks("Record a payment")
 	b.Press("Record a payment").See("This restores access").Press("Record payment").See("is now permitted")
 	site.Must(jobstest.Idle(t.Context(), site.DB))
 	b.Visit("/demo/keypad").Type("code", debtor.Code.Digits()).Press("Enter").See("The gate opens")

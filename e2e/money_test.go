@@ -6,15 +6,18 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
+	"github.com/xuri/excelize/v2"
 
 	"hasp/internal/base/money"
 	"hasp/internal/domain/access"
 	"hasp/internal/manage/billing"
+	"hasp/views/books"
 )
 
 func init() {
@@ -123,8 +126,64 @@ func TestStartingRentsTogether(t *testing.T) {
 	o := openOffice(t)
 	o.preview("Unit,Tenant,Size,Rent,Move In,Paid Thru\nA1,Al Sample,10 X 10,lots,2026-01-31,2026-06-29\nA2,,5x5,,,\n").Submit("Import 2 units")
 	o.Get("/units?size=10x10").Within("#unit-list").Says("A1", "10×10").Lacks("A2")
-	o.Get("/attention").Says("1 rented unit will not be charged rent").Follow("Start rents").Submit("Start rents", "rent", "70")
+	o.Get("/").Follow("Start rents").Submit("Start rents", "rent", "70").Within("nav .daily").Says("Money")
+	o.unit("A2").Follow("Move in").Submit("Move in", "first_name", "Bo")
+	o.Get("/attention").Says("1 rented unit will not be charged rent").Follow("Start rents").Submit("Start rents", "rent", "40")
 	o.Get("/attention").Lacks("will not be charged rent")
 	o.pass(16)
 	o.unit("A1").Says("Next charge 31 Jul 2026")
+}
+
+func TestASiteThatChargesNoRentSeesNoneOfIt(t *testing.T) {
+	o := openOffice(t)
+	o.load("Unit,Tenant,Phone,Balance,Paid Thru\nA1,Al Sample,202-555-0141,80,2026-04-30\nA2,Bo Fixture,202-555-0142,0,2026-06-30\n", 2)
+	o.Get("/attention").Says("Nothing here").Within("nav .daily").Lacks("Money", "Outbox")
+	o.Get("/units").Lacks("Change rent")
+	o.unit("A1").Lacks("No rent is being charged", "ledger").Follow("Record payment").Submit("Record payment", "amount", "5")
+	o.Get("/attention").Says("Nothing here").Within("nav .daily").Says("Money")
+
+	o.site.Location(o.company, "Quay Street")
+	o.Get("/").Within("nav .daily").Says("Money")
+	o.Get("/").Follow("Quay Street").Within("nav .daily").Lacks("Money")
+}
+
+func TestTheReportPagesItsDebtorsAndExportsThemAll(t *testing.T) {
+	const debtors = books.DebtorsPerPage + 3
+	roll := "Unit,Tenant,Balance,Paid Thru\n"
+	for n := 1; n <= debtors; n++ {
+		roll += fmt.Sprintf("U%d,Pat Sample%c,%d,2026-04-30\n", n, 'a'+n, 100-n)
+	}
+	o := openOffice(t)
+	o.load(roll, debtors)
+	last := o.Get("/money").Within("#debtors").Says("1–20 of 23").Follow("Next")
+	if got := last.Texts("#debtors tbody th"); !slices.Equal(got, []string{"U21", "U22", "U23"}) {
+		t.Errorf("the second page lists %v", got)
+	}
+
+	book, err := excelize.OpenReader(strings.NewReader(last.Follow("Report, for Excel").Body), excelize.Options{RawCellValue: true})
+	o.site.Must(err)
+	rows, err := book.GetRows(book.GetSheetName(0))
+	o.site.Must(err)
+	for _, want := range [][]string{
+		{"Wharf Street", "2026-06-01 to 2026-06-15", "Closing balance", "2024"},
+		{"Wharf Street", "Ageing", "Under 30 days", "0"},
+		{"Wharf Street", "Ageing", "30 to 59 days", "2024"},
+		{"Wharf Street", "Who owes", "30 to 59 days", "99", "U1", "Pat Sampleb"},
+		{"Wharf Street", "Who owes", "30 to 59 days", "77", "U23", "Pat Samplex"},
+	} {
+		if !slices.ContainsFunc(rows, func(row []string) bool { return slices.Equal(row, want) }) {
+			t.Errorf("no row is %q: %q", want, rows)
+		}
+	}
+}
+
+func TestAFormerTenantsPaymentSaysHowItCame(t *testing.T) {
+	o := openRentedOffice(t)
+	o.pass(31)
+	o.unit("B204").Follow("Move out").Submit("Move out")
+	form := o.unit("B204").Follow("Their ledger").Follow("Record payment")
+	form.Submit("Record payment", "received_on", "2031-01-01").Rejects("received_on", "Give today")
+	form.Submit("Record payment", "amount", "85").Rejects("amount", "now $84.00")
+	form.Submit("Record payment", "method", "cheque", "reference", "1042").Within("#ledger").Says("Check 1042")
+	o.Get("/money").Says("Payments: check " + money.CurrencyOf("US").Format(money.MustParse("-84")))
 }

@@ -61,8 +61,8 @@ func TestThePortfolioPutsTroubleFirstAndSorts(t *testing.T) {
 	sold := r.Let(r.cedar, "C1", "Ed", "+12025550143", fact.Update{Auction: fact.Set(true)})
 
 	page := r.expectOrder("/", "Cedar", "Birch", "Alder")
-	page.Within(".totals").Says("Denied 2", "this week 1", "$230.00", "attention 6") // each site also charges no rent
-	if got := page.Texts(`tr:contains("Alder") .states span, tr:contains("Alder") .numeric`); !slices.Equal(got, []string{"2", "1", "1", "$80.00", "1"}) {
+	page.Within(".totals").Says("Denied 2", "this week 1", "$230.00", "attention 3")
+	if got := page.Texts(`tr:contains("Alder") .states span, tr:contains("Alder") .numeric`); !slices.Equal(got, []string{"2", "1", "1", "$80.00", "0"}) {
 		t.Errorf("Alder's row is %v", got)
 	}
 	page.Within(`tr:contains("Alder") [data-label="Losing"]`).Follow("1").Says("A2 loses access")
@@ -96,8 +96,8 @@ func TestAttentionIsCountedAcrossTheCompany(t *testing.T) {
 	}
 	r.Let(r.cedar, "C1", "Ed", "+12025550143", fact.Update{Auction: fact.Set(true)})
 
-	page := r.admin.Get("/attention").Says("Open 61", "No phone (57)", "at 2 locations")
-	if got := page.Texts("#attention h2"); !slices.Equal(got, []string{"Paid up, but in auction", "No rent", "No phone"}) {
+	page := r.admin.Get("/attention").Says("Open 58", "No phone (57)", "at 2 locations")
+	if got := page.Texts("#attention h2"); !slices.Equal(got, []string{"Paid up, but in auction", "No phone"}) {
 		t.Errorf("the groups are %v", got)
 	}
 	first := page.Follow("See all 57")
@@ -106,15 +106,15 @@ func TestAttentionIsCountedAcrossTheCompany(t *testing.T) {
 	if slices.Sort(names); len(slices.Compact(names)) != 57 {
 		t.Errorf("the two pages name %v", names)
 	}
-	r.admin.Get("/attention?location=" + r.birch.ULID).Says("Open 29").Lacks("auction")
+	r.admin.Get("/attention?location=" + r.birch.ULID).Says("Open 28").Lacks("auction")
 
 	var selected []string
 	for _, box := range second.Find(`[name="selected"]`).EachIter() {
 		selected = append(selected, "selected", box.AttrOr("value", ""))
 	}
 	r.As(r.company, permission.Manager, r.alder).Post("/attention/snooze", selected...).Expect(http.StatusNotFound)
-	r.admin.Post("/attention/snooze", selected...).Says("Snoozed 7 items", "Open 54", "Snoozed 7")
-	r.admin.Post("/attention/wake", selected[:4]...).Says("Open 56", "Snoozed 5")
+	r.admin.Post("/attention/snooze", selected...).Says("Snoozed 7 items", "Open 51", "Snoozed 7")
+	r.admin.Post("/attention/wake", selected[:4]...).Says("Open 53", "Snoozed 5")
 }
 
 func TestPagesHearOfASnoozeAndOfMidnight(t *testing.T) {
@@ -140,7 +140,7 @@ func TestPagesHearOfASnoozeAndOfMidnight(t *testing.T) {
 	r.Advance(5*24*time.Hour + 11*time.Hour)
 	r.admin.Get("/attention").Says("Snoozed 1")
 	hears("/attention", func() { r.Advance(time.Hour) })
-	r.admin.Get("/attention").Says("Open 2", "Snoozed 0")
+	r.admin.Get("/attention").Says("Open 1", "Snoozed 0")
 }
 
 func TestASnoozedRowStaysUnderTheFinger(t *testing.T) {

@@ -19,7 +19,7 @@ func init() {
 		"entry": func(w *world) string {
 			moveIn := unit.MoveIn("", fact.Details{FirstName: fact.Set("Wren")}, fact.Update{})
 			terms := rent.Terms{Rent: money.MustParse("84"), Period: rent.Monthly}
-			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.Begun(moveIn, terms, rent.Beginning{}, terms.Rent, ""), unit.Seen{})
+			_, err := w.Units.Do(w.T.Context(), w.admin, w.param("unit"), billing.WithRent(moveIn, billing.FirstRent{Terms: terms, Paid: terms.Rent}), unit.Seen{})
 			w.Must(err)
 			return "3"
 		},
@@ -52,7 +52,7 @@ func TestRentFromTheCallListToABouncedCheque(t *testing.T) {
 	o.pass(4)
 	o.Get("/coming-up?list=changed").Within("#coming-up").Says("B204", "Behind on this unit", "as rent fell due")
 
-	pay := o.unit("B204").Says("The smallest payment that clears this is $84.00").Follow("Record a payment").Says("This restores access to B204")
+	pay := o.unit("B204").Says("$84.00 is", "All of it must be paid").Follow("Record a payment").Says("This restores access to B204")
 	pay.Submit("Record payment", "amount", "lots").Rejects("amount", "lots")
 	o.Get(pay.URL.Path+"?once=x&amount=83.60").Says("This does not restore access", "Only $0.40 holds the paid-through date at 14 Jul 2026")
 	pay.Submit("Record payment", "amount", "84", "note", "Cheque 1042").Says("B204 is now permitted")

@@ -60,11 +60,12 @@ func TestAPushThatMayBeSomeoneElseNeedsAttention(t *testing.T) {
 		ExternalID: "u-1", Name: fact.Set("A1"), Listed: fact.Set(true), Tenant: fact.Set(pushed), Update: fact.Update{MoveIn: debt.MoveIn},
 	}}})
 	h.support.Get(path).Within("#verdict").Says("delinquent")
-	h.manager.Browser().Visit("/attention").Press("Say who it is").See("Who rents A1?").Inspect("same-person")
+	h.support.Get(path).Within("#doubt").Says("may be a new tenant", "Bea Vega", "Ana Ruiz", "$150.00 owing").Lacks("Say who it is")
+	h.manager.Browser().Visit(path).Inspect("unit-in-doubt").Press("Say who it is").See("Who rents A1?").Inspect("same-person")
 
 	form := h.manager.Get("/attention").Says("A1 may have a new tenant", "Ana Ruiz").Follow("Say who it is").Says("$150.00 owing")
 	form.Submit("Save").Rejects("same", "Choose one").Submit("Save", "same", "false")
-	h.support.Get(path).Says("Bea Vega").Within("#verdict").Says("active").Lacks("delinquent")
+	h.support.Get(path).Says("Bea Vega").Lacks("may be a new tenant").Within("#verdict").Says("active").Lacks("delinquent")
 	h.manager.Get("/attention").Lacks("may have a new tenant")
 	h.manager.Post(path+"/same-person", "same", "true").Expect(http.StatusConflict)
 	h.support.Get("/activity").Says("the tenant of A1 is someone new")

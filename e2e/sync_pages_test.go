@@ -61,6 +61,13 @@ func TestConnectingExplainsEachSetback(t *testing.T) {
 	if refused.Value("user") != s.Settings["user"] {
 		t.Error("the refused form lost what was typed")
 	}
+	refused = form.Submit("Test and preview", with("user", "nobody")...).Expect(http.StatusUnprocessableEntity)
+	if strings.Contains(refused.Body, s.Settings["password"]) {
+		t.Error("the refused form shows the password")
+	}
+	refused.Submit("Test and preview", "user", s.Settings["user"]).Expect(http.StatusOK) // which need not be typed again
+	s.Settle()
+	s.admin.Get(s.path("review")).Submit("Do not connect")
 
 	s.PMS.Inject(fakewire.Fault{Kind: fakewire.Outage, After: 1})
 	failed := s.preview(pmssynctest.SiteLink).Says("The units could not be read")

@@ -176,7 +176,7 @@ func TestASecondMoveInDoesNotReplaceTheFirst(t *testing.T) {
 func TestRentFollowsAFutureMoveInDate(t *testing.T) {
 	o := openRentedOffice(t)
 	o.unit("B205").Follow("Move in").Submit("Move in", "first_name", "Otto", "move_in_date", "2026-07-01", "rent", "70").
-		Within("#script").Says("your lease has not started", "on its first day $70.00 will be 1 day overdue", "you pay at least $70.00")
+		Within("#script").Says("your lease has not started", "on its first day $70.00 will be 1 day overdue", "you pay that in full")
 	o.unit("B205").Follow("Edit facts").Submit("Save", "move_in_date", "2026-07-10").Within("#rent").Says("Next charge 10 Jul 2026")
 }
 
@@ -206,7 +206,7 @@ func TestTheCallerIsToldAllThatIsKnown(t *testing.T) {
 	path := o.unit("B204").URL.Path
 	o.pass(60) // 14 August, the last day of a period
 	o.Post(path+"/charge", "amount", "30")
-	o.Get(path).Within("#script").Says("$114.00 is owed, $84.00 of it 31 days overdue", "you pay at least $84.00 (that opens it only through 14 Aug 2026; $114.00 clears the debt)")
+	o.Get(path).Within("#script").Says("$114.00 is owed, $84.00 of it 31 days overdue", "you pay at least $84.00, which opens it through 14 Aug 2026")
 
 	o.Post(path + "/overlock")
 	o.Post(path+"/payment", "amount", "114")

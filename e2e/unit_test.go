@@ -157,10 +157,11 @@ func TestStaffReEvaluateAndAreShownNoOtherControl(t *testing.T) {
 }
 
 func TestReEvaluateSaysWhatChanged(t *testing.T) {
-	o := openFilledOffice(t)
-	o.unit("B4").Follow("Edit facts").Submit("Save", "move_in_date", "2026-06-16")
+	o := idleOffice(t) // with no workers, nothing else can decide the unit first
+	o.Get("/units").Follow("Add units").Submit("Add", "name", "B4")
+	o.unit("B4").Follow("Move in").Submit("Move in", "first_name", "Ada", "move_in_date", "2026-06-16")
 	o.unit("B4").Within("#next-change").Says("16 Jun 2026, 12:00 am CDT", "Permitted")
-	o.site.Clock.Advance(12 * time.Hour) // and the server's clock has not ticked yet
+	o.site.Clock.Advance(12 * time.Hour)
 	o.unit("B4").Submit("Re-evaluate").Says("B4 is now permitted")
 }
 

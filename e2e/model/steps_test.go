@@ -12,7 +12,6 @@ import (
 	"hasp/internal/domain/rent"
 	"hasp/internal/manage/billing"
 	"hasp/internal/manage/hardware"
-	"hasp/internal/manage/tenant"
 	"hasp/internal/manage/unit"
 	"hasp/internal/source/spreadsheet/importer"
 	"hasp/internal/store"
@@ -77,7 +76,7 @@ var moveIn = acts("move in", itsTenant, func(w *world, _ domain.Unit) unit.Actio
 	if w.IntN(4) == 0 {
 		return action
 	}
-	return billing.Begun(action, rent.Terms{Rent: money.MustParse("84"), Period: pick(w, rent.Periods)}, rent.Beginning{}, w.amount(), "")
+	return billing.WithRent(action, billing.FirstRent{Terms: rent.Terms{Rent: money.MustParse("84"), Period: pick(w, rent.Periods)}, Paid: w.amount()})
 })
 
 var steps = []step{
@@ -128,11 +127,11 @@ func (w *world) transfer(u domain.Unit) error {
 
 func (w *world) settle(domain.Unit) error {
 	t := pick(w, w.formerTenancies())
-	settlement := tenant.Settlement{Kind: pick(w, []rent.Kind{rent.Payment, rent.WriteOff, rent.Reversal}), Amount: money.MustParse("7")}
+	settlement := billing.Settlement{Kind: pick(w, []rent.Kind{rent.Payment, rent.WriteOff, rent.Reversal}), Amount: money.MustParse("7")}
 	if t.Ended() {
 		settlement.Reverses = w.payment(t.AsUnit())
 	}
-	_, err := w.Tenants.Settle(w.T.Context(), w.admin, t.ULID, settlement)
+	_, err := w.Billing.Settle(w.T.Context(), w.admin, t.ULID, settlement)
 	return err
 }
 

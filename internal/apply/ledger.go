@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"slices"
+
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/domain"
@@ -85,7 +87,15 @@ func (p *Plan) writeLedgers(tx store.FactWriter) (err error) {
 	for i := 0; i < len(p.changed) && err == nil; i++ {
 		err = writeLedger(tx, p.changed[i])
 	}
+	if err == nil && !p.Location.KeepsBooks && slices.ContainsFunc(p.changed, (*unitDraft).usesBooks) {
+		return tx.OpenBooks(p.Location.ID)
+	}
 	return err
+}
+
+// usesBooks reports whether the unit has a rent or takes an entry. A balance that is only typed or imported does not count.
+func (u *unitDraft) usesBooks() bool {
+	return !u.After.Billing.Rent.IsZero() || slices.ContainsFunc(u.Entered, func(e domain.LedgerEntry) bool { return e.Kind.Reversible() })
 }
 
 func writeLedger(tx store.FactWriter, u *unitDraft) error {

@@ -93,5 +93,5 @@ func Settle(tx *store.Tx, t *domain.Tenancy, author domain.Author, entry Entry, 
 	u.record(entry, author)
 	t.Closing = &u.After.UnitState
 	w := store.FactWriter{Tx: tx}
-	return cmp.Or(writeLedger(w, u), w.UpdateTenancy(t), w.BumpRevision(t.LocationID))
+	return cmp.Or(writeLedger(w, u), w.UpdateTenancy(t), w.OpenBooks(t.LocationID), w.BumpRevision(t.LocationID))
 }

@@ -38,9 +38,9 @@ func (s *site) billed(i int) story {
 	told := s.story(i)
 	switch s.part(i) {
 	case paysShort:
-		return append(s.retell(i, story{s.let(i), s.fallsDue(i, 22)}), paid(21, rentCents(i)-40, "Cash"))
+		return append(s.retell(i, story{s.let(i), s.fallsDue(i, 22)}), paid(21, rentCents(i)-40, cash))
 	case bouncesCheque:
-		told = append(s.retell(i, story{s.let(i), s.fallsDue(i, 16)}), paid(15, rentCents(i), "Cheque 1042"))
+		told = append(s.retell(i, story{s.let(i), s.fallsDue(i, 16)}), paid(15, rentCents(i), rent.Receipt{Method: rent.Cheque, Reference: "1042"}))
 		cheque := 2*len(told) - 1 // after the opening, each payment has its rent before it
 		return append(told, entered(8, apply.Entry{Kind: rent.Reversal, Amount: money.FromCents(rentCents(i)), Reverses: cheque}, "Returned unpaid"))
 	case transfersOut:
@@ -89,7 +89,7 @@ func (s *site) retell(i int, told story) story {
 		schedule = schedule.From(moveIn)
 	}
 	if moveIn.After(s.today) {
-		lease.change.Billing.Entry = paid(0, rentCents(i), "").change.Billing.Entry
+		lease.change.Billing.Entry = paid(0, rentCents(i), card).change.Billing.Entry
 	}
 	lease.change.PaidThrough = fact.Set(schedule.Next.AddDays(-1))
 
@@ -99,11 +99,11 @@ func (s *site) retell(i int, told story) story {
 		if due <= lapses && due >= settles {
 			arrears += rentCents(i)
 		} else if day := max(due-i%3, 0); day > leaves {
-			retold = append(retold, paid(day, rentCents(i), []string{"Card", "Bank transfer", "Cash"}[i%3]))
+			retold = append(retold, paid(day, rentCents(i), []rent.Receipt{card, {Method: rent.Transfer}, cash}[i%3]))
 		}
 	}
 	if settles >= 0 && arrears > 0 {
-		retold = append(retold, paid(settles, arrears, "Paid up at the counter"))
+		retold = append(retold, paid(settles, arrears, cash))
 	}
 	return slices.Insert(retold, 0, lease)
 }
@@ -123,8 +123,10 @@ func scheduleAfter(after, rentDay civil.Date, cents int64) rent.Schedule {
 	return terms.From(first)
 }
 
-func paid(daysAgo int, cents int64, how string) event {
-	return entered(daysAgo, apply.Entry{Kind: rent.Payment, Amount: money.FromCents(-cents)}, how)
+var cash, card = rent.Receipt{Method: rent.Cash}, rent.Receipt{Method: rent.Card}
+
+func paid(daysAgo int, cents int64, how rent.Receipt) event {
+	return entered(daysAgo, apply.Entry{Kind: rent.Payment, Amount: money.FromCents(-cents), Receipt: how}, "")
 }
 
 func entered(daysAgo int, entry apply.Entry, note string) event {

@@ -23,9 +23,15 @@ type Location struct {
 	Policy    access.Policy
 	LateFee   rent.LateFee
 	Sources
+	Features
+	CreatedAt time.Time
+	Revision  Revision // when it was read
+}
+
+// Features says which of the optional parts are in use. Pages leave the others out.
+type Features struct {
 	SendsNotices bool // some kind of notice to tenants is on
-	CreatedAt    time.Time
-	Revision     Revision // when it was read
+	KeepsBooks   bool // a rent has been started, or money recorded
 }
 
 // Sources says who, besides staff, may write a location's facts.

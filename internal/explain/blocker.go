@@ -66,16 +66,15 @@ func (f Formatter) overdue(b domain.Blocker, is string) string {
 	return fmt.Sprintf("%s %s %s overdue", f.Money(u.Balance), is, age)
 }
 
-// shortOfAll follows the smallest payment with how long that lasts, and what would clear the debt. It is "" if that payment does.
-func (f Formatter) shortOfAll(b domain.Blocker) string {
-	whole := b.Trace.Unit.Balance
+// smallest says how little will do for a debt that has just been stated. It is "" if only the whole will.
+func (f Formatter) smallest(b domain.Blocker) string {
 	switch {
-	case !whole.GreaterThan(b.Payment):
+	case !b.Trace.Unit.Balance.GreaterThan(b.Payment):
 		return ""
 	case b.Buys.IsZero():
-		return " (" + f.Money(whole) + " clears the debt)"
+		return f.Money(b.Payment)
 	}
-	return " (that opens it only through " + f.Date(b.Buys) + "; " + f.Money(whole) + " clears the debt)"
+	return f.Money(b.Payment) + ", which opens it through " + f.Date(b.Buys)
 }
 
 func causeNames(b domain.Blocker) string {
@@ -101,8 +100,10 @@ func fewOf(names []string) string {
 func (f Formatter) WayBack(b domain.Blocker) string {
 	remedy := Remedy(b.Outcome, b.Owner)
 	switch u := b.Trace.Unit; {
+	case b.Outcome == access.Delinquent && f.smallest(b) == "":
+		return "All of it must be paid. " + remedy
 	case b.Outcome == access.Delinquent:
-		return "The smallest payment that clears this is " + f.Money(b.Payment) + f.shortOfAll(b) + ". " + remedy
+		return "The smallest payment that clears this is " + f.smallest(b) + ". " + remedy
 	case b.Outcome == access.FutureMoveIn:
 		return "Wait for " + f.Time(u.MoveIn.Start(f.zone)) + ". " + remedy
 	case b.Outcome == access.SystemLockout && !u.Override.Until.IsZero():

@@ -66,6 +66,21 @@ func (f Formatter) Differences(before, after domain.Snapshot) []Difference {
 	return found
 }
 
+// InBrief words a change in one clause, or as "" if only the decision moved. A move stands for all that came with it.
+func (f Formatter) InBrief(before, after domain.Snapshot) string {
+	switch {
+	case before.Occupied && !after.Occupied:
+		return cmp.Or(tenantOf(&before), "The tenant") + " was moved out"
+	case !before.Occupied && after.Occupied:
+		return cmp.Or(tenantOf(&after), "A tenant") + " was moved in"
+	}
+	var each []string
+	for _, d := range f.Differences(before, after) {
+		each = append(each, d.String())
+	}
+	return strings.Join(each, ", ")
+}
+
 func tenantOf(s *domain.Snapshot) string {
 	if s.TenantID == 0 && s.PMSTenantID == "" {
 		return ""

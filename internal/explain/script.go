@@ -100,6 +100,9 @@ func (f Formatter) stepsElsewhere(causes []domain.Cause) string {
 		var steps []string
 		for _, b := range cause.Blockers {
 			_, step := f.toCaller(b)
+			if b.Outcome == access.Delinquent { // whose amount has not been said
+				step = f.paymentElsewhere(b)
+			}
 			steps = append(steps, step)
 		}
 		if len(steps) > 0 {
@@ -107,6 +110,14 @@ func (f Formatter) stepsElsewhere(causes []domain.Cause) string {
 		}
 	}
 	return ": " + strings.Join(each, "; ")
+}
+
+func (f Formatter) paymentElsewhere(b domain.Blocker) string {
+	step := "you pay at least " + f.Money(b.Payment)
+	if whole := b.Trace.Unit.Balance; whole.GreaterThan(b.Payment) {
+		step += " (" + f.Money(whole) + " clears the debt)"
+	}
+	return step
 }
 
 // toCaller words a blocker, and what must happen about it, for the tenant's own ears.
@@ -131,7 +142,10 @@ func (f Formatter) toCaller(b domain.Blocker) (cause, step string) {
 	case access.PMSLockout:
 		return "it is overlocked", "the office lifts the overlock"
 	case access.Delinquent:
-		return f.overdue(b, "is"), "you pay at least " + f.Money(b.Payment) + f.shortOfAll(b)
+		if least := f.smallest(b); least != "" {
+			return f.overdue(b, "is"), "you pay at least " + least
+		}
+		return f.overdue(b, "is"), "you pay that in full"
 	default:
 		if !b.Trace.Policy.BlanketDelinquency {
 			return "you are locked out of " + causeNames(b) + ", which you are moving to", "that is settled"

@@ -44,6 +44,11 @@ func (tx *Tx) CountWithoutRent(location domain.LocationID) (int, error) {
 		AND source_type = 'standalone' AND occupied = TRUE AND archived_at IS NULL AND due_at IS NULL`, location)
 }
 
+// ChargesRent reports whether any unit at a location has a rent.
+func (tx *Tx) ChargesRent(location domain.LocationID) (bool, error) {
+	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM units WHERE location_id = $1 AND archived_at IS NULL AND due_at IS NOT NULL)`, location)
+}
+
 // Sizes returns each size that a unit at a location has.
 func (tx *Tx) Sizes(location domain.LocationID) ([]string, error) {
 	return list(tx, single[string], `SELECT DISTINCT size FROM units WHERE location_id = $1 AND size IS NOT NULL`, location)

@@ -14,7 +14,7 @@ var locationTable = tableOf("locations", func(l *domain.Location) row {
 	return slices.Concat(row{
 		{"id", &l.ID}, {"ulid", &l.ULID}, {"company_id", &l.CompanyID}, {"name", &l.Name}, {"country", &l.Country},
 		{"pms_location_code", optional(&l.Code)}, {"created_at", &l.CreatedAt}, {"revision", &l.Revision}, {"sends_notices", &l.SendsNotices},
-		{"late_fee", asSparseJSON(&l.LateFee)},
+		{"keeps_books", &l.KeepsBooks}, {"late_fee", asSparseJSON(&l.LateFee)},
 	}, sourcesRow(&l.Sources), policyRow(&l.Policy))
 })
 
@@ -47,6 +47,19 @@ func (w FactWriter) SetSources(id domain.LocationID, s domain.Sources) error {
 // SetLateFee saves a location's late fee.
 func (w FactWriter) SetLateFee(id domain.LocationID, fee rent.LateFee) error {
 	return update(w.Tx, "locations", id, row{{"late_fee", asSparseJSON(&fee)}})
+}
+
+// OpenBooks records that a location charges rent or records money.
+func (w FactWriter) OpenBooks(id domain.LocationID) error {
+	return update(w.Tx, "locations", id, row{{"keeps_books", true}})
+}
+
+// Features returns what any location in scope uses.
+func (tx *Tx) Features(scope domain.Scope) (domain.Features, error) {
+	c := within(scope, "l.company_id", "l.id")
+	return one(tx, "location", func(f *domain.Features) []any { return []any{&f.SendsNotices, &f.KeepsBooks} }, `SELECT
+		EXISTS (SELECT 1 FROM tenant_settings s JOIN locations l ON l.id = s.location_id AND l.sends_notices = TRUE`+c.where()+`),
+		EXISTS (SELECT 1 FROM (SELECT id, company_id FROM locations WHERE keeps_books = TRUE) l`+c.where()+`)`, c.args...)
 }
 
 // LocationForUpdate is Location for a write that depends on it: it locks the location, and returns it as it then stands.

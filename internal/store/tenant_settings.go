@@ -31,12 +31,6 @@ func (tx *Tx) SaveTenantSettings(s domain.TenantSettings) error {
 	return update(tx, "locations", s.LocationID, row{{"sends_notices", len(s.Notices) > 0}})
 }
 
-// SendsNotices reports whether any location in scope has a notice on.
-func (tx *Tx) SendsNotices(scope domain.Scope) (bool, error) {
-	c := within(scope, "l.company_id", "l.id").add("l.sends_notices = TRUE")
-	return scalar[bool](tx, `SELECT EXISTS (SELECT 1 FROM tenant_settings s JOIN locations l ON l.id = s.location_id`+c.where()+`)`, c.args...)
-}
-
 // LocationsToWarn returns the locations with warnings on at which something has changed, or time has passed, since the last look.
 func (tx *Tx) LocationsToWarn() ([]domain.LocationID, error) {
 	return list(tx, single[domain.LocationID], `SELECT s.location_id FROM tenant_settings s JOIN locations l ON l.id = s.location_id

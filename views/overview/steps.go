@@ -32,7 +32,7 @@ func stepsLeft(d *overview.Day, actor permission.Actor) (steps []step) {
 	offer(!d.Setup.PolicyReviewed, permission.Manage,
 		"Check when tenants lose access", at+"/policy", "Grace days, the balance that you tolerate, and what local law requires.")
 	offer(d.Units > 0 && !d.Setup.HasRent, permission.Manage,
-		"Start charging rent", "/units?location="+d.Location.ULID, "Hasp can then tell who is about to fall behind.")
+		"Charge rent here, if nothing else does", at+"/rents/start", "Balances then move by themselves, and Hasp can tell who is about to fall behind.")
 	offer(!d.Setup.HasColleague, permission.Administer,
 		"Invite your colleagues", "/team", "Each gets a sign-in of their own, so that every change has a name.")
 	return steps

@@ -8,6 +8,7 @@ import (
 	"hasp/internal/deliver/portal"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
+	"hasp/internal/explain"
 	"hasp/views/ui"
 )
 
@@ -65,7 +66,7 @@ func (v View) hours(u *domain.Unit) string {
 	if at < 0 || slices.Contains(v.Gate.Zones, v.Zones[at]) {
 		return ""
 	}
-	return ui.AccessHours(v.Zones[at])
+	return explain.Hours(v.Zones[at])
 }
 
 func (v View) checkWords() (ui.Tone, string) {

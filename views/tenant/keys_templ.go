@@ -219,7 +219,7 @@ func hoursCard(d *tenants.Detail) templ.Component {
 					}
 					ctx = templ.InitializeContext(ctx)
 					for _, zone := range d.Zones {
-						templ_7745c5c3_Err = ui.TextFact(zone.Name, ui.AccessHours(zone)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.TextFact(zone.Name, explain.Hours(zone)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -249,7 +249,7 @@ func hoursCard(d *tenants.Detail) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card(ui.Section{ID: "hours", Title: "Access hours", Note: ui.AccessHours(d.Zones[0]) + " in " + d.Zones[0].Name, Folded: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card(ui.Section{ID: "hours", Title: "Access hours", Note: explain.Hours(d.Zones[0]) + " in " + d.Zones[0].Name, Folded: true}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

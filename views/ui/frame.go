@@ -20,7 +20,7 @@ type Frame struct {
 	CompanyName  string
 	Location     domain.Location // zero when the page spans locations
 	SoleLocation bool            // there is no other to switch to
-	AnyNotices   bool            // some location that the person may see sends notices
+	Features     domain.Features // of the location, or else of any that the person may see
 	DemoKeypad   bool            // the server has the demo's pretend keypad
 	Demo         bool            // the server has the demo's pretend PMS
 	URL          *url.URL

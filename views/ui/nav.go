@@ -16,17 +16,19 @@ var navigation = []navGroup{
 		{Label: "Tenants", Icon: IconUser, Path: "/tenants", Filtered: true},
 		{Label: "Needs attention", Icon: IconBell, Path: "/attention", Filtered: true, Also: []string{"/locations/{location}/clock"}},
 		{Label: "Coming up", Icon: IconCalendar, Path: "/coming-up", Filtered: true},
-		{Label: "Money", Icon: IconMoney, Path: "/money", Filtered: true, Also: []string{"/locations/{location}/payments", "/locations/{location}/deposits"}},
-		{Label: "Outbox", Icon: IconMail, Path: "/outbox", Filtered: true, NoticesOnly: true},
+		{Label: "Money", Icon: IconMoney, Path: "/money", Filtered: true, Only: keepingBooks, Also: []string{"/locations/{location}/payments", "/locations/{location}/deposits"}},
+		{Label: "Outbox", Icon: IconMail, Path: "/outbox", Filtered: true, Only: sendingNotices},
 		{Label: "Walk-through", Icon: IconList, Path: "/locations/{location}/walk"},
 		{Label: "Activity", Icon: IconActivity, Path: "/activity", Filtered: true, Also: []string{"/overrides"}},
 		{Label: "Sync", Icon: IconRefresh, Path: "/sync", Filtered: true, Also: []string{"/locations/{location}/sync"}},
-		{Label: "Pretend PMS", Icon: IconMoney, Path: "/demo/pms", DemoOnly: true},
+		{Label: "Pretend keypad", Icon: IconGate, Path: "/demo/keypad", Only: func(f *Frame) bool { return f.DemoKeypad }},
+		{Label: "Pretend PMS", Icon: IconPlug, Path: "/demo/pms", Only: func(f *Frame) bool { return f.Demo }},
 	}},
 	{"Location", []NavItem{
 		{Label: "Gate", Icon: IconGate, Path: "/locations/{location}/keypads", Also: []string{"/keypads", "/locations/{location}/passes"}},
 		{Label: "Policy", Icon: IconSliders, Path: "/locations/{location}/policy", Also: []string{"/policies"}},
 		{Label: "Hardware", Icon: IconKey, Path: "/locations/{location}/hardware"},
+		{Label: "Start rents", Icon: IconMoney, Path: "/locations/{location}/rents/start", Needs: permission.Manage, Only: mayOpenBooks},
 		{Label: "Tenant notices", Icon: IconPhone, Path: "/locations/{location}/notices", Needs: permission.Manage},
 		{Label: "Import", Icon: IconUpload, Path: "/locations/{location}/import", Needs: permission.Manage, Also: []string{"/imports"}},
 	}},
@@ -42,6 +44,12 @@ var navigation = []navGroup{
 	}},
 }
 
+func keepingBooks(f *Frame) bool { return f.Features.KeepsBooks }
+
+func sendingNotices(f *Frame) bool { return f.Features.SendsNotices }
+
+func mayOpenBooks(f *Frame) bool { return !f.Features.KeepsBooks && f.Location.PullSource == "" }
+
 type navGroup struct {
 	title string
 	items []NavItem
@@ -56,14 +64,13 @@ func (g navGroup) holds(item NavItem) bool {
 
 // NavItem is a link in the side bar.
 type NavItem struct {
-	Label       string
-	Icon        Icon
-	Path        string // may hold {location}
-	Filtered    bool   // it spans locations, and ?location= narrows it to one
-	Needs       permission.Permission
-	DemoOnly    bool
-	NoticesOnly bool
-	Also        []string // other route prefixes on which it is current
+	Label    string
+	Icon     Icon
+	Path     string // may hold {location}
+	Filtered bool   // it spans locations, and ?location= narrows it to one
+	Needs    permission.Permission
+	Only     func(*Frame) bool // when it is listed; always, if nil
+	Also     []string          // other route prefixes on which it is current
 }
 
 // CrumbsAt is the way to a page about something at a location, through any pages in between.
@@ -131,9 +138,5 @@ func (f *Frame) href(item NavItem) string {
 }
 
 func (f *Frame) offers(item NavItem) bool {
-	return f.Actor.Can(item.Needs) && (f.Demo || !item.DemoOnly) && (f.sendsNotices() || !item.NoticesOnly)
-}
-
-func (f *Frame) sendsNotices() bool {
-	return f.Location.SendsNotices || f.Location.ID == 0 && f.AnyNotices
+	return f.Actor.Can(item.Needs) && (item.Only == nil || item.Only(f))
 }

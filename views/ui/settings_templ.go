@@ -75,12 +75,17 @@ func (f *Form) refuses(fields outbound.Fields) bool {
 	return f.Refusal != nil && slices.ContainsFunc(fields, func(field outbound.Field) bool { return f.Refusal.Fields.For(field.Key) != "" })
 }
 
-func describeSetting(field outbound.Field, saved bool) Field {
+// HeldField names the hidden field that carries, sealed, a secret which was typed before its form was refused.
+func HeldField(key string) string { return key + "_held" }
+
+func describeSetting(field outbound.Field, saved, held bool) Field {
 	described := Field{Name: field.Key, Label: field.Label, Hint: field.Help, Required: field.Required && !field.Advanced, Optional: !field.Required}
 	if field.Secret {
 		described.Autocomplete = "new-password" // or a browser would fill in the person's own
 	}
-	if field.Secret && saved {
+	if held {
+		described.Required, described.Placeholder = false, "As just typed, if left blank"
+	} else if field.Secret && saved {
 		described.Required, described.Placeholder = false, "Unchanged, if left blank"
 	}
 	return described
@@ -110,28 +115,32 @@ func setting(f *Form, field outbound.Field, saved bool) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		switch {
-		case field.Secret && !field.URL:
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, " ")
+		held := f.Values.Get(HeldField(field.Key))
+		described := describeSetting(field, saved, held != "")
+		if held != "" {
+			templ_7745c5c3_Err = Hidden(HeldField(field.Key), held).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = InputField(f, "password", describeSetting(field, saved)).Render(ctx, templ_7745c5c3_Buffer)
+		}
+		switch {
+		case field.Secret && !field.URL:
+			templ_7745c5c3_Err = PasswordField(f, described).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case field.Choices != nil:
-			templ_7745c5c3_Err = SelectField(f, describeSetting(field, saved), settingOptions(field)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = SelectField(f, described, settingOptions(field)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case field.Multiline:
-			templ_7745c5c3_Err = TextArea(f, describeSetting(field, saved)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = TextArea(f, described).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = TextField(f, describeSetting(field, saved)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = TextField(f, described).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -2,7 +2,6 @@ package ui
 
 import (
 	"hasp/internal/domain"
-	"hasp/internal/explain"
 )
 
 // ZoneOptions offers zones by their ULIDs.
@@ -12,6 +11,3 @@ func ZoneOptions(zones []domain.Zone) (options []Option) {
 	}
 	return options
 }
-
-// AccessHours writes when a zone is open.
-func AccessHours(zone domain.Zone) string { return explain.Hours(zone) }

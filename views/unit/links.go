@@ -3,6 +3,7 @@ package unit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"hasp/internal/domain"
@@ -34,3 +35,19 @@ func Back(u *domain.Unit) ui.Link { return ui.Link{Label: u.Name, Href: URL(u.UL
 
 // TenancyURL returns the address of a former tenancy's ledger.
 func TenancyURL(ulid string) string { return "/tenancies/" + ulid }
+
+// LedgerField names the ledger that a reversal is meant for. Entries are numbered afresh for each tenant, so a number alone could hit another's.
+const LedgerField = "ledger"
+
+// LedgerToken is the LedgerField of a unit's present ledger.
+func LedgerToken(u *domain.Unit) string {
+	key := u.LedgerKey()
+	return fmt.Sprint(key.Unit, "-", key.Number)
+}
+
+// reversals returns the address that reverses each entry of a unit's ledger.
+func reversals(u *domain.Unit) func(domain.LedgerEntry) string {
+	return func(e domain.LedgerEntry) string {
+		return fmt.Sprintf("%s/ledger/%d/reverse?%s=%s", URL(u.ULID), e.Number, LedgerField, LedgerToken(u))
+	}
+}

@@ -37,7 +37,8 @@ type PageData struct {
 	Gate         gateside.Standing
 	Statement    ledger.Statement
 	Notes        notes.List
-	MayLetIn     bool // for a short while, even if the reader is not a manager
+	Doubted      domain.Tenant // whom the tenant may be, while that is in doubt
+	MayLetIn     bool          // for a short while, even if the reader is not a manager
 }
 
 // Page is the unit page: the answer and its usual fix, then the facts, with the rest folded away.
@@ -135,6 +136,10 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = doubtNotice(p.Detail, p.Doubted).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			templ_7745c5c3_Err = verdict(p.Detail, gate.ForCaller(p.Gate)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -144,6 +149,10 @@ func Page(p PageData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = note.Card(URL(p.ULID), p.Notes).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = rentCard(p.Detail, p.Statement).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -192,10 +201,6 @@ func Page(p PageData) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = gate.PassesCard(p.Gate).Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = rentCard(p.Detail, p.Statement).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -307,6 +312,10 @@ func actions(d *units.Detail) templ.Component {
 				}
 				if d.EditableFacts.Has(fact.Listed) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<hr>")
+					if templ_7745c5c3_Err != nil {
+						return templ_7745c5c3_Err
+					}
+					templ_7745c5c3_Err = firstMoneyButtons(d).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -17,9 +17,6 @@ import (
 
 func (d *Dashboard) attentionRoutes(r chi.Router) {
 	r.Get("/attention", d.watched(d.listAttention))
-	r.Get("/locations/{location}/clock", d.allow(permission.Read, d.showClockJump))
-	r.Post("/locations/{location}/clock/take-back", d.allow(permission.Manage, d.takeBackClockJump))
-	r.Post("/locations/{location}/clock/leave", d.allow(permission.Manage, d.leaveClockJump))
 	r.Post("/locations/{location}/attention/snooze", d.allow(permission.Manage, d.snoozeOne(attention.SnoozeLength)))
 	r.Post("/locations/{location}/attention/wake", d.allow(permission.Manage, d.snoozeOne(0)))
 	r.Post("/attention/snooze", d.allow(permission.Manage, d.snoozeSelected(attention.SnoozeLength, "Snoozed %s for a week.")))

@@ -1,6 +1,17 @@
 package dashboard
 
-import "hasp/views/clock"
+import (
+	"github.com/go-chi/chi/v5"
+
+	"hasp/internal/identity/permission"
+	"hasp/views/clock"
+)
+
+func (d *Dashboard) clockRoutes(r chi.Router) {
+	r.Get("/locations/{location}/clock", d.allow(permission.Read, d.showClockJump))
+	r.Post("/locations/{location}/clock/take-back", d.allow(permission.Manage, d.takeBackClockJump))
+	r.Post("/locations/{location}/clock/leave", d.allow(permission.Manage, d.leaveClockJump))
+}
 
 func (d *Dashboard) showClockJump(v *visit) error {
 	review, err := d.ClockJumps.Review(v.ctx, v.actor, v.location.ULID)

@@ -64,6 +64,7 @@ func (d *Dashboard) routes(r chi.Router) {
 	d.keypadRoutes(r)
 	d.passRoutes(r)
 	d.attentionRoutes(r)
+	d.clockRoutes(r)
 	d.walkRoutes(r)
 	d.liveRoutes(r)
 	d.importRoutes(r)

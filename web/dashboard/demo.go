@@ -1,6 +1,8 @@
 package dashboard
 
 import (
+	"strconv"
+
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/demo/demopms"
@@ -40,9 +42,21 @@ func (d *Dashboard) pretendKeypad(v *visit) (err error) {
 	if v.location, err = d.Locations.Location(v.ctx, v.actor, keypad.Location.ULID); err != nil {
 		return err
 	}
+	if v.posted() { // so that Back and reload type nothing again
+		return v.redirect(demoview.KeypadPath + "?opened=" + strconv.FormatBool(keypad.Press(v.form().text("code"))))
+	}
 	debtor, err := keypad.Debtor(v.ctx)
 	if err != nil {
 		return err
 	}
-	return v.render(demoview.Keypad(v.location, debtor, v.posted(), v.posted() && keypad.Press(v.form().text("code"))))
+	try := demoview.Try{Code: debtor.Code}
+	if !v.htmx() { // a page that a payment has refreshed is ready for the next try
+		try.Typed, try.Opened = v.values.Has("opened"), v.query("opened") == "true"
+	}
+	if try.Code != "" {
+		if try.Unit, err = d.UnitReports.Detail(v.ctx, v.actor, debtor.Unit.ULID); err != nil {
+			return err
+		}
+	}
+	return v.render(demoview.Keypad(v.location, try))
 }

@@ -10,7 +10,7 @@ import (
 	"hasp/internal/base/fault"
 	"hasp/internal/domain/rent"
 	"hasp/internal/identity/permission"
-	"hasp/internal/manage/tenant"
+	"hasp/internal/manage/billing"
 	"hasp/internal/report/ledger"
 	tenantview "hasp/views/tenant"
 	"hasp/views/ui"
@@ -24,8 +24,8 @@ func (d *Dashboard) formerTenancyRoutes(r chi.Router) {
 	for path, kind := range map[string]rent.Kind{"payment": rent.Payment, "write-off": rent.WriteOff} {
 		d.allowForm(r, "/tenancies/{tenancy}/"+path, permission.Manage, d.withFormer(func(v *visit, t *ledger.Former) error {
 			view := func(f *ui.Form) templ.Component { return tenantview.Settle(f, t, kind) }
-			return d.settle(v, t, view, func(f *form) tenant.Settlement {
-				return tenant.Settlement{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Token: f.text(ui.OnceField)}
+			return d.settle(v, t, view, func(f *form) billing.Settlement {
+				return billing.Settlement{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Receipt: readReceipt(f), Token: f.text(ui.OnceField)}
 			})
 		}))
 	}
@@ -57,18 +57,18 @@ func (d *Dashboard) reverseFormerEntry(v *visit, t *ledger.Former) error {
 		return err
 	}
 	view := func(f *ui.Form) templ.Component { return tenantview.ReverseFormer(f, t, entry) }
-	return d.settle(v, t, view, func(f *form) tenant.Settlement {
-		return tenant.Settlement{Kind: rent.Reversal, Reverses: number, Note: f.text("note")}
+	return d.settle(v, t, view, func(f *form) billing.Settlement {
+		return billing.Settlement{Kind: rent.Reversal, Reverses: number, Note: f.text("note")}
 	})
 }
 
-func (d *Dashboard) settle(v *visit, t *ledger.Former, view formView, read func(*form) tenant.Settlement) error {
+func (d *Dashboard) settle(v *visit, t *ledger.Former, view formView, read func(*form) billing.Settlement) error {
 	return v.serveForm(url.Values{"amount": {t.LeftOwing().String()}}, view, func(f *form) error {
 		settlement := read(f)
 		if err := f.err(); err != nil {
 			return err
 		}
-		left, err := d.Tenants.Settle(v.ctx, v.actor, t.ULID, settlement)
+		left, err := d.Billing.Settle(v.ctx, v.actor, t.ULID, settlement)
 		if err != nil {
 			return err
 		}

@@ -107,15 +107,8 @@ func (d *Dashboard) tryGate(v *visit, k *gatesync.Report) error {
 	if err != nil {
 		return err
 	}
-	initial := url.Values{}
-	for key, value := range settings {
-		initial.Set(key, value)
-	}
-	return v.serveForm(initial, func(f *ui.Form) templ.Component { return gateview.Settings(f, &k.Keypad, driver) }, func(f *form) error {
-		typed := outbound.Settings{}
-		for _, field := range driver.Fields {
-			typed[field.Key] = f.Get(field.Key)
-		}
+	view := func(f *ui.Form) templ.Component { return gateview.Settings(f, &k.Keypad, driver) }
+	return v.serveSettings(driver.Fields, settings, view, func(_ *form, typed outbound.Settings) error {
 		if err := d.Gates.Try(v.ctx, v.actor, k.ULID, driver, typed); err != nil {
 			return err
 		}

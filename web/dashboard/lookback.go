@@ -40,7 +40,7 @@ func about(v *visit, owner store.HistoryOwner, page ui.Link) lookbackview.About 
 }
 
 func (d *Dashboard) showPast(v *visit, a lookbackview.About) error {
-	f := &form{Values: v.values}
+	f := v.asked()
 	at := f.dateTime("at", a.Location.Policy.Zone)
 	if f.text("at") == "" {
 		at = d.DB.Now()

@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"net/url"
-
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
@@ -58,15 +56,8 @@ func (d *Dashboard) editTwilio(v *visit) error {
 	if err != nil {
 		return err
 	}
-	initial := url.Values{}
-	for key, value := range twilio.Fields.Complete(providers.Twilio) {
-		initial.Set(key, value)
-	}
-	return v.serveForm(initial, func(f *ui.Form) templ.Component { return messageview.Twilio(f, providers.Text.SetUp) }, func(f *form) error {
-		typed := outbound.Settings{}
-		for _, field := range twilio.Fields {
-			typed[field.Key] = f.Get(field.Key)
-		}
+	view := func(f *ui.Form) templ.Component { return messageview.Twilio(f, providers.Text.SetUp) }
+	return v.serveSettings(twilio.Fields, providers.Twilio, view, func(_ *form, typed outbound.Settings) error {
 		if err := d.Messages.SaveTwilio(v.ctx, v.actor, typed); err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func (d *Dashboard) moneyRoutes(r chi.Router) {
 }
 
 func (v *visit) span() (journal.Span, error) {
-	f := &form{Values: v.values}
+	f := v.asked()
 	span := journal.Span{From: f.date("from"), To: f.date("to")}
 	return span, f.err()
 }
@@ -49,7 +49,7 @@ func (d *Dashboard) showMoney(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(books.Report(report, v.location, deposits))
+	return v.render(books.Report(report, v.location, deposits, v.pageOf(books.DebtorsPerPage)))
 }
 
 func (d *Dashboard) exportMoney(v *visit) error {

@@ -2,6 +2,7 @@ package dashboard
 
 import (
 	"cmp"
+	"fmt"
 	"net/url"
 
 	"github.com/a-h/templ"
@@ -9,6 +10,7 @@ import (
 
 	"hasp/internal/base/contact"
 	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/hardware"
@@ -74,8 +76,12 @@ func readPass(f *form, at domain.Place) (*domain.Pass, domain.Code) {
 }
 
 func (d *Dashboard) giveUnitPass(v *visit, u *units.Detail) error {
-	view := func(f *ui.Form) templ.Component { return gateview.UnitPass(f, &u.ListedUnit) }
+	tenancy := fmt.Sprint(u.TenancyID)
+	view := func(f *ui.Form) templ.Component { return gateview.UnitPass(drawnFrom(f, tenancy), &u.ListedUnit) }
 	return v.serveForm(url.Values{"kind": {cmp.Or(v.query("kind"), string(domain.GuestPass))}}, view, func(f *form) (err error) {
+		if f.seen() != "" && f.seen() != tenancy && u.Occupied {
+			return fault.Stale(u.Name, text.Changes{"it is now rented to " + u.Tenant.Label()})
+		}
 		given, code := readPass(f, u.Place)
 		if err = f.err(); err == nil {
 			code, err = d.Passes.GiveForUnit(v.ctx, v.actor, u.ULID, given, code)

@@ -1,6 +1,7 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/base/fault"
 	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
@@ -60,10 +62,13 @@ func (d *Dashboard) recordEntry(v *visit, u *units.Detail, kind rent.Kind) error
 		repeated: "The " + string(kind) + " is recorded, once: it had already arrived. " + u.Name + "'s balance is " + explain.At(u.Place).Money(u.Balance) + ".",
 		view:     func(f unitview.Form) templ.Component { return unitview.Entry(f, kind, statement) },
 		read: func(f *form) unit.Action {
-			receipt := rent.Receipt{Method: rent.Method(f.text("method")), Reference: f.text("reference"), ReceivedOn: f.date("received_on")}
-			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Receipt: receipt, Token: f.text(ui.OnceField)})
+			return billing.Record(billing.Entry{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Receipt: readReceipt(f), Token: f.text(ui.OnceField)})
 		},
 	})
+}
+
+func readReceipt(f *form) rent.Receipt {
+	return rent.Receipt{Method: rent.Method(f.text("method")), Reference: f.text("reference"), ReceivedOn: f.date("received_on")}
 }
 
 func remainderOf(plan *domain.Impact) string {
@@ -71,13 +76,16 @@ func remainderOf(plan *domain.Impact) string {
 }
 
 func (d *Dashboard) reverseEntry(v *visit, u *units.Detail) error {
+	if meant := cmp.Or(v.form().text(unitview.LedgerField), v.query(unitview.LedgerField)); meant != "" && meant != unitview.LedgerToken(&u.Unit) {
+		return fault.New(fault.Conflict, "The tenant has left %s, and their ledger with them, so nothing was reversed. Open it from their own page.", u.Name)
+	}
 	number, _ := strconv.Atoi(v.param("entry")) // no entry is numbered zero
 	entry, err := d.Ledgers.Entry(v.ctx, v.actor, u.ULID, number)
 	if err != nil {
 		return err
 	}
 	return d.serveUnitForm(v, u, unitForm{
-		live: true, done: "The entry is reversed.",
+		live: true, done: "The entry is reversed.", repeated: "That entry has already been reversed.",
 		view: func(f unitview.Form) templ.Component { return unitview.Reverse(f, entry) },
 		read: func(f *form) unit.Action { return billing.Reverse(number, f.text("note")) },
 	})
@@ -115,6 +123,8 @@ func withRent(f *form, moveIn unit.Action) unit.Action {
 	if f.text("rent")+f.text("paid") == "" {
 		return moveIn
 	}
-	how := rent.Beginning{Inclusive: f.checked("inclusive"), OnTheFirst: f.checked("bill_on_first")}
-	return billing.Begun(moveIn, readTerms(f), how, f.money("paid"), rent.Method(f.text("method")))
+	return billing.WithRent(moveIn, billing.FirstRent{
+		Terms: readTerms(f), Beginning: rent.Beginning{Inclusive: f.checked("inclusive"), OnTheFirst: f.checked("bill_on_first")},
+		Paid: f.money("paid"), Method: rent.Method(f.text("method")),
+	})
 }

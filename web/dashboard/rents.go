@@ -103,7 +103,7 @@ func (d *Dashboard) startRents(v *visit) error {
 		if err != nil {
 			return err
 		}
-		return v.finish(books.URL(v.location), "Started the rent of %s. %s", text.Count(all.Counts().Changed, "unit"), impact.Summary(all))
+		return v.finishAt(books.URL(v.location), "Started the rent of %s. %s", text.Count(all.Counts().Changed, "unit"), impact.Summary(all))
 	})
 }
 

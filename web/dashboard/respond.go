@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 
 	"hasp/internal/base/crypt"
+	"hasp/internal/domain"
 	"hasp/views/ui"
 	"hasp/web/request"
 )
@@ -21,7 +22,7 @@ func (v *visit) render(view templ.Component) error { return v.renderStatus(http.
 func (v *visit) renderStatus(status int, view templ.Component) error {
 	frame := &ui.Frame{
 		Actor: v.actor, CompanyName: v.session.CompanyName, Location: v.location, SoleLocation: v.session.SoleLocation.ID != 0,
-		AnyNotices: v.session.AnyNotices, URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
+		Features: v.features(), URL: v.r.URL, Query: v.values, Route: request.Route(v.r),
 		Now: v.d.DB.Now(), Revision: cmp.Or(v.location.Revision, v.spanned), Once: crypt.NewToken(),
 		InDialog: v.r.Header.Get("HX-Target") == "dialog#dialog", Demo: v.d.fakes.PMS != nil, DemoKeypad: v.d.fakes.Keypad != nil,
 	}
@@ -38,6 +39,14 @@ func (v *visit) renderStatus(status int, view templ.Component) error {
 	v.w.WriteHeader(status)
 	_, _ = buffer.WriteTo(v.w) // the client has gone, and there is nobody to tell
 	return nil
+}
+
+// features returns what is in use at the page's location, or at any if it spans them.
+func (v *visit) features() domain.Features {
+	if v.location.ID != 0 {
+		return v.location.Features
+	}
+	return v.session.Features
 }
 
 // renderChanged answers a change with a dialog that shows its result, and refreshes the page behind it.

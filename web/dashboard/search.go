@@ -1,8 +1,6 @@
 package dashboard
 
 import (
-	"net/url"
-
 	"github.com/go-chi/chi/v5"
 
 	"hasp/internal/base/fault"
@@ -67,15 +65,4 @@ func (v *visit) tenantChoices(name string, c search.Choosing) (domain.TenantChoi
 	held := v.heldOr(nil)
 	c.At, c.Typed, c.Chosen = v.location, held.Get(ui.PickerSearchField(name)), held.Get(name)
 	return v.d.Search.Choices(v.ctx, v.actor, c)
-}
-
-// heldOr returns what a form holds when it is sent, or asks to be drawn again with its fields in the URL.
-func (v *visit) heldOr(initial url.Values) url.Values {
-	switch {
-	case v.posted():
-		return v.r.PostForm
-	case v.values.Has(ui.OnceField):
-		return v.values
-	}
-	return initial
 }

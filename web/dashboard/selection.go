@@ -33,7 +33,7 @@ var bulkActions = []bulkAction{
 // bulkButtons returns those that the person may use.
 func (v *visit) bulkButtons() (buttons []unitview.BulkAction) {
 	for _, bulk := range bulkActions {
-		if v.actor.Can(bulk.action.Needs()) {
+		if v.actor.Can(bulk.action.Needs()) && (bulk.button.Name != changeRent || v.features().KeepsBooks) {
 			buttons = append(buttons, bulk.button)
 		}
 	}

@@ -53,8 +53,7 @@ func (d *Dashboard) syncHealth(v *visit) error {
 }
 
 func (d *Dashboard) locationSync(v *visit) error {
-	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else means the newest
-	filter := store.RunFilter{Mechanism: domain.Mechanism(v.query("mechanism")), Status: domain.RunStatus(v.query("status")), Before: domain.SyncRunID(before)}
+	filter := store.RunFilter{Mechanism: domain.Mechanism(v.query("mechanism")), Status: domain.RunStatus(v.query("status")), Before: domain.SyncRunID(v.before())}
 	report, err := d.Sync.Report(v.ctx, v.actor, v.location.ULID, filter, pageSize)
 	if err != nil {
 		return err

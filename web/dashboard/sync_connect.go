@@ -1,7 +1,6 @@
 package dashboard
 
 import (
-	"cmp"
 	"net/url"
 
 	"github.com/a-h/templ"
@@ -35,7 +34,7 @@ func (d *Dashboard) connectPMS(v *visit) error {
 	}
 
 	view := syncview.Credentials{At: v.location, Connector: connector, Saved: report.Connector == connector, Live: live != ""}
-	settings, initial := outbound.Settings{}, url.Values{}
+	var settings outbound.Settings
 	like := v.query("like") // the location whose account it is to share
 	if like != "" {
 		view.Saved, view.Borrows = true, true
@@ -49,20 +48,14 @@ func (d *Dashboard) connectPMS(v *visit) error {
 		}
 		settings = setup.Settings
 	}
-	for _, field := range connector.Fields {
-		initial.Set(field.Key, cmp.Or(settings[field.Key], field.Default))
-	}
 
-	return v.serveForm(initial, view.Form, func(f *form) error {
-		for _, field := range connector.Fields {
-			settings[field.Key] = f.Get(field.Key)
-		}
+	return v.serveSettings(connector.Fields, settings, view.Form, func(f *form, typed outbound.Settings) error {
 		if like != "" {
-			if settings, err = d.Sync.Borrow(v.ctx, v.actor, like, connector, settings); err != nil {
+			if typed, err = d.Sync.Borrow(v.ctx, v.actor, like, connector, typed); err != nil {
 				return err
 			}
 		}
-		if _, err := d.Sync.ConnectAsWarned(v.ctx, v.actor, v.location.ULID, key, settings, fact.Set(f.Get(impact.WarningField))); err != nil {
+		if _, err := d.Sync.ConnectAsWarned(v.ctx, v.actor, v.location.ULID, key, typed, fact.Set(f.Get(impact.WarningField))); err != nil {
 			return err
 		}
 		if view.Live {

@@ -2,7 +2,6 @@ package dashboard
 
 import (
 	"net/url"
-	"strconv"
 
 	"hasp/internal/report/search"
 
@@ -48,7 +47,7 @@ func (d *Dashboard) withTenant(h func(*visit, *tenants.Detail) error) handler {
 }
 
 // householdPage is a page of one tenant's units, each of which takes far more room than a row.
-func (v *visit) householdPage() domain.Page { return domain.Page{Number: v.page().Number, Size: 20} }
+func (v *visit) householdPage() domain.Page { return v.pageOf(20) }
 
 func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 	page := tenantview.PageData{Detail: tenant}
@@ -74,8 +73,7 @@ func (d *Dashboard) showTenant(v *visit, tenant *tenants.Detail) (err error) {
 }
 
 func (d *Dashboard) showTenantHistory(v *visit, tenant *tenants.Detail) error {
-	before, _ := strconv.ParseInt(v.query("before"), 10, 64) // anything else is the first page
-	history, err := d.TenantReports.History(v.ctx, tenant, before, pageSize)
+	history, err := d.TenantReports.History(v.ctx, tenant, v.before(), pageSize)
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,11 @@ func (d *Dashboard) showUnit(v *visit, unit *units.Detail) (err error) {
 	if page.Notes, err = d.Notes.On(v.ctx, unit.ID, unit.TenantID, recentNotes); err != nil {
 		return err
 	}
+	if !unit.Doubt.IsZero() {
+		if page.Doubted, err = d.Units.FormerTenant(v.ctx, &unit.Unit); err != nil {
+			return err
+		}
+	}
 	if page.History, err = d.UnitReports.History(v.ctx, unit, domain.Page{Number: 1, Size: recentHistory}); err != nil {
 		return err
 	}

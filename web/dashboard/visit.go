@@ -59,9 +59,17 @@ func (v *visit) param(name string) string { return chi.URLParam(v.r, name) }
 func (v *visit) query(name string) string { return strings.TrimSpace(v.values.Get(name)) }
 
 // page returns the page of a list that ?page= asks for.
-func (v *visit) page() domain.Page {
+func (v *visit) page() domain.Page { return v.pageOf(pageSize) }
+
+func (v *visit) pageOf(size int) domain.Page {
 	number, _ := strconv.Atoi(v.query("page"))
-	return domain.Page{Number: min(max(number, 1), maxPage), Size: pageSize}
+	return domain.Page{Number: min(max(number, 1), maxPage), Size: size}
+}
+
+// before returns where the page of a log that ?before= asks for begins. Anything but a number means the newest.
+func (v *visit) before() int64 {
+	id, _ := strconv.ParseInt(v.query("before"), 10, 64)
+	return id
 }
 
 func (v *visit) posted() bool { return v.r.Method == http.MethodPost }

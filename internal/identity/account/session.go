@@ -24,7 +24,7 @@ var ErrSignedOut = fault.New(fault.Unauthenticated, "Sign in to continue.")
 type Session struct {
 	store.SignedIn
 	SoleLocation domain.Location // zero unless they may see exactly one
-	AnyNotices   bool            // one of their several locations sends notices
+	Features     domain.Features // of their several locations together
 }
 
 // MustEnrol reports whether the person must set up a second factor before anything else.
@@ -56,7 +56,7 @@ func (s *Service) Session(ctx context.Context, token string) (Session, error) {
 		}
 		session.SoleLocation, err = tx.SoleLocation(session.User.Scope())
 		if err == nil && session.SoleLocation.ID == 0 {
-			session.AnyNotices, err = tx.SendsNotices(session.User.Scope())
+			session.Features, err = tx.Features(session.User.Scope())
 		}
 		return session, err
 	})

@@ -42,7 +42,7 @@ func TestManyServersAndClicksActOnce(t *testing.T) {
 
 func TestWhoeverWritesFirstAfterMidnightChargesTheRent(t *testing.T) {
 	s := newSite(t)
-	s.do("A1", billing.Begun(moveIn("2026-06-20"), monthly, rent.Beginning{}, amount("0"), ""))
+	s.do("A1", billing.WithRent(moveIn("2026-06-20"), billing.FirstRent{Terms: monthly, Paid: amount("0")}))
 	s.expect("A1", "future_move_in 0.00 2026-06-19")
 	s.equal(s.comingUp(comingup.Gaining), "")
 	s.jump("2026-06-20 00:00:00")
@@ -52,7 +52,7 @@ func TestWhoeverWritesFirstAfterMidnightChargesTheRent(t *testing.T) {
 
 func TestALeasePaidAheadGainsAccessAndThenLosesIt(t *testing.T) {
 	s := newSite(t)
-	s.do("A1", billing.Begun(moveIn("2026-06-16"), rent.Terms{Rent: amount("20"), Period: rent.Weekly}, rent.Beginning{}, amount("20"), ""))
+	s.do("A1", billing.WithRent(moveIn("2026-06-16"), billing.FirstRent{Terms: rent.Terms{Rent: amount("20"), Period: rent.Weekly}, Paid: amount("20")}))
 	s.equal(s.comingUp(comingup.Gaining), "A1 gains access tomorrow")
 	s.equal(s.comingUp(comingup.Losing), "A1 loses access on Tuesday 23 Jun unless $20.00 is paid")
 }

@@ -39,7 +39,7 @@ func (s *site) actAtRandom(random *rand.Rand) (err error) {
 	ctx, names := s.T.Context(), []string{"A1", "B204", "C3"}
 	name, some := names[random.IntN(3)], money.FromCents(1+random.Int64N(20000))
 	actions := []unit.Action{
-		moveIn(s.today().String()), billing.Begun(moveIn(s.today().String()), monthly, rent.Beginning{OnTheFirst: true}, some, rent.Cash),
+		moveIn(s.today().String()), billing.WithRent(moveIn(s.today().String()), billing.FirstRent{Terms: monthly, Beginning: rent.Beginning{OnTheFirst: true}, Paid: some, Method: rent.Cash}),
 		unit.MoveOut(), unit.UndoMoveOut(), billing.Stop(), billing.Start(monthly, billing.Opening{Inclusive: true}),
 		unit.EditFacts(fact.Update{Balance: fact.Set(some)}), billing.Reverse(1+random.IntN(6), ""),
 		billing.Record(billing.Entry{Kind: rent.Credit, Amount: some}), billing.Reprice(billing.Repricing{Percent: 500}),
@@ -89,7 +89,7 @@ func (s *site) checkReport(from civil.Date) {
 func TestOnePaymentCoversTheOldestDebtFirst(t *testing.T) {
 	s := newSite(t)
 	s.let("B204", "0")
-	s.do("A1", billing.Begun(unit.MoveIn(s.tenantOf("B204").ULID, fact.Details{}, fact.Update{MoveIn: fact.Set(day("2026-06-20"))}), monthly, rent.Beginning{}, amount("0"), ""))
+	s.do("A1", billing.WithRent(unit.MoveIn(s.tenantOf("B204").ULID, fact.Details{}, fact.Update{MoveIn: fact.Set(day("2026-06-20"))}), billing.FirstRent{Terms: monthly, Paid: amount("0")}))
 	s.at("2026-07-16 09:00:00")
 	_, err := s.Billing.Take(t.Context(), s.manager, s.location.ULID, "", []billing.Row{{Who: "Ines Varga", Amount: "178"}})
 	s.Must(err)

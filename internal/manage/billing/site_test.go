@@ -99,7 +99,7 @@ func moveIn(on string) unit.Action {
 // let moves a new tenant in on 15 June at 84 a month.
 func (s *site) let(name, paid string) {
 	s.T.Helper()
-	s.do(name, billing.Begun(moveIn("2026-06-15"), monthly, rent.Beginning{}, amount(paid), ""))
+	s.do(name, billing.WithRent(moveIn("2026-06-15"), billing.FirstRent{Terms: monthly, Paid: amount(paid)}))
 }
 
 func payment(a string) unit.Action {

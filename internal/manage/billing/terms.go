@@ -39,22 +39,29 @@ func Start(terms rent.Terms, opening Opening) unit.Action {
 	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return " at " + format.Rent(terms) })
 }
 
-// Begun adds a rent to a move-in, and the payment taken with it if that is not zero.
-// The move-in's balance and date are the opening, and the rent begins as given.
-func Begun(moveIn unit.Action, terms rent.Terms, how rent.Beginning, paid money.Amount, method rent.Method) unit.Action {
+// FirstRent is the rent that a move-in starts, and the payment taken with it if that is not zero.
+type FirstRent struct {
+	Terms rent.Terms
+	rent.Beginning
+	Paid   money.Amount
+	Method rent.Method
+}
+
+// WithRent adds a rent to a move-in. Its balance and date are the opening, and the periods that have begun since are charged.
+func WithRent(moveIn unit.Action, r FirstRent) unit.Action {
 	return moveIn.With(func(tx *store.Tx, change *apply.Change, at domain.Location) error {
 		var problems fault.Fields
 		today := civil.Of(tx.Now, at.Policy.Zone)
-		receipt := checkReceipt(&problems, rent.Receipt{Method: method}, today)
-		if paid.IsNegative() {
+		receipt := checkReceipt(&problems, rent.Receipt{Method: r.Method}, today)
+		if r.Paid.IsNegative() {
 			problems.Add("paid", "A payment must be more than zero.")
 		}
-		if how.OnTheFirst && terms.Period != rent.Monthly {
+		if r.OnTheFirst && r.Terms.Period != rent.Monthly {
 			problems.Add("bill_on_first", "Only a monthly rent can be billed on the 1st.")
 		}
-		err := start(change, terms, how.Inclusive, change.MoveIn.Or(civil.Date{}), today)
-		if change.Billing.OnTheFirst = how.OnTheFirst; paid.IsPositive() {
-			change.Billing.Entry = apply.Entry{Kind: rent.Payment, Amount: paid.Neg(), Receipt: receipt}
+		err := start(change, r.Terms, r.Inclusive, change.MoveIn.Or(civil.Date{}), today)
+		if change.Billing.OnTheFirst = r.OnTheFirst; r.Paid.IsPositive() {
+			change.Billing.Entry = apply.Entry{Kind: rent.Payment, Amount: r.Paid.Neg(), Receipt: receipt}
 		}
 		return cmp.Or(problems.Err(), err)
 	})

@@ -4,6 +4,7 @@ package unit
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
@@ -152,9 +153,9 @@ func (s Seen) Current(tx *store.Tx, unit *domain.Unit, at domain.Location) error
 		return err
 	}
 	var changes text.Changes
-	for _, entry := range entries {
-		for _, d := range explain.At(at.Place()).Differences(entry.Before, entry.After) {
-			changes = append(changes, fmt.Sprintf("%s, by %s", d, entry.Author.Name))
+	for _, entry := range slices.Backward(entries) {
+		if what := explain.At(at.Place()).InBrief(entry.Before, entry.After); what != "" {
+			changes = append(changes, what+", by "+entry.Author.Name)
 		}
 	}
 	return fault.Stale(unit.Name, changes)

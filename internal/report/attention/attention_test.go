@@ -28,19 +28,19 @@ func TestItemsComeByUrgencyAndGoWithTheirCauseOrASnooze(t *testing.T) {
 		return open
 	}
 	i.Let(at, "A1", "Ada", "+12025550141", fact.Update{})
-	expect(attention.NoRent)
+	expect()
 
 	i.Let(at, "A2", "Bo", "", fact.Update{Balance: fact.Set(money.MustParse("84"))})
 	sold := i.Let(at, "A3", "Cy", "+12025550143", fact.Update{Auction: fact.Set(true)})
-	items := expect(attention.PaidInAuction, attention.NoPaidThrough, attention.NoRent, attention.NoPhone)
+	items := expect(attention.PaidInAuction, attention.NoPaidThrough, attention.NoPhone)
 
-	_, err := i.Attention.Snooze(t.Context(), admin, attention.SnoozeLength, attention.Ref{Location: at.ULID, Key: items[3].Key()})
+	_, err := i.Attention.Snooze(t.Context(), admin, attention.SnoozeLength, attention.Ref{Location: at.ULID, Key: items[2].Key()})
 	i.Must(err)
 	i.Apply(at, apply.Batch{Changes: []apply.Change{{Unit: sold.ID, Update: fact.Update{Auction: fact.Set(false)}}}})
-	expect(attention.NoPaidThrough, attention.NoRent)
+	expect(attention.NoPaidThrough)
 
 	i.Clock.Advance(attention.SnoozeLength)
-	expect(attention.NoPaidThrough, attention.NoRent, attention.NoPhone)
+	expect(attention.NoPaidThrough, attention.NoPhone)
 }
 
 func TestWhoIsALikelyDuplicate(t *testing.T) {

@@ -1,10 +1,11 @@
-package tenant
+package billing
 
 import (
 	"context"
 	"fmt"
 
 	"hasp/internal/apply"
+	"hasp/internal/base/civil"
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
 	"hasp/internal/base/text"
@@ -17,11 +18,12 @@ import (
 
 // Settlement is a payment, a write-off or a reversal on a tenancy that has ended.
 type Settlement struct {
-	Kind     rent.Kind
-	Amount   money.Amount // above zero; a reversal has none
-	Reverses int
-	Note     string
-	Token    string // the same in two copies of one form, so that only the first is recorded
+	Kind         rent.Kind
+	Amount       money.Amount // above zero; a reversal has none
+	Reverses     int
+	Note         string
+	rent.Receipt        // of a payment
+	Token        string // the same in two copies of one form, so that only the first is recorded
 }
 
 var settlementSummaries = map[rent.Kind]string{
@@ -42,7 +44,7 @@ func (s *Service) Settle(ctx context.Context, actor permission.Actor, ulid strin
 		}
 		var problems fault.Fields
 		note := problems.Line("note", st.Note)
-		entry, err := st.entry(tx, &t, &problems)
+		entry, err := st.entry(tx, &t, at, &problems)
 		if err != nil || entry.Kind == "" {
 			return t.LeftOwing(), err
 		}
@@ -58,7 +60,7 @@ func (s *Service) Settle(ctx context.Context, actor permission.Actor, ulid strin
 }
 
 // entry returns the zero Entry for a settlement that has already been made.
-func (st Settlement) entry(tx *store.Tx, t *domain.Tenancy, problems *fault.Fields) (apply.Entry, error) {
+func (st Settlement) entry(tx *store.Tx, t *domain.Tenancy, at domain.Location, problems *fault.Fields) (apply.Entry, error) {
 	if st.Kind == rent.Reversal {
 		reversed, err := tx.LedgerEntry(t.AsUnit(), st.Reverses)
 		if err != nil || reversed.Reversed {
@@ -75,13 +77,16 @@ func (st Settlement) entry(tx *store.Tx, t *domain.Tenancy, problems *fault.Fiel
 			return apply.Entry{}, err
 		}
 	}
+	if st.Kind == rent.Payment {
+		entry.Receipt = checkReceipt(problems, st.Receipt, civil.Of(tx.Now, at.Policy.Zone))
+	}
 	switch {
 	case st.Kind != rent.Payment && st.Kind != rent.WriteOff:
 		problems.Add("kind", "Choose a payment or a write-off.")
 	case !st.Amount.IsPositive():
 		problems.Add("amount", "Enter an amount above zero.")
 	case st.Amount.GreaterThan(t.LeftOwing()):
-		problems.Add("amount", "That is more than is left owing, which is now %s.", t.LeftOwing())
+		problems.Add("amount", "That is more than is left owing, which is now %s.", at.Currency().Format(t.LeftOwing()))
 	case len(st.Token) > text.MaxLength:
 		problems.Add("once", "This form is damaged. Open it again.")
 	}
