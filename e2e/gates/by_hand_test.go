@@ -63,6 +63,22 @@ func TestAnImportedCodeIsTakenOffThoughNobodyTickedItOn(t *testing.T) {
 	s.toDo("Remove", "Remove")
 }
 
+func TestAPassThatHasEndedIsShownUntilItsCodeIsOffTheKeypad(t *testing.T) {
+	s := newSite(t)
+	s.post("A1", "/passes", "kind", "guest", "name", "Cy Quill")
+	s.page().Submit("All of these are already on the keypad")
+	s.unitPage("A1").Submit("Revoke")
+	paths := []string{s.unitPath("A1"), "/tenants/" + s.tenant("A1").ULID, s.passesPath()}
+	for _, path := range paths {
+		s.admin.Get(path).Within("[data-pass]").Says("Cy Quill", "Revoked", "Main gate still has the code")
+	}
+	s.unitPage("A1").Within("#openers").Lacks("Cy Quill")
+	s.page().Submit("Done")
+	for _, path := range paths {
+		s.admin.Get(path).Lacks("still has the code")
+	}
+}
+
 func TestCollectingTheListConfirmsIt(t *testing.T) {
 	s := newSite(t)
 	codes, software := "/entry-points/"+s.keypad.ULID+"/codes", s.api("gates:read")

@@ -86,6 +86,7 @@ type PassFilter struct {
 	Kind     domain.PassKind
 	Open     bool // those that have not ended
 	Ended    bool
+	InPlay   bool // those that have not ended, or whose code a keypad has yet to give up
 }
 
 func (f PassFilter) conditions(scope domain.Scope) *conditions {
@@ -96,6 +97,9 @@ func (f PassFilter) conditions(scope domain.Scope) *conditions {
 	ifSet(c, "s.kind = 'guest' AND s.tenancy_id IN (SELECT id FROM tenancies WHERE tenant_id = ?)", f.Tenant)
 	if f.Open {
 		c.add("s.ended_at IS NULL")
+	}
+	if f.InPlay {
+		c.add("(s.ended_at IS NULL OR EXISTS (SELECT 1 FROM placements p WHERE p.pass_id = s.id))")
 	}
 	if f.Ended {
 		c.add("s.ended_at IS NOT NULL")

@@ -122,9 +122,9 @@ func whyBehind(k gateside.AtKeypad) string {
 
 func passBehind(k gateside.AtKeypad) string {
 	if k.Side == domain.NotHeard {
-		return k.Keypad.Name + " does not have the code yet."
+		return "does not have the code yet."
 	}
-	return k.Keypad.Name + " still has the code."
+	return "still has the code."
 }
 
 func confirmation(k gateside.AtKeypad) string {

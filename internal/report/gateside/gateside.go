@@ -37,7 +37,7 @@ type Standing struct {
 	HasKeypads bool              // at the location
 	Origin     domain.CodeOrigin // of the tenant's code; blank if they have none
 	Keypads    []AtKeypad
-	Passes     []Pass // that have not ended
+	Passes     []Pass // that have not ended, or that a keypad still has
 	SaleDate   civil.Date
 
 	unitShut bool
@@ -96,7 +96,7 @@ func standing(tx *store.Tx, tenant domain.TenantID, passes store.PassFilter) (st
 		return st, err
 	}
 	keypads, err := tx.Keypads(passes.Location)
-	if st.HasKeypads, passes.Open = len(keypads) > 0, true; err != nil {
+	if st.HasKeypads, passes.InPlay = len(keypads) > 0, true; err != nil {
 		return st, err
 	}
 	if st.Passes, err = list(tx, keypads, passes, domain.Page{}); err != nil {
@@ -143,7 +143,7 @@ func list(tx *store.Tx, keypads []domain.Keypad, filter store.PassFilter, page d
 // Passes returns a page of the open or the ended passes of a location that the actor may see, and how many there are.
 func (s *Service) Passes(ctx context.Context, actor permission.Actor, at domain.Location, ended bool, page domain.Page) (passes []Pass, total int, err error) {
 	total, err = permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) (int, error) {
-		filter := store.PassFilter{Location: at.ID, Open: !ended, Ended: ended}
+		filter := store.PassFilter{Location: at.ID, InPlay: !ended, Ended: ended}
 		keypads, err := tx.Keypads(at.ID)
 		if err != nil {
 			return 0, err
