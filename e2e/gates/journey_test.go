@@ -8,10 +8,12 @@ import (
 	"testing"
 	"time"
 
+	"hasp/e2e/harness"
 	"hasp/internal/app"
 	"hasp/internal/deliver/gate/fake"
 	"hasp/internal/ops/jobs/jobstest"
 	"hasp/internal/store"
+	"hasp/internal/store/storetest"
 )
 
 // justBefore checks the gate a second before a time, when all that was due has been done, and then lets that time come.
@@ -28,19 +30,41 @@ func (s *site) local(day, hour int) time.Time {
 	return time.Date(2027, time.March, day, hour, 0, 0, 0, s.at.Policy.Zone)
 }
 
-func TestALateTenantAndTheirGuestStopAtMidnightAndWorkAgainOncePaid(t *testing.T) {
-	eachVendor(t, func(s *site) {
-		const guest = "60413599"
-		s.StartWorkers()
-		s.startRent("A2")
-		s.post("A2", "/passes", "kind", "guest", "name", "Cy Fenn", "code", guest)
-		s.await(adaCode, boCode, guest)
+// importInDashboard is importRoll as an owner does it, on a site whose workers run.
+func (s *site) importInDashboard(rows, button string) {
+	s.T.Helper()
+	roll := harness.File{Field: "file", Name: "roll.csv", Content: []byte(rollHeadings + rows)}
+	page := s.admin.Get("/units").Follow("Import").Upload("Upload", roll).Submit("Preview the import").Lacks(adaCode).Submit(button)
+	for page.Header.Get("Refresh") != "" {
+		page = s.admin.Get(page.URL.Path)
+	}
+	page.Says("Imported")
+}
 
-		s.justBefore(s.local(13, 0), adaCode, boCode, guest)
-		s.await(adaCode)
-		s.unitPage("A2").Follow("Record payment").Submit("Record payment", "amount", "160").Says("is now permitted")
-		s.await(adaCode, boCode, guest)
-	})
+func TestALateTenantAndTheirGuestStopAtMidnightAndWorkAgainOncePaid(t *testing.T) {
+	t.Parallel()
+	for _, v := range vendors {
+		t.Run(v.name, func(t *testing.T) {
+			const guest = "60413599"
+			s := newCompany(t)
+			s.addLocation("Wharf")
+			s.StartWorkers()
+			s.importInDashboard(s.firstRoll(), "Import 3 units")
+			s.connect(v)
+			s.startRent("A2")
+			s.post("A2", "/passes", "kind", "guest", "name", "Cy Fenn", "code", guest)
+			s.await(adaCode, boCode, guest)
+			before := s.writes()
+
+			s.justBefore(s.local(13, 0), adaCode, boCode, guest)
+			s.await(adaCode)
+			s.unitPage("A2").Follow("Record payment").Submit("Record payment", "amount", "160").Says("is now permitted")
+			s.await(adaCode, boCode, guest)
+			if s.writes() != before+4 {
+				t.Errorf("stopping and restoring two codes took %d writes", s.writes()-before)
+			}
+		})
+	}
 }
 
 func TestABuyerGetsInAndTheDebtorDoesNot(t *testing.T) {
@@ -152,7 +176,9 @@ func TestNoCodeIsEverInTheClear(t *testing.T) {
 			if s.expectNoneInFiles(log.Name(), secrets...) == 0 {
 				t.Error("nothing was logged, so the log proves nothing")
 			}
-			s.expectNoneInFiles(filepath.Join(s.Config.DataDir, store.FileName+"*"), secrets...)
+			if s.expectNoneInFiles(filepath.Join(s.Config.DataDir, store.FileName+"*"), secrets...) == 0 && !storetest.OnPostgres() {
+				t.Error("no database file was read")
+			}
 		})
 	}
 }

@@ -63,6 +63,13 @@ type site struct {
 }
 
 func newSite(t *testing.T, options ...func(*app.Config)) *site {
+	s := newCompany(t, options...)
+	s.open("Wharf")
+	return s
+}
+
+// newCompany returns a site that has no location yet.
+func newCompany(t *testing.T, options ...func(*app.Config)) *site {
 	t.Parallel()
 	s := &site{Site: harness.Start(t, append([]func(*app.Config){func(c *app.Config) {
 		c.Gates = gatesync.Config{Drivers: []*gate.Driver{seam.Driver(), opentech.Driver()}, Client: outbound.Options{AllowPrivate: true}}
@@ -70,24 +77,33 @@ func newSite(t *testing.T, options ...func(*app.Config)) *site {
 	s.Clock.Set(friday)
 	s.company = s.Company("Harbor Storage")
 	s.owner, s.admin = permission.CommandLine(s.company.ID), s.As(s.company, permission.Admin)
-	s.open("Wharf")
 	return s
 }
 
 // open adds such a location, and turns the site to it.
 func (s *site) open(name string) {
+	s.addLocation(name)
+	s.importRoll(s.firstRoll())
+}
+
+func (s *site) addLocation(name string) {
 	var err error
 	s.at, err = s.Locations.AddLocation(s.T.Context(), s.owner, location.NewLocation{
 		Details: location.Details{Name: name}, Keypad: "Main gate", Policy: location.PolicyText{"timezone": "America/Chicago"},
 	})
 	s.Must(err)
-	today := s.DB.Now().In(s.at.Policy.Zone).Format(time.DateOnly)
-	s.importRoll("A1,Ada Quill,0,2099-12-31," + adaCode + "\nA2,Bo Fenn,80," + today + "," + boCode + "\nA3,,,,\n")
 	s.keypad = s.status().Keypad
 }
 
+const rollHeadings = "Unit,Tenant,Balance,Paid Through,Gate Code\n"
+
+func (s *site) firstRoll() string {
+	today := s.DB.Now().In(s.at.Policy.Zone).Format(time.DateOnly)
+	return "A1,Ada Quill,0,2099-12-31," + adaCode + "\nA2,Bo Fenn,80," + today + "," + boCode + "\nA3,,,,\n"
+}
+
 func (s *site) importRoll(rows string) {
-	roll := []byte("Unit,Tenant,Balance,Paid Through,Gate Code\n" + rows)
+	roll := []byte(rollHeadings + rows)
 	_, err := s.Imports.Upload(s.T.Context(), s.owner, s.at, "roll.csv", roll)
 	s.Must(err)
 	_, err = s.Imports.Import(s.T.Context(), s.owner, importer.Request{Location: s.at, FileName: "roll.csv", Content: roll}, importer.Confirmation{})
