@@ -134,11 +134,13 @@ var contract = map[string]func(*site){
 		s.holds(adaCode, boCode, cleaner.Code)
 		s.page().Within("#link").Says("2 codes, left alone")
 
-		s.setCode("A1", cleaner.Code)
+		s.setCode("A2", cleaner.Code)
 		s.holds(adaCode, boCode, cleaner.Code)
 		s.page().Says("1 problem")
 		s.setCode("A1", "13572468")
 		s.post("A2", "/move-out")
+		s.reconcile()
+		s.Advance(2 * time.Second)
 		s.reconcile()
 		if s.gate.Press(boCode) || !slices.Contains(s.gate.Working(), "13572468") {
 			s.T.Errorf("the gate opens for %v", s.gate.Working())

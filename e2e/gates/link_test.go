@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -241,6 +242,32 @@ func TestSeamsRulesAndFaultsAreExplained(t *testing.T) {
 	s.gate.Edit(func(g *fake.State) { g.Find(withCode(code)).Fault = "" })
 	s.holds(adaCode, code)
 	s.page().Says("In step")
+}
+
+func TestSeamsBannedKeysAreKeptOutOfCodes(t *testing.T) {
+	s := newSite(t).connect(vendor{link: "seam", newFake: func(now func() time.Time) *fake.Gate { return seamfake.New(now, "cannot_contain_0789", "no_zeros") }})
+	s.setCode("A2", "135724").Rejects("code", "no code with 0 or 7 or 8 or 9")
+	if code := s.setCode("A2", "").Within("#gate-code").Words(); strings.ContainsAny(code, "0789") {
+		t.Errorf("generated %s", code)
+	}
+}
+
+// Seam lists such a code apart, and calls it set until it has gone.
+func TestACodeThatWasEnteredAtSeamsKeypadIsTakenOffAndPutBack(t *testing.T) {
+	s := newSite(t).connect(viaSeam)
+	s.holds(adaCode, boCode)
+	s.lockOut("A1")
+	before := s.writes()
+	s.reconcile()
+	s.expect(boCode)
+	s.unitPage("A1").Says("Denied, but the gate still has their code")
+
+	s.letBack("A1")
+	s.unitPage("A1").Says("the gate has not heard yet")
+	s.Restart()
+	if s.holds(adaCode, boCode); s.writes() != before+2 {
+		t.Errorf("a removal and an addition took %d writes", s.writes()-before)
+	}
 }
 
 func TestOpeningsJoinTheAccessLogOnceAndOutlastAnOutage(t *testing.T) {

@@ -15,7 +15,7 @@ import (
 // The made-up key and device that Seam's fake is seeded with.
 const seededKey, seededDevice = "seam_apikey1_token", "august_device_1"
 
-// Its codes never get beyond "setting", so this cannot show a code being confirmed.
+// Its codes never get beyond "setting", so this cannot show a code being confirmed. It lists unmanaged codes, but has no call to delete one.
 func TestAgainstSeamsOwnFake(t *testing.T) {
 	address := os.Getenv("HASP_TEST_SEAM")
 	if address == "" {
@@ -54,7 +54,7 @@ func TestAgainstSeamsOwnFake(t *testing.T) {
 			t.Fatalf("Seam has %v, want %v: %s", got, want, s.page().Words())
 		}
 	}
-	call("/access_codes/create", seededDevice, `, "code": "`+fireCode+`", "name": "Fire service"`)
+	call("/access_codes/simulate/create_unmanaged_access_code", seededDevice, `, "code": "`+fireCode+`", "name": "Fire service"`)
 	call("/access_codes/create", seededDevice, `, "code": "`+adaCode+`", "name": "Quill A1"`)
 	call("/access_codes/create", "august_device_2", `, "code": "24681357", "name": "Another door A2"`)
 

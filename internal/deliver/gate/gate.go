@@ -75,6 +75,7 @@ type Entry struct {
 	Problem   string // why the keypad does not have it, or has not given it up
 	Marked    bool   // it bears the link's Mark
 	Protected bool   // it is never Hasp's, whatever it looks like
+	Fixed     bool   // a change only removes it, and it shows no sign of that until it has gone
 }
 
 // Reporter is a Gate that says who came.

@@ -14,6 +14,8 @@ import (
 const (
 	maxFinds     = 10 // beyond which one list is cheaper
 	maxFruitless = 3  // sends, before the page says that they change nothing
+
+	fixedLeavesIn = 20 * time.Second // after which it is removed again
 )
 
 var hasp = domain.Author{Name: "Hasp", Via: domain.ViaClock}
@@ -65,7 +67,12 @@ func heldAs(e *gate.Entry, was domain.Held) domain.Held {
 // observe stores what the gate has for a placement, and when to turn to it next.
 func observe(tx *store.Tx, p *domain.Placement, e *gate.Entry) error {
 	sent := p.Sent.Step
+	removed := sent == domain.RemoveCode || sent == domain.ChangeCode || p.Held.State == domain.Leaving
 	p.Held, p.Sent.Step, p.LookAt = heldAs(e, p.Held), "", tx.Now
+	// Were it believed, a tenant who pays at once would be taken to have a code that is about to go.
+	if e.Fixed && removed && p.Problem == "" && tx.Now.Sub(p.Sent.At).Abs() < fixedLeavesIn {
+		p.Held.State = domain.Leaving
+	}
 	if e.ID != "" {
 		p.Sent.Code, p.Sent.Label = "", ""
 	}

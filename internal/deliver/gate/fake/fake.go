@@ -22,6 +22,7 @@ type Entry struct {
 	ID               int64
 	Name, Unit, Code string
 	Tenant, Console  bool
+	Sent             bool // it came by a call, and was not entered at the gate
 	Suspended        bool
 	Unseen           bool // it is on its way to the keypad or, if Leaving, off it, until it is next read
 	Leaving          bool

@@ -15,6 +15,9 @@ import (
 
 const pageSize, maxPages = 500, 200
 
+// Seam keeps the codes that it made apart from those that it found on the device, which it can only read and delete.
+const managed, unmanaged = "/access_codes", "/access_codes/unmanaged"
+
 type accessCode struct {
 	ID           string `json:"access_code_id"`
 	Device       string `json:"device_id"`
@@ -38,8 +41,8 @@ var problems = map[string]string{
 	"device_offline":                     "The keypad is offline.",
 }
 
-func (d *device) entry(c *accessCode) gate.Entry {
-	e := gate.Entry{ID: c.ID, Label: c.Name, Code: c.Code, State: domain.Arriving, Marked: strings.HasSuffix(c.Name, " "+d.Mark)}
+func (d *device) entry(family string, c *accessCode) gate.Entry {
+	e := gate.Entry{ID: c.ID, Label: c.Name, Code: c.Code, State: domain.Arriving, Marked: strings.HasSuffix(c.Name, " "+d.Mark), Fixed: family == unmanaged}
 	switch c.Status {
 	case "set":
 		e.State = domain.Working
@@ -54,7 +57,21 @@ func (d *device) entry(c *accessCode) gate.Entry {
 	return e
 }
 
-func (d *device) Entries(ctx context.Context) (entries []gate.Entry, err error) {
+func (d *device) Entries(ctx context.Context) ([]gate.Entry, error) {
+	made, err := d.list(ctx, managed)
+	if err != nil {
+		return nil, err
+	}
+	found, err := d.list(ctx, unmanaged)
+	listed := map[string]bool{}
+	for i := range found {
+		listed[found[i].ID] = true
+	}
+	// Seam's own fake has these in both lists.
+	return append(slices.DeleteFunc(made, func(e gate.Entry) bool { return listed[e.ID] }), found...), err
+}
+
+func (d *device) list(ctx context.Context, family string) (entries []gate.Entry, err error) {
 	fields := request{Device: d.Settings[deviceID], Limit: pageSize}
 	for range maxPages {
 		page, err := post[struct {
@@ -63,7 +80,7 @@ func (d *device) Entries(ctx context.Context) (entries []gate.Entry, err error) 
 				More   bool   `json:"has_next_page"`
 				Cursor string `json:"next_page_cursor"`
 			}
-		}](ctx, d, "/access_codes/list", fields)
+		}](ctx, d, family+"/list", fields)
 		if err != nil {
 			return nil, err
 		}
@@ -74,7 +91,7 @@ func (d *device) Entries(ctx context.Context) (entries []gate.Entry, err error) 
 			if c := &page.Codes[i]; c.ID == "" {
 				return nil, gate.Peer.Lacks("id for a code")
 			} else if c.Device == fields.Device {
-				entries = append(entries, d.entry(c))
+				entries = append(entries, d.entry(family, c))
 			}
 		}
 		if !page.Pagination.More {
@@ -86,7 +103,12 @@ func (d *device) Entries(ctx context.Context) (entries []gate.Entry, err error) 
 }
 
 func (d *device) Find(ctx context.Context, id string) (gate.Entry, error) {
-	reply, err := post[oneCode](ctx, d, "/access_codes/get", request{ID: id})
+	family := managed
+	reply, err := post[oneCode](ctx, d, family+"/get", request{ID: id})
+	if outbound.Is(err, outbound.NotFound) {
+		family = unmanaged
+		reply, err = post[oneCode](ctx, d, family+"/get", request{ID: id})
+	}
 	switch {
 	case outbound.Is(err, outbound.NotFound):
 		return gate.Entry{}, nil
@@ -99,7 +121,7 @@ func (d *device) Find(ctx context.Context, id string) (gate.Entry, error) {
 	case err == nil && reply.Code.ID != id:
 		err = gate.Peer.Lacks("code")
 	}
-	return d.entry(&reply.Code), err
+	return d.entry(family, &reply.Code), err
 }
 
 // Label names the unit and not the person, whom Seam has no need to know.
@@ -112,20 +134,30 @@ func (d *device) Label(want *domain.Want) string {
 }
 
 // Send never sees a suspension: no entry here is tied to a unit, so it is removed and later added again.
-func (d *device) Send(ctx context.Context, p *domain.Placement) (id string, err error) {
-	switch id = p.Held.EntryID; p.Step() {
-	case domain.AddCode:
-		var reply oneCode
-		reply, err = post[oneCode](ctx, d, "/access_codes/create", request{Device: d.Settings[deviceID], Code: p.Want.Code.Digits(), Name: d.Label(&p.Want)})
-		if id = reply.Code.ID; err == nil && id == "" {
-			err = gate.Peer.Lacks("id for the new code")
-		}
-	case domain.ChangeCode:
-		_, err = post[struct{}](ctx, d, "/access_codes/update", request{ID: id, Code: p.Want.Code.Digits()})
+func (d *device) Send(ctx context.Context, p *domain.Placement) (string, error) {
+	if p.Step() == domain.AddCode {
+		return d.add(ctx, &p.Want)
+	}
+	id := p.Held.EntryID
+	e, err := d.Find(ctx, id) // since Seam's console can move a code from one family to the other
+	switch {
+	case err != nil || e.ID == "":
+	case e.Fixed:
+		_, err = post[struct{}](ctx, d, unmanaged+"/delete", request{ID: id})
+	case p.Step() == domain.ChangeCode:
+		_, err = post[struct{}](ctx, d, managed+"/update", request{ID: id, Code: p.Want.Code.Digits()})
 	default:
-		_, err = post[struct{}](ctx, d, "/access_codes/delete", request{ID: id})
+		_, err = post[struct{}](ctx, d, managed+"/delete", request{ID: id})
 	}
 	return id, err
+}
+
+func (d *device) add(ctx context.Context, want *domain.Want) (string, error) {
+	reply, err := post[oneCode](ctx, d, managed+"/create", request{Device: d.Settings[deviceID], Code: want.Code.Digits(), Name: d.Label(want)})
+	if err == nil && reply.Code.ID == "" {
+		err = gate.Peer.Lacks("id for the new code")
+	}
+	return reply.Code.ID, err
 }
 
 func (d *device) Openings(ctx context.Context, since time.Time) (openings []gate.Opening, err error) {

@@ -2,6 +2,7 @@
 package seam
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -22,6 +23,7 @@ func Driver() *gate.Driver {
 		TestedAgainst: "Seam's own fake server, and a stricter fake built from its documentation",
 		Notes: []string{
 			"Seam has no weekly hours, so a zone's hours are not enforced at this keypad.",
+			"Some makes do not tell Seam of codes that were entered another way. Hasp cannot see those, so take tenants' ones off yourself.",
 			"A device takes 10 new codes a minute, so a first load of 500 takes about an hour. Whoever has just paid goes ahead of it.",
 		},
 		Fields: outbound.Fields{
@@ -117,7 +119,11 @@ func (r *deviceRecord) profile() (p gate.Profile, err error) {
 		case "cannot_specify_pin_code":
 			return p, outbound.Errorf(outbound.Refused, "This device picks its own codes, so it cannot be given a tenant's.")
 		case "no_zeros":
-			p.Rules.BannedKeys += "0"
+			p.Rules.BannedKeys = cmp.Or(p.Rules.BannedKeys, "0")
+		case "cannot_contain_089", "cannot_contain_0789":
+			if keys := strings.TrimPrefix(constraint.Type, "cannot_contain_"); len(keys) > len(p.Rules.BannedKeys) {
+				p.Rules.BannedKeys = keys
+			}
 		case "cannot_start_with_12":
 			p.Rules.BannedStart = "12"
 		case "no_all_same_digits", "no_ascending_or_descending_sequence":

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"hasp/internal/deliver/gate/fake"
@@ -23,7 +24,7 @@ type request struct {
 	Since      time.Time
 }
 
-var perMinute = map[string]int{"/access_codes/create": 10, "/access_codes/update": 10, "/access_codes/delete": 20}
+var perMinute = map[string]int{"/access_codes/create": 10, "/access_codes/update": 10, "/access_codes/delete": 20, "/access_codes/unmanaged/delete": 20}
 
 type server struct {
 	constraints []object
@@ -63,7 +64,8 @@ func (s *server) answer(r *http.Request, body []byte, state *fake.State) (int, a
 	}
 	state.Remove(func(e *fake.Entry) bool { return e.Leaving && !e.Unseen })
 	id, _ := strconv.ParseInt(in.ID, 10, 64)
-	entry := state.Find(func(e *fake.Entry) bool { return e.ID == id })
+	inFamily := func(e *fake.Entry) bool { return e.Sent != strings.Contains(path, "/unmanaged/") }
+	entry := state.Find(func(e *fake.Entry) bool { return e.ID == id && inFamily(e) })
 	switch {
 	case in.ID != "" && entry == nil:
 		return failure(http.StatusNotFound, "access_code_not_found", body)
@@ -76,17 +78,17 @@ func (s *server) answer(r *http.Request, body []byte, state *fake.State) (int, a
 			"device_id": device, "display_name": "Front keypad", "can_program_online_access_codes": true,
 			"properties": object{"supported_code_lengths": []int{4, 5, 6, 7, 8}, "code_constraints": s.constraints},
 		}}}
-	case "/access_codes/list":
-		return http.StatusOK, page(state, in.Cursor)
+	case "/access_codes/list", "/access_codes/unmanaged/list":
+		return http.StatusOK, page(slices.DeleteFunc(slices.Clone(state.Entries), func(e *fake.Entry) bool { return !inFamily(e) }), in.Cursor)
 	case "/events/list":
 		return http.StatusOK, events(state, in.Since)
-	case "/access_codes/get":
+	case "/access_codes/get", "/access_codes/unmanaged/get":
 		return http.StatusOK, object{"access_code": present(entry)}
 	case "/access_codes/create":
-		entry = state.Add(fake.Entry{Name: in.Name, Code: in.Code})
+		entry = state.Add(fake.Entry{Name: in.Name, Code: in.Code, Sent: true})
 	case "/access_codes/update":
 		entry.Code = in.Code
-	case "/access_codes/delete":
+	case "/access_codes/delete", "/access_codes/unmanaged/delete":
 		entry.Leaving = true
 	default:
 		return failure(http.StatusNotFound, "not_found", body)
@@ -102,22 +104,24 @@ func present(e *fake.Entry) object {
 	if e.Fault != "" {
 		errors = append(errors, object{"error_code": e.Fault, "message": "failed for " + e.Code})
 	}
-	if e.Leaving {
+	switch {
+	case !e.Sent: // an unmanaged code has no other status
+	case e.Leaving:
 		status = "removing"
-	} else if e.Unseen || e.Fault != "" {
+	case e.Unseen || e.Fault != "":
 		status = "setting"
 	}
 	e.Unseen = false
 	return object{"access_code_id": strconv.FormatInt(e.ID, 10), "device_id": device, "code": e.Code, "name": e.Name, "status": status, "errors": errors}
 }
 
-func page(state *fake.State, cursor string) object {
+func page(entries []*fake.Entry, cursor string) object {
 	from, _ := strconv.Atoi(cursor)
-	to, codes := min(from+maxPage, len(state.Entries)), []object{}
-	for _, e := range state.Entries[min(from, to):to] {
+	to, codes := min(from+maxPage, len(entries)), []object{}
+	for _, e := range entries[min(from, to):to] {
 		codes = append(codes, present(e))
 	}
-	return object{"access_codes": codes, "pagination": object{"has_next_page": to < len(state.Entries), "next_page_cursor": strconv.Itoa(to)}}
+	return object{"access_codes": codes, "pagination": object{"has_next_page": to < len(entries), "next_page_cursor": strconv.Itoa(to)}}
 }
 
 func events(state *fake.State, since time.Time) object {
