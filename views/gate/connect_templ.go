@@ -674,7 +674,7 @@ func adoptions(section ui.Section, listed []gatesync.Adoption) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Cell("Code").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Cell("Outcome").Render(templ.WithChildren(ctx, templ_7745c5c3_Var25), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -733,7 +733,7 @@ func adoptions(section ui.Section, listed []gatesync.Adoption) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Table(section.Title, ui.Column{Label: "Whose"}, ui.Column{Label: "Listed as"}, ui.Column{Label: "Code"}, ui.Column{Label: "Leave alone"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Table(section.Title, ui.Column{Label: "Whose"}, ui.Column{Label: "Listed as"}, ui.Column{Label: "Outcome"}, ui.Column{Label: "Leave alone"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var21), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

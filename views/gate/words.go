@@ -164,13 +164,13 @@ func fateOf(a *gatesync.Adoption) string {
 	case a.Fate == gatesync.Surplus:
 		return "Not needed, so it is removed"
 	case !a.Want.Opens:
-		return "They have no access now"
+		return "Stops until they have access"
 	case a.Fate == gatesync.Overruled:
 		return "Replaced by their code in Hasp"
 	case a.Fate == gatesync.Lends:
 		return "Becomes their code"
 	}
-	return "Matches their code"
+	return "Keeps working"
 }
 
 // masked hides an entry's code where somebody has put it in the label.

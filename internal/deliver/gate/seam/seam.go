@@ -23,7 +23,7 @@ func Driver() *gate.Driver {
 		TestedAgainst: "Seam's own fake server, and a stricter fake built from its documentation",
 		Notes: []string{
 			"Seam has no weekly hours, so a zone's hours are not enforced at this keypad.",
-			"Some makes do not tell Seam of codes that were entered another way. Hasp cannot see those, so take tenants' ones off yourself.",
+			"Some makes do not tell Seam of codes that were entered another way. Hasp cannot remove those, so take off any that tenants know.",
 			"A device takes 10 new codes a minute, so a first load of 500 takes about an hour. Whoever has just paid goes ahead of it.",
 		},
 		Fields: outbound.Fields{
