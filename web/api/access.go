@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"hasp/internal/base/crypt"
+	"hasp/internal/base/text"
 	"hasp/internal/deliver/keys"
 	"hasp/internal/domain"
 	"hasp/internal/domain/keyring"
@@ -176,7 +177,7 @@ func (w *accessWriter) entryPoint(here site, gate keyring.GateKey) entryPointDat
 		OfflineAccessMode: serverExpiry, AccessHours: hoursOf(gate.Zones...),
 	}
 	for _, z := range gate.Zones {
-		point.Zones = append(point.Zones, zoneData{z.ULID, z.Name, z.Name, orNull(z.AccessStart), orNull(z.AccessEnd)})
+		point.Zones = append(point.Zones, zoneData{z.ULID, z.Name, z.Name, text.OrNil(z.AccessStart), text.OrNil(z.AccessEnd)})
 	}
 	return point
 }

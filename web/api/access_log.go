@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/logkey"
 	"hasp/internal/report/portfolio"
@@ -41,9 +42,9 @@ func accessLogDataOf(log domain.AccessLog) accessLogData {
 		performer = tenantType
 	}
 	return accessLogData{
-		log.ULID, log.Key, orNull(log.UnitULID), orNull(log.UnitName), log.HardwareULID, log.HardwareName, log.Place.ULID,
-		performer, orNull(log.PerformerULID), log.PerformerName, orNull(log.Reason), instant(log.HappenedAt),
-		instant(log.ReceivedAt), instant(log.HappenedAt), log.Place.Name, orNull(log.TenantExternalID),
+		log.ULID, log.Key, text.OrNil(log.UnitULID), text.OrNil(log.UnitName), log.HardwareULID, log.HardwareName, log.Place.ULID,
+		performer, text.OrNil(log.PerformerULID), log.PerformerName, text.OrNil(log.Reason), instant(log.HappenedAt),
+		instant(log.ReceivedAt), instant(log.HappenedAt), log.Place.Name, text.OrNil(log.TenantExternalID),
 	}
 }
 

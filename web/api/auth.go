@@ -3,6 +3,7 @@ package api
 import (
 	"strings"
 
+	"hasp/internal/base/text"
 	"hasp/internal/identity/account"
 	"hasp/internal/identity/apitoken"
 	"hasp/internal/source/partner"
@@ -51,7 +52,7 @@ func (a *api) signInTenant(c *call) (reply, error) {
 	}
 	issued, err := a.Tokens.ForTenant(c.Context(), c.bearer, ref)
 	t := issued.Tenant
-	return tokenReply(body, issued, userData{t.ULID, tenantType, orNull(t.FirstName), orNull(t.LastName)}), err
+	return tokenReply(body, issued, userData{t.ULID, tenantType, text.OrNil(t.FirstName), text.OrNil(t.LastName)}), err
 }
 
 func (a *api) signInStaff(c *call) (reply, error) {
@@ -70,7 +71,7 @@ func (a *api) signInStaff(c *call) (reply, error) {
 	}
 	issued, err := a.Tokens.ForStaff(c.Context(), credentials)
 	first, last, _ := strings.Cut(issued.User.Name, " ")
-	return tokenReply(body, issued, userData{issued.User.ULID, staffType, orNull(first), orNull(last)}), err
+	return tokenReply(body, issued, userData{issued.User.ULID, staffType, text.OrNil(first), text.OrNil(last)}), err
 }
 
 func tokenReply(body *object, issued apitoken.Issued, user userData) reply {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 
+	"hasp/internal/base/text"
 	"hasp/internal/deliver/gatesync"
 	"hasp/internal/domain"
 	"hasp/internal/report/portfolio"
@@ -80,7 +81,7 @@ func (a *api) listPasses(c *call) (reply, error) {
 		list.Rows, list.Total, err = a.GateReports.PassesIn(c.Context(), q.Scope, q.Location, q.Page)
 		return list, err
 	}, func(p domain.ListedPass) passData {
-		return passData{p.ULID, p.Kind, p.Name, p.Status, p.Place.ULID, orNull(p.UnitULID), orNull(p.Phone), orNull(p.Email), instant(p.From), instant(p.Until)}
+		return passData{p.ULID, p.Kind, p.Name, p.Status, p.Place.ULID, text.OrNil(p.UnitULID), text.OrNil(p.Phone), text.OrNil(p.Email), instant(p.From), instant(p.Until)}
 	})
 }
 
@@ -90,5 +91,5 @@ func (a *api) signInPass(c *call, body *object, ulid string) (reply, error) {
 	}
 	issued, pass, err := a.Tokens.ForPass(c.Context(), c.bearer, ulid)
 	first, last, _ := strings.Cut(pass.Name, " ")
-	return tokenReply(body, issued, userData{pass.ULID, string(domain.PassVisitor), orNull(first), orNull(last)}), err
+	return tokenReply(body, issued, userData{pass.ULID, string(domain.PassVisitor), text.OrNil(first), text.OrNil(last)}), err
 }

@@ -158,14 +158,6 @@ func (c *call) has(etag string) bool {
 	return false
 }
 
-// orNull writes empty text as null.
-func orNull[T ~string](s T) *T {
-	if s == "" {
-		return nil
-	}
-	return &s
-}
-
 // instant writes a time in UTC to the second, and no time as null.
 func instant(t time.Time) *string {
 	if t.IsZero() {

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 )
@@ -14,7 +15,7 @@ type unitIDs struct {
 }
 
 func unitIDsOf(ulid, externalID string) unitIDs {
-	return unitIDs{orNull(ulid), orNull(externalID), orNull(externalID)}
+	return unitIDs{text.OrNil(ulid), text.OrNil(externalID), text.OrNil(externalID)}
 }
 
 type tenantIDs struct {
@@ -24,7 +25,7 @@ type tenantIDs struct {
 }
 
 func tenantIDsOf(ulid, externalID string) tenantIDs {
-	return tenantIDs{orNull(ulid), orNull(externalID), orNull(externalID)}
+	return tenantIDs{text.OrNil(ulid), text.OrNil(externalID), text.OrNil(externalID)}
 }
 
 type locationIDs struct {
@@ -34,7 +35,7 @@ type locationIDs struct {
 }
 
 func locationIDsOf(l domain.Location) locationIDs {
-	return locationIDs{l.ULID, orNull(l.Code), orNull(l.Code)}
+	return locationIDs{l.ULID, text.OrNil(l.Code), text.OrNil(l.Code)}
 }
 
 type outcomeData struct {
@@ -43,5 +44,5 @@ type outcomeData struct {
 }
 
 func outcomeOf(o access.Outcome) outcomeData {
-	return outcomeData{orNull(o.State()), orNull(o.Reason())}
+	return outcomeData{text.OrNil(o.State()), text.OrNil(o.Reason())}
 }

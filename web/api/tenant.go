@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strings"
 
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/report/portfolio"
 	"hasp/internal/source/partner"
@@ -44,7 +45,7 @@ func listedTenantDataOf(tenant portfolio.ListedTenant) listedTenantData {
 	for _, record := range tenant.Records {
 		t := &record.Found
 		data.Memberships = append(data.Memberships, membershipData{
-			ID: t.ULID, Name: orNull(t.FullName()), ExternalTenantID: orNull(t.ExternalID), LocationID: record.Location.ULID, Type: primary,
+			ID: t.ULID, Name: text.OrNil(t.FullName()), ExternalTenantID: text.OrNil(t.ExternalID), LocationID: record.Location.ULID, Type: primary,
 		})
 	}
 	return data
@@ -53,7 +54,7 @@ func listedTenantDataOf(tenant portfolio.ListedTenant) listedTenantData {
 func tenantDataOf(placed domain.PlacedTenant) tenantData {
 	t := &placed.Found
 	return tenantData{
-		tenantIDsOf(t.ULID, t.ExternalID), orNull(t.FirstName), orNull(t.LastName), orNull(t.Phone), orNull(t.Email), locationIDsOf(placed.Location), primary,
+		tenantIDsOf(t.ULID, t.ExternalID), text.OrNil(t.FirstName), text.OrNil(t.LastName), text.OrNil(t.Phone), text.OrNil(t.Email), locationIDsOf(placed.Location), primary,
 		instant(t.CreatedAt), cmp.Or(instant(t.UpdatedAt), instant(t.CreatedAt)),
 	}
 }

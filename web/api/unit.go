@@ -5,6 +5,7 @@ import (
 
 	"hasp/internal/base/fault"
 	"hasp/internal/base/money"
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/domain/fact"
@@ -47,11 +48,11 @@ func unitDataOf(placed domain.PlacedUnit) unitData {
 	u, at := &placed.Found, placed.Location
 	return unitData{
 		unitIDs: unitIDsOf(u.ULID, u.ExternalID), UnitName: u.Name, locationIDs: locationIDsOf(at),
-		Occupied: u.Occupied, MoveInDate: orNull(u.MoveIn.String()), tenantIDs: tenantIDsOf(u.Tenant.ULID, u.PMSTenantID),
-		LedgerID: orNull(u.LedgerID), BalanceDue: u.Balance, PaidThroughDate: orNull(u.PaidThrough.String()),
-		PMSLockout: u.Lockout, PMSLockExempt: u.LockExempt, PMSAuction: u.Auction, PMSUnrentable: u.Unrentable, PMSStatusRaw: orNull(u.Status),
-		Lockout: u.Lockout, LockExempt: u.LockExempt, Auction: u.Auction, Unrentable: u.Unrentable, StatusRaw: orNull(u.Status),
-		SourceType: u.Source.Type, SourceIdentifier: orNull(u.Source.Identifier),
+		Occupied: u.Occupied, MoveInDate: text.OrNil(u.MoveIn.String()), tenantIDs: tenantIDsOf(u.Tenant.ULID, u.PMSTenantID),
+		LedgerID: text.OrNil(u.LedgerID), BalanceDue: u.Balance, PaidThroughDate: text.OrNil(u.PaidThrough.String()),
+		PMSLockout: u.Lockout, PMSLockExempt: u.LockExempt, PMSAuction: u.Auction, PMSUnrentable: u.Unrentable, PMSStatusRaw: text.OrNil(u.Status),
+		Lockout: u.Lockout, LockExempt: u.LockExempt, Auction: u.Auction, Unrentable: u.Unrentable, StatusRaw: text.OrNil(u.Status),
+		SourceType: u.Source.Type, SourceIdentifier: text.OrNil(u.Source.Identifier),
 		LastSyncedAt: instant(u.LastSyncedAt), LastAccessedAt: instant(u.LastAccessedAt),
 		outcomeData: outcomeOf(u.Decision.Outcome), EvaluatedAt: instant(u.EvaluatedAt), NextChangeAt: instant(u.Decision.NextChangeAt),
 	}
@@ -119,11 +120,11 @@ func (a *api) explainUnit(c *call) (reply, error) {
 	data := explanationData{
 		unitIDs: unitIDsOf(unit.ULID, unit.ExternalID), UnitName: unit.Name, outcomeData: outcomeOf(trace.Outcome),
 		Summary: explain.Label(trace.Outcome), Meaning: explain.Of(trace.Outcome).Meaning,
-		Remedy:   orNull(explain.Remedy(trace.Outcome, unit.Owner(trace.Outcome))),
+		Remedy:   text.OrNil(explain.Remedy(trace.Outcome, unit.Owner(trace.Outcome))),
 		Timezone: unit.Place.Zone.String(), Today: trace.Today.String(), NextChangeAt: instant(unit.Decision.NextChangeAt),
 	}
 	for _, step := range explain.At(unit.Place).Steps(trace, unit.Household) {
-		data.Steps = append(data.Steps, stepData{step.Step.String(), step.Result, step.Question, orNull(step.Answer)})
+		data.Steps = append(data.Steps, stepData{step.Step.String(), step.Result, step.Question, text.OrNil(step.Answer)})
 	}
 	return ok("Decision explained.", data), nil
 }

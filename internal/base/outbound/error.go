@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"hasp/internal/base/fault"
 )
 
 // ErrorKind says what a caller should do about a failed call.
@@ -51,6 +53,14 @@ func (p Peer) Errorf(kind ErrorKind, format string, args ...any) *Error {
 func Is(err error, kind ErrorKind) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Kind == kind
+}
+
+// AsRefusal turns a failed call into the refusal of the settings that it was testing. Any other error stays as it is.
+func AsRefusal(err error) error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return fault.New(fault.Invalid, "%s", failure.Message)
+	}
+	return err
 }
 
 // StatusOf returns the vendor's status behind err, or 0.

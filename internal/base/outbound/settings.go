@@ -1,6 +1,7 @@
 package outbound
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -58,6 +59,26 @@ func (fields Fields) Complete(typed Settings) Settings {
 		}
 	}
 	return settings
+}
+
+// KeepSecrets is Complete for an edit: a blank secret keeps its saved value, unless an address has changed.
+// Whoever may edit the settings must not be able to have the secrets sent to them.
+func (fields Fields) KeepSecrets(typed, saved Settings) Settings {
+	settings := fields.Complete(typed)
+	moved := slices.ContainsFunc(fields, func(f Field) bool {
+		return f.URL && settings[f.Key] != saved[f.Key] && (!f.Secret || settings[f.Key] != "")
+	})
+	for _, f := range fields {
+		if f.Secret && !moved {
+			settings[f.Key] = cmp.Or(settings[f.Key], saved[f.Key])
+		}
+	}
+	return settings
+}
+
+// WithoutSecrets is Complete for settings that are to be shown.
+func (fields Fields) WithoutSecrets(saved Settings) Settings {
+	return slices.DeleteFunc(slices.Clone(fields), func(f Field) bool { return f.Secret }).Complete(saved)
 }
 
 // Check names each field whose value is unfit.

@@ -112,3 +112,11 @@ func List(items []string) string {
 	}
 	return strings.Join(items, "")
 }
+
+// OrNil returns nil for empty text, which JSON then writes as null.
+func OrNil[T ~string](s T) *T {
+	if s == "" {
+		return nil
+	}
+	return &s
+}

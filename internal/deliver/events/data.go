@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"time"
 
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
 	"hasp/internal/store"
@@ -33,13 +34,13 @@ type Data struct {
 
 // DataOf returns an event in its published form.
 func DataOf(e store.FeedEvent) Data {
-	unit, code, tenant := orNull(e.After.ExternalID), orNull(e.LocationCode), orNull(cmp.Or(e.After.PMSTenantID, e.TenantExternalID))
+	unit, code, tenant := text.OrNil(e.After.ExternalID), text.OrNil(e.LocationCode), text.OrNil(cmp.Or(e.After.PMSTenantID, e.TenantExternalID))
 	return Data{
 		Cursor: strconv.FormatInt(e.Position, 10), UnitID: e.UnitULID, CRMUnitID: unit, ExternalUnitID: unit, UnitName: e.After.Name,
 		LocationID: e.LocationULID, PMSLocationCode: code, ExternalLocationCode: code,
-		TenantID: orNull(e.TenantULID), PMSTenantID: tenant, ExternalTenantID: tenant,
-		AccessState: orNull(e.After.Outcome.State()), AccessReason: orNull(e.After.Outcome.Reason()),
-		PreviousAccessState: orNull(e.Before.State()), PreviousAccessReason: orNull(e.Before.Reason()),
+		TenantID: text.OrNil(e.TenantULID), PMSTenantID: tenant, ExternalTenantID: tenant,
+		AccessState: text.OrNil(e.After.Outcome.State()), AccessReason: text.OrNil(e.After.Outcome.Reason()),
+		PreviousAccessState: text.OrNil(e.Before.State()), PreviousAccessReason: text.OrNil(e.Before.Reason()),
 		Via: e.Via, HappenedAt: e.At.UTC().Format(time.RFC3339),
 	}
 }
@@ -62,11 +63,4 @@ func Of(tx *store.Tx, company domain.CompanyID, entry domain.ID[domain.HistoryEn
 			return Data{}, err
 		}
 	}
-}
-
-func orNull[T ~string](s T) *T {
-	if s == "" {
-		return nil
-	}
-	return &s
 }

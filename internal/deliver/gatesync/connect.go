@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -42,13 +41,7 @@ func (s *Service) Settings(k *domain.Keypad, driver *gate.Driver) (settings outb
 	if k.Link == driver.Key {
 		settings, err = s.settingsOf(k)
 	}
-	settings = driver.Fields.Complete(settings)
-	for _, f := range driver.Fields {
-		if f.Secret {
-			delete(settings, f.Key)
-		}
-	}
-	return settings, err
+	return driver.Fields.WithoutSecrets(settings), err
 }
 
 // Try tests settings against the gate, and keeps them for Preview and Connect. It changes nothing.
@@ -64,12 +57,7 @@ func (s *Service) Try(ctx context.Context, actor permission.Actor, ulid string, 
 		if err != nil {
 			return err
 		}
-		moved := slices.ContainsFunc(driver.Fields, func(f outbound.Field) bool { return f.URL && saved[f.Key] != settings[f.Key] })
-		for _, f := range driver.Fields {
-			if f.Secret && !moved {
-				settings[f.Key] = cmp.Or(settings[f.Key], saved[f.Key])
-			}
-		}
+		settings = driver.Fields.KeepSecrets(typed, saved)
 	}
 	if err := driver.Fields.Check(settings, s.client.Guard()).Err(); err != nil {
 		return err
@@ -78,7 +66,7 @@ func (s *Service) Try(ctx context.Context, actor permission.Actor, ulid string, 
 		return err
 	}
 	if _, err := s.open(&k, driver, settings, nil).Inspect(ctx); err != nil {
-		return asRefusal(err)
+		return outbound.AsRefusal(err)
 	}
 	return s.drafts.Post(ctx, personAt(actor, &k), &draft{driver.Key, settings}, draftLife)
 }
@@ -102,13 +90,6 @@ func (s *Service) requireUnshared(ctx context.Context, actor permission.Actor, k
 	return err
 }
 
-func asRefusal(err error) error {
-	if failure, ok := errors.AsType[*outbound.Error](err); ok {
-		return fault.New(fault.Invalid, "%s", failure.Message)
-	}
-	return err
-}
-
 // read reads the gate with the settings that the actor last tried.
 func (s *Service) read(ctx context.Context, actor permission.Actor, ulid string) (p *Preview, d *draft, entries []gate.Entry, err error) {
 	p = &Preview{}
@@ -125,7 +106,7 @@ func (s *Service) read(ctx context.Context, actor permission.Actor, ulid string)
 	if p.Profile, err = g.Inspect(ctx); err == nil {
 		entries, err = g.Entries(ctx)
 	}
-	return p, d, entries, asRefusal(err)
+	return p, d, entries, outbound.AsRefusal(err)
 }
 
 // Preview says what connecting with the settings last tried would do.

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/store"
 )
@@ -40,12 +41,12 @@ func (s *Service) Collect(ctx context.Context, scope domain.Scope, ulid string) 
 		}
 		zones, err := tx.Zones(k.LocationID)
 		codes = listOf(placements, zones, tx.Now)
-		news := slices.DeleteFunc(placements, func(p domain.Placement) bool { return !p.Differs() })
-		unrecorded = k.Link == domain.ByList && (len(news) > 0 || tx.Now.Sub(k.CheckedAt).Abs() >= collectedPrecision)
+		differing := slices.DeleteFunc(placements, func(p domain.Placement) bool { return !p.Differs() })
+		unrecorded = k.Link == domain.ByList && (len(differing) > 0 || tx.Now.Sub(k.CheckedAt).Abs() >= collectedPrecision)
 		if err != nil || !write || !unrecorded {
 			return err
 		}
-		return cmp.Or(confirm(tx, &k, news...), tx.BumpRevision(k.LocationID))
+		return cmp.Or(confirm(tx, &k, differing...), tx.BumpRevision(k.LocationID))
 	}
 	if err = s.db.Read(ctx, func(tx *store.Tx) error { return read(tx, false) }); err == nil && unrecorded {
 		err = s.db.Write(ctx, func(tx *store.Tx) error { return read(tx, true) })
@@ -70,17 +71,9 @@ func WriteCSV(w io.Writer, codes []Listed) error {
 		if !c.Until.IsZero() {
 			until = c.Until.UTC().Format(time.RFC3339)
 		}
-		rows = append(rows, []string{c.Code.Digits(), inert(c.Name), c.Kind(), inert(strings.Join(c.Units, ";")), until, hoursText(c.Through)})
+		rows = append(rows, []string{c.Code.Digits(), text.GuardFormula(c.Name), c.Kind(), text.GuardFormula(strings.Join(c.Units, ";")), until, hoursText(c.Through)})
 	}
 	return csv.NewWriter(w).WriteAll(rows)
-}
-
-// inert keeps a spreadsheet from running a name as a formula.
-func inert(cell string) string {
-	if strings.IndexAny(cell, "=+-@") == 0 {
-		return "'" + cell
-	}
-	return cell
 }
 
 func hoursText(zones []domain.Zone) string {

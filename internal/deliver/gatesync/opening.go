@@ -45,7 +45,7 @@ func logOpenings(tx *store.Tx, k *domain.Keypad, openings []gate.Opening) error 
 	if err != nil {
 		return err
 	}
-	var placements map[string]*domain.Placement // read only if there is news
+	var placements map[string]*domain.Placement // read only if an opening is new
 	for _, o := range openings {
 		log := domain.AccessLog{
 			CompanyID: at.CompanyID, LocationID: at.ID, HardwareULID: k.ULID, HardwareName: k.Name, HappenedAt: o.At,

@@ -7,7 +7,6 @@ package gatesync
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -75,11 +74,8 @@ func (s *Service) Driver(link domain.KeypadLink) (*gate.Driver, error) {
 }
 
 func (s *Service) settingsOf(k *domain.Keypad) (settings outbound.Settings, err error) {
-	plain, err := s.box.Open(k.SealedSettings)
-	if err != nil {
-		return nil, err
-	}
-	return settings, json.Unmarshal(plain, &settings)
+	err = s.box.OpenJSON(k.SealedSettings, &settings)
+	return settings, err
 }
 
 func (s *Service) open(k *domain.Keypad, driver *gate.Driver, settings outbound.Settings, record func(domain.Call)) gate.Gate {

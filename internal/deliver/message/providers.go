@@ -88,14 +88,10 @@ func (s *Service) TextCalls(ctx context.Context, actor permission.Actor, page do
 	return calls, total, err
 }
 
-// SaveTwilio sets up or changes the company's Twilio account. A blank token keeps the stored
-// one, unless the address changes: whoever may edit the settings must not be able to have it sent to them.
+// SaveTwilio sets up or changes the company's Twilio account.
 func (s *Service) SaveTwilio(ctx context.Context, actor permission.Actor, typed outbound.Settings) error {
 	return s.changeTwilio(ctx, actor, "Saved the Twilio settings", func(tx *store.Tx, a twilioAccount) error {
-		if typed = twilio.Fields.Complete(typed); typed[twilio.AuthToken] == "" && typed[outbound.BaseURL] == a.settings[outbound.BaseURL] {
-			typed[twilio.AuthToken] = a.settings[twilio.AuthToken]
-		}
-		settings, err := twilio.Check(typed, s.texts.Guard())
+		settings, err := twilio.Check(twilio.Fields.KeepSecrets(typed, a.settings), s.texts.Guard())
 		if err != nil {
 			return err
 		}

@@ -65,7 +65,7 @@ func (s *Service) Borrow(ctx context.Context, actor permission.Actor, locationUL
 	if err != nil {
 		return nil, err
 	}
-	settings, err := connector.Validate(withSavedSecrets(l, typed), s.client.Guard().AllowPrivate)
+	settings, err := connector.Validate(connector.Fields.KeepSecrets(typed, l.settings), s.client.Guard().AllowPrivate)
 	if err == nil && maps.Equal(settings, connector.Fields.Complete(l.settings)) {
 		return nil, fault.New(fault.Invalid, "These are the settings of %s, so they would bring in its units. Enter what names this facility.", l.location.Name)
 	}

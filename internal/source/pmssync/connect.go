@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"strings"
 	"time"
 
 	"hasp/internal/apply"
@@ -64,7 +62,7 @@ func (s *Service) buildLink(tx *store.Tx, actor permission.Actor, locationULID, 
 	l, err := s.linkAt(tx, location.ID)
 	switch {
 	case err == nil && l.connector == connector:
-		typed = withSavedSecrets(l, typed)
+		typed = connector.Fields.KeepSecrets(typed, l.settings)
 	case err == nil && l.State != domain.ConnectionDraft:
 		return nil, fault.New(fault.Conflict, "%s is connected to %s. Switch source to replace it.", location.Name, l.connector.Name)
 	case unlessMissing(err) != nil:
@@ -78,22 +76,6 @@ func (s *Service) buildLink(tx *store.Tx, actor permission.Actor, locationULID, 
 	return l, err
 }
 
-// withSavedSecrets fills in the secrets that were left blank, unless they would then go to a new address.
-func withSavedSecrets(l *link, typed outbound.Settings) outbound.Settings {
-	settings := outbound.Settings{}
-	maps.Copy(settings, typed)
-	for _, f := range l.connector.Fields {
-		value := strings.TrimSpace(typed[f.Key])
-		if f.URL && value != l.settings[f.Key] && (value != "" || !f.Secret && f.Default != l.settings[f.Key]) {
-			return typed
-		}
-		if f.Secret && value == "" {
-			settings[f.Key] = l.settings[f.Key]
-		}
-	}
-	return settings
-}
-
 func (s *Service) check(ctx context.Context, l *link) error {
 	timed, cancel := context.WithTimeout(ctx, maxCheck)
 	defer cancel()
@@ -104,13 +86,10 @@ func (s *Service) check(ctx context.Context, l *link) error {
 	}
 	err = session.Check(timed)
 	l.Timezone = session.Timezone()
-	if failure, ok := errors.AsType[*outbound.Error](err); ok {
-		return fault.New(fault.Invalid, "%s", failure.Message)
-	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		return fault.New(fault.Invalid, "%s", cmp.Or(last.Error, "The PMS did not answer in time."))
 	}
-	return err
+	return outbound.AsRefusal(err)
 }
 
 // saveSettings stores tested settings. Whatever was read with the old ones no longer counts.

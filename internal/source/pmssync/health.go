@@ -1,11 +1,7 @@
 package pmssync
 
 import (
-	"context"
-
-	"hasp/internal/base/outbound"
 	"hasp/internal/domain"
-	"hasp/internal/identity/permission"
 	"hasp/internal/source/pms"
 	"hasp/internal/store"
 )
@@ -52,31 +48,4 @@ func (s *Service) HealthOf(tx *store.Tx, location domain.Location) (Health, erro
 	}
 	h.FailedWebhooks, err = tx.CountWebhooks(l.ID, domain.WebhookFailed)
 	return h, err
-}
-
-// Setup is what an admin may see of a connection. It holds none of the PMS's own secrets.
-type Setup struct {
-	Settings      outbound.Settings
-	WebhookPath   string
-	WebhookSecret string
-}
-
-// WebhookPrefix is followed by a connection's ULID in the path to which its PMS sends webhooks.
-const WebhookPrefix = "/hooks/pms/"
-
-// SetupOf returns a location's connection as an admin may see it.
-func (s *Service) SetupOf(ctx context.Context, actor permission.Actor, locationULID string) (Setup, error) {
-	return store.Reading(ctx, s.db, func(tx *store.Tx) (Setup, error) {
-		l, err := s.linkFor(tx, actor, permission.Administer, locationULID)
-		if err != nil {
-			return Setup{}, err
-		}
-		for _, f := range l.connector.Fields {
-			if f.Secret {
-				delete(l.settings, f.Key)
-			}
-		}
-		shared, err := s.box.Open(l.SealedSecret)
-		return Setup{l.settings, WebhookPrefix + l.ULID, string(shared)}, err
-	})
 }

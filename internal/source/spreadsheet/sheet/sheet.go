@@ -180,7 +180,7 @@ func textCell(s string) Cell {
 			}
 		}
 	}
-	return Cell{Text: unguard(s)}
+	return Cell{Text: text.UnguardFormula(s)}
 }
 
 // ColumnName returns a column's letters: 0 is A and 26 is AA.

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"hasp/internal/base/fault"
+	"hasp/internal/base/text"
 )
 
 // Format is a kind of file that can be written, named by its extension.
@@ -68,7 +69,7 @@ func Write(w io.Writer, format Format, headings []Heading, rows func(put func([]
 
 func (c Cell) written() string {
 	if c.Kind == Text {
-		return guard(c.Text)
+		return text.GuardFormula(c.Text)
 	}
 	return c.Text
 }

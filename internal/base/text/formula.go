@@ -1,18 +1,18 @@
-package sheet
+package text
 
 import "strings"
 
-// guard puts an apostrophe before text that a spreadsheet would run as a formula.
-// Text that already looks guarded gets one more, so that unguard gives it back as it was.
-func guard(s string) string {
+// GuardFormula puts an apostrophe before text that a spreadsheet would run as a formula.
+// Text that already looks guarded gets one more, so that UnguardFormula gives it back as it was.
+func GuardFormula(s string) string {
 	if startsFormula(s) {
 		return "'" + s
 	}
 	return s
 }
 
-// unguard undoes guard, and also ="007", with which other programs keep leading zeros.
-func unguard(s string) string {
+// UnguardFormula undoes GuardFormula, and also ="007", with which other programs keep leading zeros.
+func UnguardFormula(s string) string {
 	if strings.HasPrefix(s, "'") && startsFormula(s) {
 		return s[1:]
 	}
