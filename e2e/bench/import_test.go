@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -56,27 +55,25 @@ func BenchmarkImport(b *testing.B) {
 	reportRatio("The writer held by a "+rows+", against the write floor", waited, floor, 2)
 }
 
-// BenchmarkImportMemory watches the real binary import a file.
+// BenchmarkImportMemory watches the real binary import a file, and then the same file again.
 func BenchmarkImportMemory(b *testing.B) {
 	e, install := openEstate(b, "", 1, 0), binary.New(b)
 	install.Dir = e.Config.DataDir
 	file := filepath.Join(b.TempDir(), "roll.csv")
 	must(b, os.WriteFile(file, e.rentRoll(largeLocation()).Content, 0o600))
-	command := install.Command("import", file)
-	must(b, command.Start())
-	var kilobytes int
-	during(func() { must(b, command.Wait()) }, func() time.Duration {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid)) // it goes with the process
-		if peak := peakMemory.FindSubmatch(status); peak != nil {
-			kilobytes, _ = strconv.Atoi(string(peak[1]))
+	for _, units := range []string{"new", "unchanged"} {
+		command := install.Command("import", file)
+		must(b, command.Start())
+		var megabytes int
+		during(func() { must(b, command.Wait()) }, func() time.Duration {
+			megabytes = max(megabytes, peakMegabytes(command.Process))
+			return 0
+		})
+		if megabytes == 0 {
+			b.Skip("memory is measured only on Linux")
 		}
-		return 0
-	})
-	if kilobytes == 0 {
-		b.Skip("memory is measured only on Linux")
+		report("Peak memory of an import of "+text.Number(largeLocation())+" "+units+" units", fmt.Sprint(megabytes, " MB"), "under 250 MB", megabytes < 250)
 	}
-	megabytes := kilobytes * 1024 / 1_000_000
-	report("Peak memory of a "+text.Number(largeLocation())+"-row import", fmt.Sprint(megabytes, " MB"), "under 250 MB", megabytes < 250)
 }
 
 func BenchmarkPostgresImport(b *testing.B) {

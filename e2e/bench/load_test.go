@@ -96,7 +96,7 @@ func (f floor) bareList() http.Handler {
 	const shown = "u.ulid, u.name, u.access_state, u.access_reason, u.balance_due, u.paid_through_date, u.last_accessed_at"
 	var rest []string // of the columns that the list reads
 	for _, column := range f.copyOf(`SELECT * FROM units LIMIT 0`).columns {
-		if !slices.Contains(strings.Split(shown+", u.name_key, u.sort_key, u.search_text", ", "), "u."+column) {
+		if !slices.Contains(strings.Split(shown+", u.name_key, u.sort_key, u.search_text, u.overlocked, u.overlock_changed_at", ", "), "u."+column) {
 			rest = append(rest, "u."+column)
 		}
 	}

@@ -12,6 +12,17 @@ import (
 
 var peakMemory = regexp.MustCompile(`VmHWM:\s+(\d+) kB`)
 
+// peakMegabytes is the most memory that a process has held. It is zero once the process has gone, and other than on Linux.
+func peakMegabytes(process *os.Process) int {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", process.Pid))
+	peak := peakMemory.FindSubmatch(status)
+	if peak == nil {
+		return 0
+	}
+	kilobytes, _ := strconv.Atoi(string(peak[1]))
+	return kilobytes * 1024 / 1_000_000
+}
+
 // reportMemory serves the estate from the real binary, loads it with pages from all over, and reads the most memory that it held.
 func (e *estate) reportMemory(subjects []subject) {
 	install := binary.New(e.b)
@@ -29,13 +40,10 @@ func (e *estate) reportMemory(subjects []subject) {
 			e.b.Fatalf("%d requests failed", failed)
 		}
 	}
-	status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", server.Process.Pid))
-	if err != nil {
+	megabytes := peakMegabytes(server.Process)
+	if megabytes == 0 {
 		e.b.Log("memory is measured only on Linux")
 		return
 	}
-	kilobytes, err := strconv.Atoi(string(peakMemory.FindSubmatch(status)[1]))
-	must(e.b, err)
-	megabytes := kilobytes * 1024 / 1_000_000
 	report("Peak memory while serving "+text.Count(len(e.locations)*unitsPerLocation, "unit"), fmt.Sprint(megabytes, " MB"), "under 200 MB", megabytes < 200)
 }

@@ -170,11 +170,10 @@ func (s *site) letIn(name string, until time.Time) {
 	s.edit(name, apply.Change{Override: fact.Set(access.Override{Kind: access.ExemptOverride, Until: until}), Note: "Collecting medicine"})
 }
 
-func (s *site) overrideOfA1() domain.Override {
+func (s *site) overrideOfA1() (o domain.Override) {
 	s.t.Helper()
 	id := s.unit("A1").ID
-	return read(s, func(tx *store.Tx) (domain.Override, error) {
-		var o domain.Override
+	s.write(func(tx *store.Tx) error {
 		var ended sql.NullInt64
 		err := tx.SQL().QueryRow(`SELECT kind, note, author_name, COALESCE(access_state_before, ''), COALESCE(access_state_after, ''), ended_at,
 			COALESCE(revoke_reason, '') FROM unit_overrides WHERE unit_id = $1 ORDER BY id DESC LIMIT 1`, id).
@@ -182,8 +181,9 @@ func (s *site) overrideOfA1() domain.Override {
 		if ended.Valid {
 			o.EndedAt = time.UnixMicro(ended.Int64).UTC()
 		}
-		return o, err
+		return err
 	})
+	return o
 }
 
 func (s *site) expect(name string, want access.Outcome) {

@@ -39,7 +39,8 @@ type DB struct {
 // engine is all that differs between SQLite and PostgreSQL.
 type engine interface {
 	migrator(db *sql.DB, files fs.FS, steps goose.ProviderOption) (*goose.Provider, error)
-	readOptions() *sql.TxOptions
+	// beginRead opens one consistent view of the data, until end is called.
+	beginRead(ctx context.Context, pool *sql.DB) (view statements, end func() error, err error)
 	lock(tx *Tx, name string) error
 	// explain gives the errors that an operator can act on a message that says how.
 	explain(err error) error
@@ -70,14 +71,29 @@ func (db *DB) Now() time.Time { return db.clock().UTC().Truncate(time.Microsecon
 
 // Read runs fn on one consistent view of the data. Finish reading before rendering
 // or streaming: an open read keeps the write-ahead log from being reused.
-func (db *DB) Read(ctx context.Context, fn func(*Tx) error) error {
-	return db.transact(ctx, db.reader, db.engine.readOptions(), false, fn)
+func (db *DB) Read(ctx context.Context, fn func(*Tx) error) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	tx := db.newTx(ctx)
+	if tx.turn, err = db.lanes.quick.take(ctx); err != nil {
+		return err
+	}
+	defer func() { tx.turn.end() }()
+	view, end, err := db.engine.beginRead(tx.uncancelled, db.reader)
+	if err != nil {
+		return db.engine.explain(fmt.Errorf("begin: %w", err))
+	}
+	defer end() //nolint:errcheck // what was read still holds
+
+	tx.Now, tx.sql = db.Now(), view
+	return db.engine.explain(fn(tx))
 }
 
 // Write runs fn in a transaction, and commits unless it fails.
 // Make no network call inside it, and do not nest it.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
-	return queued(ctx, db.writeQueue, func() error { return db.transact(ctx, db.writer, nil, true, fn) })
+	return queued(ctx, db.writeQueue, func() error { return db.write(ctx, true, fn) })
 }
 
 // WriteBulk is Write for long transactions. They queue among themselves first,
@@ -88,7 +104,7 @@ func (db *DB) WriteBulk(ctx context.Context, fn func(*Tx) error) error {
 
 // DryRun is Write that always rolls back, for a preview whose plan must read new rows.
 func (db *DB) DryRun(ctx context.Context, fn func(*Tx) error) error {
-	return queued(ctx, db.writeQueue, func() error { return db.transact(ctx, db.writer, nil, false, fn) })
+	return queued(ctx, db.writeQueue, func() error { return db.write(ctx, false, fn) })
 }
 
 // Reading is Read for a function that returns a value.
@@ -122,27 +138,23 @@ func queued(ctx context.Context, turn chan struct{}, fn func() error) error {
 	return fn()
 }
 
-func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions, commit bool, fn func(*Tx) error) error {
+// newTx returns a Tx that honours cancellation between statements. Interrupting one would cost the connection.
+func (db *DB) newTx(ctx context.Context) *Tx {
+	return &Tx{db: db, ctx: ctx, uncancelled: context.WithoutCancel(ctx)}
+}
+
+func (db *DB) write(ctx context.Context, commit bool, fn func(*Tx) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// Cancellation is honoured between statements. Interrupting one would cost the connection.
-	uncancelled := context.WithoutCancel(ctx)
-	tx := &Tx{db: db, ctx: ctx, uncancelled: uncancelled, writable: pool == db.writer}
-	if !tx.writable {
-		var err error
-		if tx.turn, err = db.lanes.quick.take(ctx); err != nil {
-			return err
-		}
-		defer func() { tx.turn.end() }()
-	}
-	sqlTx, err := pool.BeginTx(uncancelled, options)
+	tx := db.newTx(ctx)
+	sqlTx, err := db.writer.BeginTx(tx.uncancelled, nil)
 	if err != nil {
 		return db.engine.explain(fmt.Errorf("begin: %w", err))
 	}
 	defer sqlTx.Rollback() //nolint:errcheck // a no-op after a commit, and otherwise fn's error is the one to report
 
-	tx.Now, tx.sql = db.Now(), sqlTx
+	tx.Now, tx.sql, tx.writable = db.Now(), sqlTx, true
 	if err := fn(tx); err != nil || !commit {
 		return db.engine.explain(err)
 	}

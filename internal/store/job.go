@@ -14,10 +14,10 @@ type Job interface{ Kind() string }
 type Enqueuer func(context.Context, *sql.Tx, Job) error
 
 // Enqueue adds a job that runs only if this transaction commits.
-func (tx *Tx) Enqueue(job Job) error { return tx.db.Enqueuer(tx.uncancelled, tx.sql, job) }
+func (tx *Tx) Enqueue(job Job) error { return tx.db.Enqueuer(tx.uncancelled, tx.SQL(), job) }
 
-// SQL returns the transaction itself, for the job queue's library.
-func (tx *Tx) SQL() *sql.Tx { return tx.sql }
+// SQL returns a write's transaction itself, for the job queue's library.
+func (tx *Tx) SQL() *sql.Tx { return tx.sql.(*sql.Tx) }
 
 // Writer returns the pool of write connections, for the job queue's library.
 func (db *DB) Writer() *sql.DB { return db.writer }

@@ -1,22 +1,6 @@
 package store
 
-import (
-	"time"
-
-	"hasp/internal/domain"
-)
-
-// Overlocks returns when a padlock was put on each of a location's units that has one.
-func (tx *Tx) Overlocks(location domain.LocationID) (map[domain.UnitID]time.Time, error) {
-	overlocks := map[domain.UnitID]time.Time{}
-	var unit domain.UnitID
-	var at time.Time
-	err := tx.each([]any{&unit, &at}, func() error {
-		overlocks[unit] = at
-		return nil
-	}, `SELECT unit_id, put_on_at FROM overlocks WHERE location_id = $1`, location)
-	return overlocks, err
-}
+import "hasp/internal/domain"
 
 // PermittedButOverlocked returns a location's rented units whose tenant is let in, but that still have a padlock on.
 func (tx *Tx) PermittedButOverlocked(location domain.LocationID) ([]domain.Unit, error) {

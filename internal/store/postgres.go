@@ -121,8 +121,9 @@ func (postgresEngine) migrator(db *sql.DB, files fs.FS, steps goose.ProviderOpti
 	return goose.NewProvider(goose.DialectPostgres, db, respelled, steps, goose.WithSessionLocker(locker))
 }
 
-func (postgresEngine) readOptions() *sql.TxOptions {
-	return &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
+func (postgresEngine) beginRead(ctx context.Context, pool *sql.DB) (statements, func() error, error) {
+	tx, err := pool.BeginTx(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true})
+	return tx, tx.Rollback, err
 }
 
 func (postgresEngine) lock(tx *Tx, name string) error {

@@ -100,7 +100,22 @@ func (sqliteEngine) migrator(db *sql.DB, files fs.FS, steps goose.ProviderOption
 	return goose.NewProvider(goose.DialectSQLite3, db, files, steps)
 }
 
-func (sqliteEngine) readOptions() *sql.TxOptions { return nil }
+// beginRead does without sql.Tx, which starts a goroutine for itself and for every query.
+func (sqliteEngine) beginRead(ctx context.Context, pool *sql.DB) (statements, func() error, error) {
+	conn, err := pool.Conn(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
+		return nil, nil, errors.Join(err, conn.Close())
+	}
+	return conn, func() error {
+		if _, err := conn.ExecContext(ctx, "ROLLBACK"); err != nil {
+			return conn.Raw(func(any) error { return driver.ErrBadConn }) // so that nobody else gets it
+		}
+		return conn.Close()
+	}, nil
+}
 
 // lock has nothing to do: there is only ever one writer.
 func (sqliteEngine) lock(*Tx, string) error { return nil }

@@ -18,13 +18,19 @@ type Tx struct {
 	Now time.Time
 
 	db          *DB
-	sql         *sql.Tx
+	sql         statements
 	ctx         context.Context
 	uncancelled context.Context // ctx without its cancellation
 	writable    bool
 	turn        *turn      // nil in a write
 	gathering   *gathering // nil outside Gather
 	locked      map[string]bool
+}
+
+// statements is a *sql.Tx, or a *sql.Conn on which a transaction has begun.
+type statements interface {
+	ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error)
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
 }
 
 // AdvisoryLock makes this write wait for, and then keep out, every other that takes the same name.

@@ -102,10 +102,6 @@ func (d *Detail) loadAnswers(tx *store.Tx) error {
 	for i := range unmatched {
 		households = append(households, domain.Household{Location: d.Location, Units: unmatched[i : i+1]})
 	}
-	padlocks, err := tx.Overlocks(d.LocationID)
-	if err != nil {
-		return err
-	}
 	d.Units = len(households)
 	from, to := d.Page.Bounds(d.Units)
 	households, d.Keys.Units = households[from:to], d.Keys.Units[min(from, len(linked)):min(to, len(linked))]
@@ -114,7 +110,11 @@ func (d *Detail) loadAnswers(tx *store.Tx) error {
 		if d.Answers[i], err = h.Answer(tx.Account, tx.Now); err != nil {
 			return err
 		}
-		d.Answers[i].AtTheDoor(!padlocks[h.Unit().ID].IsZero(), d.Zones, tx.Now.In(d.Location.Policy.Zone))
+		padlocked, err := tx.Overlocked(h.Unit().ID)
+		if err != nil {
+			return err
+		}
+		d.Answers[i].AtTheDoor(padlocked, d.Zones, tx.Now.In(d.Location.Policy.Zone))
 	}
 	d.Zones = slices.DeleteFunc(d.Zones, func(z domain.Zone) bool {
 		return !slices.ContainsFunc(d.Answers, func(a domain.Answer) bool { return a.Unit.ZoneID == z.ID })

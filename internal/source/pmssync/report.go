@@ -169,12 +169,10 @@ func (s *Service) Troubles(ctx context.Context, actor permission.Actor, at domai
 		scope = at.Scope()
 	}
 	err = s.db.Read(ctx, func(tx *store.Tx) (err error) {
-		if t.Worst, err = tx.TroubledSyncs(scope, domain.Page{Size: limit}); err != nil || len(t.Worst) < limit {
-			t.Total = len(t.Worst)
-			return err
-		}
 		counts, err := tx.CountSyncs(scope)
-		t.Total = counts.Troubled
+		if t.Total = counts.Troubled; t.Total > 0 {
+			t.Worst, err = tx.TroubledSyncs(scope, domain.Page{Size: limit})
+		}
 		return err
 	})
 	return t, err
