@@ -31,7 +31,7 @@ func (r *round) readOpenings() error {
 	return r.write(func(tx *store.Tx, k *domain.Keypad) error {
 		if failure != nil { // a comparison will tell whether the whole link is down
 			r.askedAt, r.called, k.CompareAt = began, called, earlier(k.CompareAt, k.CheckedAt.Add(watchedCompareEvery))
-			return nil
+			return nil //nolint:nilerr // it must delay no lockout
 		}
 		if k.OpeningsAt = began; len(openings) == 0 {
 			return nil
