@@ -9,6 +9,7 @@ import (
 
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
+	"hasp/internal/domain/fact"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/unit"
 	"hasp/internal/report/activity"
@@ -86,4 +87,15 @@ func TestActivityInABrowser(t *testing.T) {
 
 	b.Set("person", marta.ULID).See("Nothing here").Wait(`location.search === "?person=` + marta.ULID + `"`)
 	b.Do(chromedp.Evaluate[chromedp.Void]("history.back()")).See("Added A1").Wait(`document.querySelector("aside") && !document.querySelector("[name=person]").value`)
+}
+
+func TestActivityHasNoTabForWhatASiteDoesNotUse(t *testing.T) {
+	s := newTelling(t, 0)
+	unit := s.rent(1, fact.Update{})
+	s.admin.Get("/activity").Within(".tabs").Says("Facts", "Team").Lacks("Gates", "Messages").Follow("Openings").Within(".tabs").Lacks("Gates", "Messages")
+
+	s.turnOn(domain.NoticeLockedOut)
+	s.admin.Get("/activity").Within(".tabs").Says("Messages").Lacks("Gates")
+	s.withKeypad().admin.Get(s.tenantPath(unit) + "/code").Submit("Save")
+	s.admin.Get("/activity").Within(".tabs").Says("Gates", "Messages").Follow("Openings").Within(".tabs").Says("Gates", "Messages")
 }

@@ -25,3 +25,28 @@ func TestFormsLeftOpenDoNotReachTheNextTenant(t *testing.T) {
 	pass.Submit("Give pass", "name", "Wren Guest").Expect(http.StatusConflict).Says("now rented to Olu")
 	o.unit("B204").Lacks("Wren Guest").Follow("The whole ledger").Lacks("Reversed")
 }
+
+func TestMoneyFormsLeftOpenSayWhereTheTenancyWent(t *testing.T) {
+	for _, c := range []struct {
+		link, button string
+		fields       []string
+		says, inGrid string
+	}{
+		{"Move out", "Move out", nil, "Nobody rents B204 now. A former tenant's ledger is on their own page.", "Nobody rents B204 now"},
+		{"Transfer to another unit", "Transfer", []string{"to", "B205"}, "Use their new unit.", "Use their new unit."},
+		{"Archive", "Archive", nil, "Unit B204 is archived. Restore it first.", `"B204" is not a rented unit`},
+	} {
+		t.Run(c.button, func(t *testing.T) {
+			o := openRentedOffice(t)
+			unit, grid := o.unit("B204"), o.Get("/money").Follow("Take payments")
+			payment, change, stop := unit.Follow("Record payment"), unit.Follow("Change rent"), unit.Follow("Stop rent")
+
+			unit.Follow(c.link).Submit(c.button, c.fields...).Expect(http.StatusOK)
+
+			payment.Submit("Record payment", "amount", "5").Expect(http.StatusConflict).Says(c.says)
+			change.Submit("Change rent", "rent", "90").Expect(http.StatusConflict).Says(c.says)
+			stop.Submit("Stop rent").Expect(http.StatusConflict).Says(c.says)
+			grid.Submit("Save payments", "who", "B204", "amount", "5").Says("Nothing was saved", c.inGrid)
+		})
+	}
+}

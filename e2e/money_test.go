@@ -16,6 +16,7 @@ import (
 
 	"hasp/internal/base/money"
 	"hasp/internal/domain/access"
+	"hasp/internal/identity/permission"
 	"hasp/internal/manage/billing"
 	"hasp/views/books"
 )
@@ -186,4 +187,20 @@ func TestAFormerTenantsPaymentSaysHowItCame(t *testing.T) {
 	form.Submit("Record payment", "amount", "85").Rejects("amount", "now $84.00")
 	form.Submit("Record payment", "method", "cheque", "reference", "1042").Within("#ledger").Says("Check 1042")
 	o.Get("/money").Says("Payments: check " + money.CurrencyOf("US").Format(money.MustParse("-84")))
+}
+
+func TestAPaymentIsTakenOnTheTenantsPage(t *testing.T) {
+	o := openRentedOffice(t)
+	o.unit("B204").Follow("Ines Varga").Lacks("Record a payment on")
+	o.pass(40)
+	tenant := o.unit("B204").Follow("Ines Varga")
+	o.site.As(o.company, permission.Staff).Get(tenant.URL.Path).Says("overdue").Lacks("Record a payment on")
+	tenant.Follow("Record a payment on B204").Submit("Record payment").Says("B204 is now permitted").Lacks("Record a payment on")
+}
+
+func TestTheSmallestPaymentSaysWhenItBuysOneDay(t *testing.T) {
+	o := openRentedOffice(t)
+	o.pass(60) // to the last day of July's period, with nothing charged for August
+	o.unit("B204").Follow("Add a charge").Submit("charge", "amount", "30", "note", "Lock")
+	o.unit("B204").Within("#script").Says("you pay at least $84.00, which opens it for one day only, 14 Aug 2026.")
 }

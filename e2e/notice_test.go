@@ -283,6 +283,27 @@ func TestATextNeverMovesBackwardsOrGoesTwice(t *testing.T) {
 	s.admin.Get("/messaging").Within("#texts").Says("Failing", "not registered for A2P 10DLC")
 }
 
+func TestAgreementIsForTheNumberThatWasShown(t *testing.T) {
+	s := newTelling(t, 0).connectTwilio()
+	path := s.tenantPath(s.rent(1, fact.Update{}))
+	leftOpen := s.site.As(s.company, permission.Support).Get(path)
+	s.admin.Get(path+"/edit").Submit("Save", "phone", phoneOf(2))
+
+	leftOpen.Submit("They agree").Expect(http.StatusConflict).Says("The phone of Tenant1 changed while this page was open")
+	agreed := s.admin.Get(path).Says("They have not agreed to texts").Submit("They agree").Says("Text the link")
+
+	s.admin.Get(path+"/edit").Submit("Save", "phone", phoneOf(3))
+	agreed.Submit("They want none").Says("They asked for no texts")
+}
+
+func TestTheOutboxSpacesItsByline(t *testing.T) {
+	s := newTelling(t, 0, withoutEmail).turnOn(domain.NoticeLockedOut)
+	s.site.Location(s.company, "Quay Street")
+	s.until(0, 22, 0)
+	s.set(s.rent(1, fact.Update{}), s.owing(-9))
+	s.admin.Get("/outbox").Says("(202) 555-0101 · Wharf Street · just now · best sent after 9 am there")
+}
+
 func TestNoticesWaitInTheOutbox(t *testing.T) {
 	s := newTelling(t, 0, withoutEmail)
 	s.admin.Get("/").Within("#sidebar").Lacks("Outbox")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/text"
 	"hasp/internal/domain"
 	"hasp/internal/domain/access"
@@ -74,7 +75,15 @@ func (f Formatter) smallest(b domain.Blocker) string {
 	case b.Buys.IsZero():
 		return f.Money(b.Payment)
 	}
-	return f.Money(b.Payment) + ", which opens it through " + f.Date(b.Buys)
+	return f.Money(b.Payment) + ", which opens it " + f.lasting(b.Trace.Today, b.Buys)
+}
+
+// lasting says how long a payment opens a unit. A bare date would hide that it shuts again the same night.
+func (f Formatter) lasting(first, last civil.Date) string {
+	if last == first {
+		return "for one day only, " + f.Date(last)
+	}
+	return "through " + f.Date(last)
 }
 
 func causeNames(b domain.Blocker) string {

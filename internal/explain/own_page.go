@@ -35,7 +35,7 @@ func (f Formatter) WhyShut(p domain.Prospect) (why, wayIn string) {
 	}
 	wayIn = "Paying " + f.payments(p) + " opens it"
 	if last := p.OpenThrough(); !last.IsZero() {
-		wayIn += " through " + f.Date(last)
+		wayIn += " " + f.lasting(p.Blockers[0].Trace.Today, last)
 	}
 	return why, wayIn + "."
 }

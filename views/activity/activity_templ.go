@@ -33,7 +33,7 @@ var topicIcons = map[domain.Topic]ui.Icon{
 }
 
 // Page lists activity, newest first.
-func Page(log activity.Log) templ.Component {
+func Page(log activity.Log, topics []domain.Topic) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -114,7 +114,7 @@ func Page(log activity.Log) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Tabs("Topics", topics(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Tabs("Topics", topicTabs(ctx, topics)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -495,7 +495,7 @@ func byline(ctx context.Context, e domain.ListedActivity) string {
 }
 
 // topics returns a tab for each topic, and one for openings, which are a list of their own.
-func topics(ctx context.Context) []ui.Tab {
+func topicTabs(ctx context.Context, topics []domain.Topic) []ui.Tab {
 	frame := ui.FrameOf(ctx)
 	tab := func(label, path, topic string) ui.Tab {
 		kept := url.Values{"topic": {topic}, "location": {ui.Query(ctx, "location")}, "person": {ui.Query(ctx, "person")}, "from": {ui.Query(ctx, "from")}, "to": {ui.Query(ctx, "to")}}
@@ -504,7 +504,7 @@ func topics(ctx context.Context) []ui.Tab {
 		return ui.Tab{Label: label, Href: href.String(), Current: frame.Route == path && ui.Query(ctx, "topic") == topic}
 	}
 	tabs := []ui.Tab{tab("All", "/activity", "")}
-	for _, topic := range activity.Topics(frame.Actor) {
+	for _, topic := range topics {
 		tabs = append(tabs, tab(ui.Capital(string(topic)), "/activity", string(topic)))
 	}
 	return append(tabs, tab("Openings", opening.Path, ""))

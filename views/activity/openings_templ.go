@@ -10,6 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"hasp/internal/domain"
 	"hasp/internal/report/activity"
 	"hasp/views/opening"
 	"hasp/views/ui"
@@ -19,7 +20,7 @@ import (
 const Failed = "failed"
 
 // Openings lists attempts at a location, a unit or everywhere, or one tenant's.
-func Openings(l activity.Openings) templ.Component {
+func Openings(l activity.Openings, topics []domain.Topic) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -93,7 +94,7 @@ func Openings(l activity.Openings) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if l.Unit.ID == 0 && l.Tenant.ID == 0 {
-				templ_7745c5c3_Err = ui.Tabs("Topics", topics(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Tabs("Topics", topicTabs(ctx, topics)).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -95,7 +95,7 @@ func problemOf(item attention.Item, now time.Time) wording {
 		owed := fmt.Sprintf("owes %s, but has no paid-through date", ui.Money(*item.Location, item.Unit.Balance))
 		return say(ui.IconCalendar, owed, "Without the date, a balance never locks it.", "Set the date", "/facts")
 	case attention.NoRent:
-		return say(ui.IconMoney, "will not be charged rent", "Others here are. Without a rent, nobody falls behind.", "Start rents", "")
+		return say(ui.IconMoney, "will not be charged rent", "Without a rent, the tenant never falls behind.", "Start rents", "")
 	case attention.IdleOverride:
 		return say(ui.IconShield, "has an override that changes nothing", "It has no end, and would hide the next real change.", "Remove override", "/override/remove")
 	case attention.OldOverride:

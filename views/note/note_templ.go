@@ -40,7 +40,7 @@ func AddButton(base string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = ui.DialogButton(base+"/notes/new", ui.Button{Label: "Add a note", Icon: ui.IconEdit}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.DialogButton(base+"/notes/new", ui.Button{Label: "Add a note", Icon: ui.IconNote}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -72,6 +72,7 @@ const (
 	IconMinus        Icon = "M6 12h12"
 	IconMoney        Icon = "M2 6h20v12H2zM9.5 12a2.5 2.5 0 1 0 5 0a2.5 2.5 0 1 0-5 0M6 12v.1M18 12v.1"
 	IconMore         Icon = "M4 12a1 1 0 1 0 2 0a1 1 0 1 0-2 0M11 12a1 1 0 1 0 2 0a1 1 0 1 0-2 0M18 12a1 1 0 1 0 2 0a1 1 0 1 0-2 0"
+	IconNote         Icon = "M4 4h16v13h-9l-4 4v-4H4zM8 8.5h8M8 12.5h5"
 	IconPause        Icon = "M8 5v14M16 5v14"
 	IconPhone        Icon = "M7 2.5h10v19H7zM11 18h2"
 	IconPin          Icon = "M12 21.5C7.5 17 5 13.5 5 10a7 7 0 0 1 14 0c0 3.5-2.5 7-7 11.5zM10 10a2 2 0 1 0 4 0a2 2 0 1 0-4 0"

@@ -35,7 +35,7 @@ func transferButton(d *units.Detail) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if keepsBooks(d) && d.TenantID != 0 {
+		if keepsBooks(&d.Unit) && d.TenantID != 0 {
 			templ_7745c5c3_Err = ui.DialogButton(URL(d.ULID)+"/transfer", ui.Button{Label: "Transfer to another unit", Icon: ui.IconSwap}).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -275,7 +275,7 @@ func fixFor(d *units.Detail) (ui.Link, bool) {
 	if outcome == access.NoHardware {
 		return ui.Link{Label: "Pair a lock", Href: "/lock"}, true
 	}
-	if outcome == access.Delinquent && keepsBooks(d) {
+	if outcome == access.Delinquent && keepsBooks(&d.Unit) {
 		return ui.Link{Label: "Record a payment", Href: "/payment"}, true
 	}
 	fix, ok := fixes[outcome]

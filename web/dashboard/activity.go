@@ -59,7 +59,11 @@ func (d *Dashboard) listActivity(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(activityview.Page(log))
+	topics, err := d.Activity.Topics(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	return v.render(activityview.Page(log, topics))
 }
 
 func (d *Dashboard) showActivity(v *visit) error {

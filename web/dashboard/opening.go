@@ -24,7 +24,11 @@ func (d *Dashboard) listOpenings(v *visit) error {
 	if err != nil {
 		return err
 	}
-	return v.render(activityview.Openings(listing))
+	topics, err := d.Activity.Topics(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	return v.render(activityview.Openings(listing, topics))
 }
 
 // latestOpenings returns the few that the page of a unit or tenant shows.

@@ -68,7 +68,7 @@ func (d *Dashboard) revokeTenantLinks(v *visit, t *tenants.Detail) error {
 }
 
 func (d *Dashboard) recordConsent(v *visit, t *tenants.Detail) error {
-	if err := d.Notices.RecordConsent(v.ctx, v.actor, t.ULID, v.form().checked("agreed")); err != nil {
+	if err := d.Notices.RecordConsent(v.ctx, v.actor, t.ULID, v.form().checked("agreed"), v.form().text("shown_phone")); err != nil {
 		return err
 	}
 	return v.finish(tenantview.URL(t.ULID), "Recorded.")

@@ -74,10 +74,14 @@ func (at site) reaches(t domain.Tenant) (open []Reach, err error) {
 }
 
 // RecordConsent records that a tenant has agreed to texts at their present number, or has asked for none.
-func (s *Service) RecordConsent(ctx context.Context, actor permission.Actor, tenantULID string, agreed bool) error {
+// Agreement is refused if shownPhone, the number on the page, is no longer theirs. A script gives none.
+func (s *Service) RecordConsent(ctx context.Context, actor permission.Actor, tenantULID string, agreed bool, shownPhone string) error {
 	return portal.Act(ctx, s.db, actor, tenantULID, func(tx *store.Tx, t domain.Tenant) (string, error) {
 		if t.Phone == "" {
 			return "", fault.New(fault.Conflict, "%s has no phone.", t.Label())
+		}
+		if agreed && shownPhone != "" && shownPhone != t.Phone {
+			return "", fault.New(fault.Conflict, "The phone of %s changed while this page was open, so nothing was recorded. Ask whether they agree to texts at the new number.", t.Label())
 		}
 		summary := "Recorded that " + t.Label() + " wants no texts"
 		if agreed {

@@ -98,7 +98,7 @@ func planTakings(tx *store.Tx, actor permission.Actor, at domain.Location, rows 
 	if len(rows) > MaxRows && slices.ContainsFunc(rows[MaxRows:], func(r Row) bool { return !r.Blank() }) {
 		return nil, fault.New(fault.Invalid, "Take at most %d payments at once.", MaxRows)
 	}
-	units, err := rented(tx, actor, at)
+	units, rest, err := standalone(tx, actor, at)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +107,7 @@ func planTakings(tx *store.Tx, actor permission.Actor, at domain.Location, rows 
 	batch := apply.Batch{Location: at.ID, Author: actor.Author}
 	var rowOf []int // for each change
 	for i, row := range rows {
-		payment, sound := t.read(i, row, payers, today)
+		payment, sound := t.read(i, row, payers, rest, today)
 		if !sound {
 			continue
 		}
@@ -130,7 +130,7 @@ func planTakings(tx *store.Tx, actor permission.Actor, at domain.Location, rows 
 	return t, nil
 }
 
-func (t *Takings) read(i int, row Row, payers []Payer, today civil.Date) (p domain.Deposited, sound bool) {
+func (t *Takings) read(i int, row Row, payers []Payer, rest []domain.ListedUnit, today civil.Date) (p domain.Deposited, sound bool) {
 	if row.Blank() {
 		return p, false
 	}
@@ -138,9 +138,12 @@ func (t *Takings) read(i int, row Row, payers []Payer, today civil.Date) (p doma
 	var err error
 	if who := text.Tidy(row.Who); who == "" {
 		problems.Add("who", "Enter a unit or a tenant.")
-	} else {
-		t.Rows[i].Payer, err = findPayer(payers, who)
-		problems.Check("who", err)
+	} else if t.Rows[i].Payer, err = findPayer(payers, who); err != nil {
+		if at := slices.IndexFunc(rest, func(u domain.ListedUnit) bool { return text.Key(u.Name) == text.Key(who) }); at >= 0 {
+			problems.Add("who", "%s", takesMoney(&rest[at].Unit))
+		} else {
+			problems.Check("who", err)
+		}
 	}
 	if p.Amount, err = money.ParseTyped(cmp.Or(text.Tidy(row.Amount), "0"), money.Point); err != nil {
 		problems.Check("amount", err)

@@ -48,7 +48,7 @@ func Record(e Entry) unit.Action {
 			problems.Add("once", "This form is damaged. Open it again.")
 		}
 		note := problems.Line("note", e.Note)
-		if err := cmp.Or(problems.Err(), staying(u)); err != nil {
+		if err := problems.Err(); err != nil {
 			return apply.Change{}, err
 		}
 		if e.Token != "" {
@@ -56,7 +56,7 @@ func Record(e Entry) unit.Action {
 				return apply.Change{}, err
 			}
 		}
-		return apply.Change{Billing: &apply.Billing{Entry: entry}, Note: note}, nil
+		return apply.Change{Billing: &apply.Billing{Entry: entry}, Note: note}, takesMoney(u)
 	}).WithDetail(func(format explain.Formatter, _ domain.Snapshot) string { return ": " + format.Money(e.Amount) })
 }
 
@@ -75,7 +75,7 @@ func Reverse(number int, note string) unit.Action {
 			Billing: &apply.Billing{Entry: apply.Entry{Kind: rent.Reversal, Amount: entry.Amount.Neg(), Reverses: number}},
 			Note:    problems.Line("note", note),
 		}
-		return change, cmp.Or(problems.Err(), staying(u))
+		return change, cmp.Or(problems.Err(), takesMoney(u))
 	}).WithDetail(func(format explain.Formatter, u domain.Snapshot) string {
 		return ", leaving a balance of " + format.Money(u.Balance)
 	})

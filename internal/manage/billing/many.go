@@ -32,7 +32,7 @@ func Reprice(r Repricing) unit.Action {
 		if schedule.IsZero() && r.SkipUnpriced {
 			return apply.Change{}, nil
 		} else if schedule.IsZero() {
-			return apply.Change{}, fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", u.Name)
+			return apply.Change{}, cmp.Or[error](takesMoney(u), fault.New(fault.Conflict, "%s has no rent to change. Start one instead.", u.Name))
 		}
 		terms := schedule.At(r.From)
 		terms.Period = cmp.Or(r.To.Period, terms.Period)
@@ -53,6 +53,6 @@ func StartEach(terms map[string]rent.Terms) unit.Action {
 		if !u.Billing.Rent.IsZero() {
 			return apply.Change{}, nil
 		}
-		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms[u.ULID]), Inclusive: true}}, cmp.Or(check(terms[u.ULID]), staying(u))
+		return apply.Change{Billing: &apply.Billing{Terms: fact.Set(terms[u.ULID]), Inclusive: true}}, cmp.Or(check(terms[u.ULID]), takesMoney(u))
 	}).OnAnyNumber()
 }

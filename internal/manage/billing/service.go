@@ -2,7 +2,6 @@ package billing
 
 import (
 	"context"
-	"slices"
 
 	"hasp/internal/apply"
 	"hasp/internal/base/fault"
@@ -22,12 +21,24 @@ func New(db *store.DB) *Service { return &Service{db} }
 
 // Rented returns a location's rented units whose money Hasp keeps, in natural order.
 func (s *Service) Rented(ctx context.Context, actor permission.Actor, at domain.Location) ([]domain.ListedUnit, error) {
-	return permission.Reading(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) ([]domain.ListedUnit, error) { return rented(tx, actor, at) })
+	return permission.Reading(ctx, s.db, actor, permission.Manage, func(tx *store.Tx) ([]domain.ListedUnit, error) {
+		rented, _, err := standalone(tx, actor, at)
+		return rented, err
+	})
 }
 
-func rented(tx *store.Tx, actor permission.Actor, at domain.Location) ([]domain.ListedUnit, error) {
+// standalone returns a location's standalone units: those that take money, and the rest.
+func standalone(tx *store.Tx, actor permission.Actor, at domain.Location) (rented, rest []domain.ListedUnit, err error) {
 	units, err := tx.ListUnits(actor.Scope, domain.UnitFilter{Location: at.ID, Source: domain.Standalone}, domain.ByName, domain.Page{})
-	return slices.DeleteFunc(units, func(u domain.ListedUnit) bool { return !u.Occupied || !u.Billing.LastDay.IsZero() }), err
+	rented = units[:0]
+	for i := range units {
+		if takesMoney(&units[i].Unit) == nil {
+			rented = append(rented, units[i])
+		} else {
+			rest = append(rest, units[i])
+		}
+	}
+	return rented, rest, err
 }
 
 // MaxDaysToPay is the longest that a late fee can wait.

@@ -28,7 +28,7 @@ type Opening struct {
 // Start gives a tenancy a rent.
 func Start(terms rent.Terms, opening Opening) unit.Action {
 	return unit.NewAction("Started the rent of %s", func(tx *store.Tx, u *domain.Unit, at domain.Location) (apply.Change, error) {
-		if err := staying(u); err != nil {
+		if err := takesMoney(u); err != nil {
 			return apply.Change{}, err
 		}
 		if current := u.Billing.Rent; !current.IsZero() {
@@ -84,8 +84,8 @@ func start(change *apply.Change, terms rent.Terms, inclusive bool, moveIn, today
 
 // Stop ends the charges. The balance and date stay as they are.
 func Stop() unit.Action {
-	return unit.NewAction("Stopped the rent of %s", func(*store.Tx, *domain.Unit, domain.Location) (apply.Change, error) {
-		return apply.Change{Billing: &apply.Billing{Terms: fact.Clear[rent.Terms]()}}, nil
+	return unit.NewAction("Stopped the rent of %s", func(_ *store.Tx, u *domain.Unit, _ domain.Location) (apply.Change, error) {
+		return apply.Change{Billing: &apply.Billing{Terms: fact.Clear[rent.Terms]()}}, takesMoney(u)
 	})
 }
 
@@ -100,9 +100,14 @@ func check(terms rent.Terms) error {
 	return problems.Err()
 }
 
-// staying refuses money on a unit that is being given up, where it would end with the tenancy.
-func staying(unit *domain.Unit) error {
-	if !unit.Billing.LastDay.IsZero() {
+// takesMoney refuses a unit with no tenancy that money can be recorded on, and says where it goes instead.
+func takesMoney(unit *domain.Unit) error {
+	switch {
+	case unit.Archived():
+		return fault.New(fault.Conflict, "Unit %s is archived. Restore it first.", unit.Name)
+	case !unit.Occupied:
+		return fault.New(fault.Conflict, "Nobody rents %s now. A former tenant's ledger is on their own page.", unit.Name)
+	case !unit.Billing.LastDay.IsZero():
 		return fault.New(fault.Conflict, "The tenant of %s has been transferred, and their balance with them. Use their new unit.", unit.Name)
 	}
 	return nil

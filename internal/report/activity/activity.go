@@ -94,10 +94,25 @@ func (s *Service) Entry(ctx context.Context, actor permission.Actor, id domain.A
 	})
 }
 
-// Topics returns the topics that the actor may read.
-func Topics(actor permission.Actor) []domain.Topic {
-	all := []domain.Topic{domain.TopicFacts, domain.TopicOverride, domain.TopicPolicy, domain.TopicHardware, domain.TopicGates, domain.TopicSource, domain.TopicMessages, domain.TopicTeam}
-	return slices.DeleteFunc(all, func(t domain.Topic) bool { return t == hiddenFrom(actor) })
+// Topics returns the topics that the actor may read. Gates and messages are left out until they have an entry.
+func (s *Service) Topics(ctx context.Context, actor permission.Actor) ([]domain.Topic, error) {
+	return permission.Reading(ctx, s.db, actor, permission.Read, func(tx *store.Tx) ([]domain.Topic, error) {
+		left := []domain.Topic{hiddenFrom(actor)}
+		for _, topic := range []domain.Topic{domain.TopicGates, domain.TopicMessages} {
+			if actor.Scope.EveryCompany { // no index finds a topic across companies
+				break
+			}
+			latest, err := tx.Activities(actor.Scope, store.ActivityFilter{Topic: topic}, 1)
+			if err != nil {
+				return nil, err
+			}
+			if len(latest) == 0 {
+				left = append(left, topic)
+			}
+		}
+		all := []domain.Topic{domain.TopicFacts, domain.TopicOverride, domain.TopicPolicy, domain.TopicHardware, domain.TopicGates, domain.TopicSource, domain.TopicMessages, domain.TopicTeam}
+		return slices.DeleteFunc(all, func(t domain.Topic) bool { return slices.Contains(left, t) }), nil
+	})
 }
 
 // hiddenFrom keeps changes to people's accounts to those who may see the team.
