@@ -198,9 +198,13 @@ func TestAPaymentIsTakenOnTheTenantsPage(t *testing.T) {
 	tenant.Follow("Record a payment on B204").Submit("Record payment").Says("B204 is now permitted").Lacks("Record a payment on")
 }
 
-func TestTheSmallestPaymentSaysWhenItBuysOneDay(t *testing.T) {
+func TestAFormerTenantsPaymentIsNotTakenAtTwoDesksUnawares(t *testing.T) {
 	o := openRentedOffice(t)
-	o.pass(60) // to the last day of July's period, with nothing charged for August
-	o.unit("B204").Follow("Add a charge").Submit("charge", "amount", "30", "note", "Lock")
-	o.unit("B204").Within("#script").Says("you pay at least $84.00, which opens it for one day only, 14 Aug 2026.")
+	o.pass(31)
+	o.unit("B204").Follow("Move out").Submit("Move out")
+	ledger := o.unit("B204").Follow("Their ledger")
+	first, second := ledger.Follow("Record payment"), ledger.Follow("Record payment")
+	first.Submit("Record payment", "amount", "20").Says("The balance is now $64.00")
+	second.Submit("Record payment", "amount", "20").Expect(http.StatusConflict).Says("changed while this page was open ($64.00 is now left owing)").
+		Submit("Record payment").Says("The balance is now $44.00")
 }

@@ -206,7 +206,7 @@ func TestTheCallerIsToldAllThatIsKnown(t *testing.T) {
 	path := o.unit("B204").URL.Path
 	o.pass(60) // 14 August, the last day of a period
 	o.Post(path+"/charge", "amount", "30")
-	o.Get(path).Within("#script").Says("$114.00 is owed, $84.00 of it 31 days overdue", "you pay at least $84.00, which opens it through 14 Aug 2026")
+	o.Get(path).Within("#script").Says("$114.00 is owed, $84.00 of it 31 days overdue", "you pay at least $84.00, which opens it for one day only, 14 Aug 2026")
 
 	o.Post(path + "/overlock")
 	o.Post(path+"/payment", "amount", "114")

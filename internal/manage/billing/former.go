@@ -24,6 +24,7 @@ type Settlement struct {
 	Note         string
 	rent.Receipt        // of a payment
 	Token        string // the same in two copies of one form, so that only the first is recorded
+	Seen         string // what was left owing when the form was drawn; a script gives none
 }
 
 var settlementSummaries = map[rent.Kind]string{
@@ -89,6 +90,8 @@ func (st Settlement) entry(tx *store.Tx, t *domain.Tenancy, at domain.Location, 
 		problems.Add("amount", "That is more than is left owing, which is now %s.", at.Currency().Format(t.LeftOwing()))
 	case len(st.Token) > text.MaxLength:
 		problems.Add("once", "This form is damaged. Open it again.")
+	case st.Seen != "" && st.Seen != t.LeftOwing().String():
+		return entry, fault.Stale("The ledger", text.Changes{at.Currency().Format(t.LeftOwing()) + " is now left owing"})
 	}
 	return entry, problems.Err()
 }
