@@ -23,7 +23,9 @@ func (d *Dashboard) formerTenancyRoutes(r chi.Router) {
 	})))
 	for path, kind := range map[string]rent.Kind{"payment": rent.Payment, "write-off": rent.WriteOff} {
 		d.allowForm(r, "/tenancies/{tenancy}/"+path, permission.Manage, d.withFormer(func(v *visit, t *ledger.Former) error {
-			view := func(f *ui.Form) templ.Component { return tenantview.Settle(drawnFrom(f, t.LeftOwing().String()), t, kind) }
+			view := func(f *ui.Form) templ.Component {
+				return tenantview.Settle(drawnFrom(f, t.LeftOwing().String()), t, kind)
+			}
 			return d.settle(v, t, view, func(f *form) billing.Settlement {
 				return billing.Settlement{Kind: kind, Amount: f.money("amount"), Note: f.text("note"), Receipt: readReceipt(f), Token: f.text(ui.OnceField), Seen: f.seen()}
 			})

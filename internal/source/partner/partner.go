@@ -129,7 +129,7 @@ func (p *session) pushOne(location domain.LocationID, summary string, change app
 		return Pushed{}, err
 	}
 	if refusal := outcomes[0].Refusal; refusal != nil {
-		return Pushed{Refusal: refusal}, nil
+		return Pushed{Refusal: refusal}, nil //nolint:nilerr // the record of a refused push is committed
 	}
 	unit, err := p.tx.PortfolioUnit(p.bearer.Reach, outcomes[0].UnitULID)
 	return Pushed{Unit: unit}, err
