@@ -15,7 +15,7 @@ import (
 	"time"
 )
 
-// patience is generous because it is used up only by a test that fails.
+// timeout is generous because it is used up only by a test that fails.
 const timeout = 2 * time.Minute
 
 var buildDir string

@@ -64,7 +64,8 @@ func findChromium() (path string, err error) {
 	if chosen := os.Getenv("HASP_CHROMIUM"); chosen != "" {
 		return exec.LookPath(chosen)
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	// The headless shell draws no window of its own, and takes about half the time.
+	for _, name := range []string{"chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"} {
 		if path, err = exec.LookPath(name); err == nil {
 			break
 		}

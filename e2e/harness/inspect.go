@@ -24,9 +24,11 @@ var (
 
 const light, dark = "light", "dark"
 
-const seriousViolations = `axe.run({preload: false, resultTypes: ["violations"]}).then(results => results.violations
-	.filter(v => ["serious", "critical"].includes(v.impact))
-	.flatMap(v => v.nodes.map(node => v.id + " at " + node.target + ": " + node.failureSummary)))`
+// seriousViolations runs no rule whose findings are always milder. The dark scheme differs only in colour, so it gets only those rules.
+const seriousViolations = `axe.run({preload: false, resultTypes: ["violations"], runOnly: axe._audit.rules
+		.filter(r => r.enabled && !r.tags.some(tag => axe._audit.tagExclude.includes(tag)) && !["minor", "moderate"].includes(r.impact))
+		.filter(r => r.tags.includes("cat.color") || !matchMedia("(prefers-color-scheme: dark)").matches).map(r => r.id),
+	}).then(results => results.violations.flatMap(v => v.nodes.map(node => v.id + " at " + node.target + ": " + node.failureSummary)))`
 
 const overflows = `[document.documentElement, ...document.querySelectorAll("dialog[open]")].some(e => e.scrollWidth > e.clientWidth)`
 
