@@ -33,7 +33,8 @@ func TestTheFirstDay(t *testing.T) {
 	b.Click(`.tabs a[href$="state=tenant_denied"]`).Wait(rowsAre("A2,B1,B4")).Inspect("units")
 	b.Type("q", "bo fix").Wait(rowsAre("A2")).Wait(`location.search.includes("q=bo")`)
 
-	b.Press("A2").See("Behind on this unit").Press("How this was decided").See("$150.00 is over the threshold").Inspect("unit")
+	b.Press("A2").See("Behind on this unit").Press("How this was decided").See("$150.00 is over the threshold")
+	b.See("Allowed for another unit, but the gate has not heard yet").Inspect("unit")
 	b.Press("Let in").See("Override A2").Type("note", "Collecting medicine").Inspect("unit-override").Press("Set override")
 	b.See("A2 is now permitted").See("Let in until 15 Jun 2026, 2:00 pm CDT")
 

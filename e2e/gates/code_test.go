@@ -47,6 +47,8 @@ func TestAMergeKeepsTheChosenCodeAndEitherUnitOpensTheGate(t *testing.T) {
 
 		s.lockOut("A1")
 		s.holds(adaCode, boCode)
+		s.unitPage("A1").Within("#gate").Says("Allowed for another unit")
+		s.unitPage("A3").Within("#gate").Says("Works, as last read")
 		s.lockOut("A3")
 		s.holds(boCode)
 		s.letBack("A1")

@@ -349,7 +349,7 @@ func CodeCard(s gateside.Standing, tenantULID string) templ.Component {
 						}
 					}
 					for _, k := range s.Keypads {
-						templ_7745c5c3_Err = ui.TextFact(k.Keypad.Name, confirmation(k)).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.TextFact(k.Keypad.Name, confirmation(s, k)).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -127,8 +127,12 @@ func passBehind(k gateside.AtKeypad) string {
 	return "still has the code."
 }
 
-func confirmation(k gateside.AtKeypad) string {
+func confirmation(s gateside.Standing, k gateside.AtKeypad) string {
 	switch {
+	case s.ByOtherUnit(k) && k.Side == domain.NotHeard:
+		return "Allowed for another unit, but the gate has not heard yet"
+	case s.ByOtherUnit(k) && k.Side == domain.InStep:
+		return "Allowed for another unit"
 	case k.Side != domain.InStep:
 		return sideWords[k.Side]
 	case !k.Opens && k.Keypad.Called():

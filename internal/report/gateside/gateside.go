@@ -43,10 +43,11 @@ type Standing struct {
 	unitShut bool
 }
 
-// Behind returns the keypads that are out of step with the tenant. For a unit that is shut, it leaves out a key that their other units earn.
-func (s *Standing) Behind() []AtKeypad {
-	return slices.DeleteFunc(behind(s.Keypads), func(k AtKeypad) bool { return s.unitShut && k.Opens })
-}
+// ByOtherUnit reports whether the unit is shut, and the tenant has a keypad's key all the same.
+func (s *Standing) ByOtherUnit(k AtKeypad) bool { return s.unitShut && k.Opens }
+
+// Behind returns the keypads that are out of step with the tenant, apart from those that only their other units open.
+func (s *Standing) Behind() []AtKeypad { return slices.DeleteFunc(behind(s.Keypads), s.ByOtherUnit) }
 
 func behind(all []AtKeypad) []AtKeypad {
 	return slices.DeleteFunc(slices.Clone(all), func(k AtKeypad) bool { return k.Side == domain.InStep })
