@@ -37,7 +37,7 @@ func TestActivityFilters(t *testing.T) {
 	manager.Post("/units/"+o.addUnit(o.wharf, "A1")+"/override", "kind", "lockout", "note", "Broken door")
 	o.addUnit(o.hill, "H1")
 
-	all := o.admin.Get("/activity").Says("Added A1", "Added H1", "Added Marta", "Marta Lindqvist · Wharf Street · 15 Jun 2026, 1:00 pm CDT")
+	all := o.admin.Get("/activity").Says("Added A1", "Added H1", "Added Marta", "Marta Lindqvist · Wharf Street · Jun 15, 2026, 1:00 pm CDT")
 	all.Follow("Overrides").Lacks("Added A1").Follow("What changed").Says("A1", "Broken door")
 	all.Submit("Apply", "person", marta.ULID).Within("#entries").Says("Marta Lindqvist").Lacks("Command line")
 	o.admin.Get("/activity?location=" + o.hill.ULID).Says("Added H1").Lacks("A1")

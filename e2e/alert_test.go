@@ -73,7 +73,7 @@ func TestTheMorningDigest(t *testing.T) {
 	s.until(0, 7, 0)
 	s.until(0, 12, 0)
 	body := s.expectEmails("", manager.Email+" Your morning digest")[0].Body
-	if !strings.Contains(body, "but overlocked: B2") || !strings.Contains(body, "18 Jun 2026: B1, Tenant1, owes $90.00") || strings.Contains(body, "H1") {
+	if !strings.Contains(body, "but overlocked: B2") || !strings.Contains(body, "Jun 18, 2026: B1, Tenant1, owes $90.00") || strings.Contains(body, "H1") {
 		t.Errorf("the digest is %q", body)
 	}
 	s.set(flagged, fact.Update{Lockout: fact.Set(false)})

@@ -69,7 +69,7 @@ func TestASnoozedItemComesBackInAWeek(t *testing.T) {
 	o := openFilledOffice(t)
 	o.expectAttention("paid_but_flagged").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
 	o.expectAttention()
-	o.Get("/").Follow("1 snoozed").Says("Snoozed until 22 Jun 2026").Submit("Bring back")
+	o.Get("/").Follow("1 snoozed").Says("Snoozed until Jun 22, 2026").Submit("Bring back")
 	o.expectAttention("paid_but_flagged").Within(`[data-kind="paid_but_flagged"]`).Submit("Snooze")
 	o.site.Advance(7 * 24 * time.Hour)
 	o.expectAttention("paid_but_flagged")

@@ -55,7 +55,7 @@ func TestCallFirstDayRefused(t *testing.T) {
 	h.let("A1", newcomer("Ana Ruiz", ""), fact.Update{MoveIn: fact.Set(h.day(1)), Lockout: fact.Set(true)})
 
 	unit := searchFor(h.support, "ruiz").Follow("A1")
-	unit.Within("#way-back").Says("The lease does not start until 16 Jun 2026", "Wait for 16 Jun 2026, 12:00 am CDT", "correct it here in Hasp",
+	unit.Within("#way-back").Says("The lease does not start until Jun 16, 2026", "Wait for Jun 16, 2026, 12:00 am CDT", "correct it here in Hasp",
 		"On that day, the unit will be overlocked", "Clear the lockout flag here in Hasp")
 	unit.Within("#verdict").Follow("Reason guide").Says("It's my first day")
 }
@@ -117,7 +117,7 @@ func TestCallMustGetInThisMinute(t *testing.T) {
 	h.let("A1", newcomer("Ana Ruiz", ""), h.owing(150, 34))
 
 	searchFor(h.manager, "a1").Follow("A1").Follow("Let in").Submit("Set override", "note", "Medication inside", "lasts", "hour").
-		Within("#script").Says("access to unit A1 ends on 15 Jun 2026, 2:00 pm CDT")
+		Within("#script").Says("access to unit A1 ends on Jun 15, 2026, 2:00 pm CDT")
 	searchFor(h.support, "a1").Within(`[data-reason="system_exempt"]`)
 	h.Advance(time.Hour)
 	searchFor(h.support, "a1").Within(`[data-reason="delinquent"]`)

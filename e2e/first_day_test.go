@@ -36,7 +36,7 @@ func TestTheFirstDay(t *testing.T) {
 	b.Press("A2").See("Behind on this unit").Press("How this was decided").See("$150.00 is over the threshold")
 	b.See("Allowed for another unit, but the gate has not heard yet").Inspect("unit")
 	b.Press("Let in").See("Override A2").Type("note", "Collecting medicine").Inspect("unit-override").Press("Set override")
-	b.See("A2 is now permitted").See("Let in until 15 Jun 2026, 2:00 pm CDT")
+	b.See("A2 is now permitted").See("Let in until Jun 15, 2026, 2:00 pm CDT")
 
 	b.Visit("/units").Press("C1").Press("Move in").See("Move a tenant into C1").Type("first_name", "Gil").Type("last_name", "Trial")
 	b.Type("phone", "(202) 555-0149").Inspect("unit-move-in").Press("Move in").See("C1 is now permitted")
@@ -53,7 +53,7 @@ func rowsAre(names string) string {
 
 func TestPolicyAndHardwareInABrowser(t *testing.T) {
 	b := openFilledOffice(t).Browser()
-	b.Visit("/").Press("Settings").Press("Policy").Type("grace_period_days", "5").See("access ends as 6 June begins").Inspect("policy")
+	b.Visit("/").Press("Settings").Press("Policy").Type("grace_period_days", "5").See("access ends as Jun 6 begins").Inspect("policy")
 	b.Click("[name=blanket_delinquency]").Press("Preview the change").See("Losing access today: 1 unit").Inspect("policy-preview")
 	b.Visit("/").Press("Settings").Press("Hardware").See("Gates and doors").Inspect("hardware")
 	b.Press("Locks").See("900001").Inspect("locks")

@@ -65,7 +65,7 @@ func TestATenantGivesAndEndsGuestPasses(t *testing.T) {
 	form.Submit("Give a pass", "name", "Gus", "last_day", "2026-06-14").Rejects("last_day", "That day has passed")
 	visitor.Post(link+"/passes", "name", "Gus", "unit", s.Unit("B2").ULID).Expect(http.StatusConflict)
 	form.Submit("Give a pass", "name", "Gus", "last_day", "2026-06-20")
-	page := form.Submit("Give a pass", "name", "Gus", "last_day", "2026-06-20").Says("Unit B1, through 20 Jun 2026") // a double click
+	page := form.Submit("Give a pass", "name", "Gus", "last_day", "2026-06-20").Says("Unit B1, through Jun 20, 2026") // a double click
 	if n := page.Find("[data-pass]").Length(); n != 1 {
 		t.Fatalf("there are %d passes", n)
 	}

@@ -61,13 +61,13 @@ func TestChoosingALocation(t *testing.T) {
 func TestANewLocationIsOfferedGraceAndWarnedOfNone(t *testing.T) {
 	t.Parallel()
 	o := openHeadOffice(t)
-	form := o.admin.Get("/locations/new").Says("access ends as 6 June begins").Lacks("With no grace")
+	form := o.admin.Get("/locations/new").Says("access ends as Jun 6 begins").Lacks("With no grace")
 	if got := form.Value("grace_period_days"); got != "5" {
 		t.Errorf("it offers %q days", got)
 	}
-	form.Submit("Add location", "name", "Canal Basin", "timezone", "Europe/London", "grace_period_days", "0").Says("Added Canal Basin", "as 1 June begins")
+	form.Submit("Add location", "name", "Canal Basin", "timezone", "Europe/London", "grace_period_days", "0").Says("Added Canal Basin", "as Jun 1 begins")
 
-	o.admin.Browser().Visit("/locations").Press("Add location").See("6 June").Type("name", "Mill Lane").
-		Type("grace_period_days", "0").See("access ends as 1 June begins").Inspect("location-no-grace").
+	o.admin.Browser().Visit("/locations").Press("Add location").See("Jun 6").Type("name", "Mill Lane").
+		Type("grace_period_days", "0").See("access ends as Jun 1 begins").Inspect("location-no-grace").
 		Wait(`document.querySelector("dialog [name=name]").value == "Mill Lane"`)
 }

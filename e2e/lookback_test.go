@@ -39,7 +39,7 @@ func TestWhatWasItLastTuesday(t *testing.T) {
 	t.Parallel()
 	h, debtor, _ := disputed(t)
 
-	past := searchFor(h.support, "a2").Follow("A2").Submit("Show", "at", "2026-06-16T18:00").Says("A2 on 16 Jun 2026, 6:00 pm CDT")
+	past := searchFor(h.support, "a2").Follow("A2").Submit("Show", "at", "2026-06-16T18:00").Says("A2 on Jun 16, 2026, 6:00 pm CDT")
 	past.Within(`[data-past="blanket_delinquency"]`).Says("Yes: A1.", "with 0 days of grace").Lacks("not caught up")
 	past.Submit("Show", "at", "2026-06-15T23:59").Within(`[data-past="active"]`)
 	past.Submit("Show", "at", "2026-06-16T00:00").Within(`[data-past="blanket_delinquency"]`).Says("not caught up")
@@ -49,7 +49,7 @@ func TestWhatWasItLastTuesday(t *testing.T) {
 	past.Submit("Show", "at", "Tuesday").Rejects("at", "not a date and time")
 
 	tenant := h.support.Get(tenantPath(debtor)).Submit("Show", "at", "2026-06-16T18:00")
-	tenant.Within(`[data-past="delinquent"]`).Says("A1", "Tenant Ana Ruiz", "Balance $150.00", "today is 16 Jun 2026")
+	tenant.Within(`[data-past="delinquent"]`).Says("A1", "Tenant Ana Ruiz", "Balance $150.00", "today is Jun 16, 2026")
 	tenant.Submit("Show", "at", "2026-06-18T13:00").Within("#main").Says("A2").Lacks("A1")
 }
 
@@ -60,7 +60,7 @@ func TestTimelineOfADispute(t *testing.T) {
 	whole := h.support.Get(tenantPath(debtor)).Follow("Timeline").Says("Policy set", "A1 · Added", "A1 · Moved out").Lacks("Bea Nakamura")
 	period := whole.Submit("Show", "from", "2026-06-17", "to", "2026-06-17")
 	period.Within("#opening").Says("A1 Denied Behind on this unit", "A2 Denied Locked out of another unit", "with 0 days of grace")
-	period.Within("#timeline").Says("Policy changed Grace days 0 → 10. Command line · 17 Jun 2026, 1:00 pm CDT A1 · Permitted").Lacks("Added", "Moved out")
+	period.Within("#timeline").Says("Policy changed Grace days 0 → 10. Command line · Jun 17, 2026, 1:00 pm CDT A1 · Permitted").Lacks("Added", "Moved out")
 	whole.Submit("Show", "from", "2026-06-17", "to", "2026-06-16").Rejects("to", "cannot come before")
 	whole.Submit("Show", "from", "2026-06-18", "to", "9999-12-31").Within("#timeline").Says("Moved out")
 

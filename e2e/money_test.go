@@ -109,7 +109,7 @@ func TestAProratedMoveInALateFeeAndARise(t *testing.T) {
 	o.Get("/units").Follow("Add units").Submit("Add", "name", "A1", "through", "A2")
 	o.Get("/money").Follow("Late fee").Says("Local law may cap").Submit("Save", "flat", "5", "percent", "10%")
 	form := o.unit("A1").Follow("Move in")
-	o.Get(form.URL.Path+"?once=x&first_name=Al&move_in_date=2026-06-15&rent=84&period=monthly&bill_on_first=true").Says("$44.80", "$84.00, on 1 Jul 2026")
+	o.Get(form.URL.Path+"?once=x&first_name=Al&move_in_date=2026-06-15&rent=84&period=monthly&bill_on_first=true").Says("$44.80", "$84.00, on Jul 1, 2026")
 	form.Submit("Move in", "first_name", "Al", "last_name", "Sample", "rent", "84", "bill_on_first", "true", "paid", "44.80").Says("A1 is now permitted")
 	o.Get(o.unit("A2").Follow("Move in").URL.Path + "?once=x&first_name=al&last_name=sample").Says("already on file")
 
@@ -120,7 +120,7 @@ func TestAProratedMoveInALateFeeAndARise(t *testing.T) {
 	o.unit("A1").Submit("Waive")
 	o.pass(1)
 	o.Get("/money").Says("Late fees $0.00").Follow("Change rents").Submit("Change rents", "by", "5%", "from", "2026-09-01").Says("Changed the rent of 1 unit")
-	o.unit("A1").Says("1 Sep 2026 $88.20 a month")
+	o.unit("A1").Says("Sep 1, 2026 $88.20 a month")
 }
 
 func TestStartingRentsTogether(t *testing.T) {
@@ -132,7 +132,7 @@ func TestStartingRentsTogether(t *testing.T) {
 	o.Get("/attention").Says("1 rented unit will not be charged rent").Follow("Start rents").Submit("Start rents", "rent", "40")
 	o.Get("/attention").Lacks("will not be charged rent")
 	o.pass(16)
-	o.unit("A1").Says("Next charge 31 Jul 2026")
+	o.unit("A1").Says("Next charge Jul 31, 2026")
 }
 
 func TestASiteThatChargesNoRentSeesNoneOfIt(t *testing.T) {

@@ -48,7 +48,7 @@ func warnAndLockOut(s *telling) string {
 	s.until(0, 8, 30)
 	s.expectTexts()
 	s.until(0, 9, 0)
-	s.expectTexts(phoneOf(1) + " Wharf Street: Your access to unit A1 will end at the start of 20 Jun 2026. Pay $90.00")
+	s.expectTexts(phoneOf(1) + " Wharf Street: Your access to unit A1 will end at the start of Jun 20, 2026. Pay $90.00")
 	s.site.Restart()
 	s.until(1, 10, 0)
 	s.until(1, 19, 0)
@@ -139,7 +139,7 @@ func TestNothingIsSentAboutThePast(t *testing.T) {
 	}
 	s.rent(59, s.owing(1))
 	s.admin.Get(s.noticesPath()+"/locked_out/on").Says("You are locked out of unit A12", "Nobody would get it today")
-	s.admin.Get(s.noticesPath()+"/access_ending/on").Says("will end at the start of 18 Jun 2026", "1 tenant would get it today")
+	s.admin.Get(s.noticesPath()+"/access_ending/on").Says("will end at the start of Jun 18, 2026", "1 tenant would get it today")
 	s.turnOn(domain.NoticeKinds...)
 	s.expectTexts(phoneOf(59) + " Wharf Street: Your access to unit B59 will end")
 	s.expectEmails(tenantsDomain, "tenant59")

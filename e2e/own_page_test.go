@@ -27,7 +27,7 @@ func TestALinkShowsItsOwnTenantAndNothingElse(t *testing.T) {
 	link, theirLink, visitor := s.linkFor(mine), s.linkFor(theirs), s.site.Visitor()
 
 	before := contentsOf(s.site)
-	page := visitor.Get(link).Says("Wharf Street", "Tenant1", "You can get in", "will end at the start of 18 Jun 2026. Pay $90.00").Lacks("Tenant2", "B2", "Hasp")
+	page := visitor.Get(link).Says("Wharf Street", "Tenant1", "You can get in", "will end at the start of Jun 18, 2026. Pay $90.00").Lacks("Tenant2", "B2", "Hasp")
 	visitor.Get(theirLink).Says("You cannot get in", "a manager has put a hold on it").Lacks("Fuel", "system_lockout", "B1")
 	token := link[strings.LastIndex(link, "/")+1:]
 	for table, rows := range contentsOf(s.site) {

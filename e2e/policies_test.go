@@ -93,9 +93,9 @@ func TestAPreviewOfAVastChangeStaysSmall(t *testing.T) {
 
 func TestBackAfterSavingAPolicy(t *testing.T) {
 	r := openRegion(t)
-	b := r.admin.Browser().Visit("/locations/"+r.alder.ULID+"/policy").Type("grace_period_days", "5").See("6 June")
+	b := r.admin.Browser().Visit("/locations/"+r.alder.ULID+"/policy").Type("grace_period_days", "5").See("Jun 6")
 	b.Type("grace_period_days", "-3").Wait(`!document.querySelector("#worked-date").innerText.includes("June")`)
-	b.Type("grace_period_days", "7").Press("Preview the change").Press("Keep editing").Type("grace_period_days", "5").See("6 June")
+	b.Type("grace_period_days", "7").Press("Preview the change").Press("Keep editing").Type("grace_period_days", "5").See("Jun 6")
 	b.Press("Preview the change").Press("Save the policy").See("The policy is saved")
 	b.Do(chromedp.NavigateBack()).Wait(`location.search.includes("preview")`).See("Grace days 0 → 5").See("Preview the change")
 }

@@ -15,7 +15,7 @@ func init() {
 
 func TestAPolicyIsPreviewedAndThenDecidesTheWholeLocation(t *testing.T) {
 	o := openFilledOffice(t)
-	form := o.Get("/").Follow("Policy").Says("access ends as 1 June begins", "Local law may require a wait")
+	form := o.Get("/").Follow("Policy").Says("access ends as Jun 1 begins", "Local law may require a wait")
 	form.Submit("Preview the change", "timezone", "Mars/Olympus").Rejects("timezone", "not a timezone")
 
 	preview := form.Submit("Preview the change", "grace_period_days", "5", "blanket_delinquency", "true", "respect_pms_lockout", "")
@@ -23,12 +23,12 @@ func TestAPolicyIsPreviewedAndThenDecidesTheWholeLocation(t *testing.T) {
 	if !slices.Equal(losing, []string{"A10"}) || !slices.Equal(gaining, []string{"B1"}) {
 		t.Errorf("%v lose and %v gain", losing, gaining)
 	}
-	preview.Submit("Keep editing").Says("access ends as 6 June begins").Lacks("Local law")
+	preview.Submit("Keep editing").Says("access ends as Jun 6 begins").Lacks("Local law")
 	o.expect("A10", access.Active)
 
 	preview.Submit("Save the policy").Says("A10 is now denied", "B1 is now permitted").Within("#history").Says("Grace days 0 → 5")
 	o.expect("A10", access.Blanket)
-	o.site.As(o.company, permission.Staff).Get(form.URL.Path).Says("6 June").Lacks("Preview the change")
+	o.site.As(o.company, permission.Staff).Get(form.URL.Path).Says("Jun 6").Lacks("Preview the change")
 }
 
 func TestAPreviewThatIsOutOfDateIsShownAgain(t *testing.T) {

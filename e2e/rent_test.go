@@ -31,7 +31,7 @@ func openRentedOffice(t *testing.T) office {
 	o := openOffice(t)
 	o.Get("/units").Follow("Add units").Submit("Add", "name", "B204", "through", "B206")
 	o.unit("B204").Follow("Move in").Submit("Move in", "first_name", "Ines", "last_name", "Varga", "phone", "(202) 555-0143", "rent", "$84", "paid", "84").
-		Says("B204 is now permitted").Within("#rent").Says("$84.00 a month", "Next charge 15 Jul 2026")
+		Says("B204 is now permitted").Within("#rent").Says("$84.00 a month", "Next charge Jul 15, 2026")
 	return o
 }
 
@@ -43,18 +43,18 @@ func (o *office) pass(days int) {
 
 func TestRentFromTheCallListToABouncedCheque(t *testing.T) {
 	o := openRentedOffice(t)
-	o.unit("B204").Within("#next-change").Says("15 Jul 2026, 12:00 am CDT", "Behind on this unit")
+	o.unit("B204").Within("#next-change").Says("Jul 15, 2026, 12:00 am CDT", "Behind on this unit")
 	o.Get("/coming-up").Says("Nobody is about to lose access")
 	o.pass(26)
-	o.Get("/coming-up").Says("B204 loses access on Wednesday unless $84.00 is paid", "Ines Varga", "(202) 555-0143", "Wednesday 15 Jul: 1 losing access")
-	o.Get("/coming-up?day=2026-07-16").Says("Only Thursday 16 Jul").Lacks("B204")
+	o.Get("/coming-up").Says("B204 loses access on Wednesday unless $84.00 is paid", "Ines Varga", "(202) 555-0143", "Wednesday, Jul 15: 1 losing access")
+	o.Get("/coming-up?day=2026-07-16").Says("Only Thursday, Jul 16").Lacks("B204")
 	o.Get("/coming-up?day=soon").Expect(http.StatusUnprocessableEntity)
 	o.pass(4)
 	o.Get("/coming-up?list=changed").Within("#coming-up").Says("B204", "Behind on this unit", "as rent fell due")
 
 	pay := o.unit("B204").Says("$84.00 is", "All of it must be paid").Follow("Record a payment").Says("This restores access to B204")
 	pay.Submit("Record payment", "amount", "lots").Rejects("amount", "lots")
-	o.Get(pay.URL.Path+"?once=x&amount=83.60").Says("This does not restore access", "Only $0.40 holds the paid-through date at 14 Jul 2026")
+	o.Get(pay.URL.Path+"?once=x&amount=83.60").Says("This does not restore access", "Only $0.40 holds the paid-through date at Jul 14, 2026")
 	pay.Submit("Record payment", "amount", "84", "note", "Cheque 1042").Says("B204 is now permitted")
 	o.site.Clock.Advance(time.Minute) // too late to be taken for a double click
 	pay.Submit("Record payment", "amount", "84", "note", "Cheque 1042").Says("recorded, once")
@@ -80,11 +80,11 @@ func TestStartingChangingAndStoppingARent(t *testing.T) {
 func TestATransferAndItsUndoing(t *testing.T) {
 	o := openRentedOffice(t)
 	o.unit("B204").Follow("Transfer to another unit").Submit("Transfer", "to", "B204").Rejects("to", "B204 is rented").
-		Submit("Transfer", "to", "b205", "rent", "99").Says("B204 stays theirs through 17 Jun 2026").Within("#rent").Says("$99.00 a month", "15 Jul 2026")
+		Submit("Transfer", "to", "b205", "rent", "99").Says("B204 stays theirs through Jun 17, 2026").Within("#rent").Says("$99.00 a month", "Jul 15, 2026")
 	o.expect("B204", access.Active)
 	o.pass(3)
 	o.expect("B204", access.Vacant)
-	o.unit("B204").Says("Ines Varga moved out on 18 Jun").Follow("Undo move-out").Says("Ines Varga").Submit("Undo move-out")
+	o.unit("B204").Says("Ines Varga moved out on Jun 18").Follow("Undo move-out").Says("Ines Varga").Submit("Undo move-out")
 	o.expect("B204", access.Active)
 }
 

@@ -31,7 +31,7 @@ func TestTheFirstPreviewShowsAllThatWouldHappen(t *testing.T) {
 
 	page := s.admin.Get(s.path("review")).Says("1 unit will be left out", "whether they are rented: A4", "stop charging rent on 1 unit")
 	page.Within("#denied").Says("A3", "Pat Example3", "$90.00").Lacks("A5")
-	page.Within("#read").Says("A5", ui.Date(s.PMS.Unit("A5").PaidThrough))
+	page.Within("#read").Says("A5", ui.Date(s.PMS.Unit("A5").PaidThrough, s.Place.Place()))
 	page.Within("#who").Says("A1 Unsure", "Ada", "Pat Example1", "Ben", "manager's lockout", "the rent")
 	s.admin.Browser().Visit(s.path("review")).Inspect("sync-first-preview")
 

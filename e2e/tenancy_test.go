@@ -37,7 +37,7 @@ func TestALockoutReturnsAfterAShortLetIn(t *testing.T) {
 	o := openRentedOffice(t)
 	o.unit("B204").Follow("Lock out").Submit("Set override", "note", "Court order")
 	o.unit("B204").Follow("Let in").Says("One with no end replaces it").Submit("Set override", "note", "Fetching medicine").
-		Says("B204 is now permitted", "Court order").Within("#next-change").Says("15 Jun 2026, 2:00 pm CDT")
+		Says("B204 is now permitted", "Court order").Within("#next-change").Says("Jun 15, 2026, 2:00 pm CDT")
 	o.site.Advance(time.Hour)
 	o.expect("B204", access.SystemLockout)
 	o.unit("B204").Within("#override").Says("Court order").Lacks("Fetching medicine")
@@ -75,7 +75,7 @@ func TestABouncedChequeTakesBackWhatItBought(t *testing.T) {
 			ledger := o.unit(c.unit).URL.Path + "/ledger"
 			o.Get(ledger).Within(`tr:has(th:contains("Payment"))`).Follow("Reverse").Says("This takes access to").Submit("Reverse")
 			o.expect(c.unit, access.Delinquent)
-			o.Get(ledger).Says("Paid through 14 Jun 2026")
+			o.Get(ledger).Says("Paid through Jun 14, 2026")
 		})
 	}
 }
@@ -108,8 +108,8 @@ func TestATenantIsShownNothingOfTheOneBeforeOrAfter(t *testing.T) {
 	second := let(`{"pms_tenant_id": "T2", "tenant": {"first_name": "Boris", "last_name": "Quill"}, "move_in_date": "2026-02-09", "balance_due": 412.93, "pms_lockout": true}`)
 
 	for _, page := range []string{"", "/history", "/timeline?notes=true", "/past"} {
-		h.support.Get(first+page).Lacks("Quill", "T2", "412.93", "Overlocked", "overlocked", "9 Feb")
-		h.support.Get(second+page).Lacks("Lovell", "31.17", "hospital", "5 Jan", "Let in")
+		h.support.Get(first+page).Lacks("Quill", "T2", "412.93", "Overlocked", "overlocked", "Feb 9")
+		h.support.Get(second+page).Lacks("Lovell", "31.17", "hospital", "Jan 5", "Let in")
 	}
 	h.support.Get(first + "/history").Says("Moved out")
 	h.support.Get(second + "/history").Says("Moved in")
@@ -123,7 +123,7 @@ func TestADebtOutlivesTheStay(t *testing.T) {
 	o.Get(o.unit("B204").URL.Path+"/ledger").Says("Former ledger of B204", "Charge", "$215.00")
 
 	tenant := o.unit("B204").Follow("Ines Varga")
-	ledger := tenant.Within("#former").Says("B204", "Moved out on 15 Jun 2026", "Owes $215.00").Follow("Ledger")
+	ledger := tenant.Within("#former").Says("B204", "Moved out on Jun 15, 2026", "Owes $215.00").Follow("Ledger")
 	ulid := strings.TrimPrefix(tenant.URL.Path, "/tenants/")
 	o.unit("B205").Follow("Move in").Submit("Move in", "tenant", ulid).Says("Ines Varga still owes $215.00 from an earlier stay").Submit("Move in")
 	o.expect("B205", access.Active)
@@ -147,7 +147,7 @@ func TestUndoBringsTheSameTenancyBack(t *testing.T) {
 	before := o.unit("B204").Within("#override").Words()
 	o.unit("B204").Follow("Move out").Submit("Move out")
 	o.pass(0)
-	o.unit("B204").Follow("Undo move-out").Submit("Undo move-out").Says("Their last day in this unit is 30 Jun 2026").Within("#override").Says(before)
+	o.unit("B204").Follow("Undo move-out").Submit("Undo move-out").Says("Their last day in this unit is Jun 30, 2026").Within("#override").Says(before)
 }
 
 func TestAResentFormChangesOnlyWhatWasChangedInIt(t *testing.T) {
@@ -157,7 +157,7 @@ func TestAResentFormChangesOnlyWhatWasChangedInIt(t *testing.T) {
 	o.unit("B204").Follow("Record payment").Submit("Record payment")
 	form.Submit("Save", "pms_lock_exempt", "true").Expect(http.StatusConflict).Submit("Save").Says("Saved.")
 	o.expect("B204", access.PMSExempt)
-	o.Get(o.unit("B204").URL.Path+"/ledger").Says("Balance $0.00", "Paid through 14 Aug 2026")
+	o.Get(o.unit("B204").URL.Path+"/ledger").Says("Balance $0.00", "Paid through Aug 14, 2026")
 }
 
 func TestASecondMoveInDoesNotReplaceTheFirst(t *testing.T) {
@@ -177,7 +177,7 @@ func TestRentFollowsAFutureMoveInDate(t *testing.T) {
 	o := openRentedOffice(t)
 	o.unit("B205").Follow("Move in").Submit("Move in", "first_name", "Otto", "move_in_date", "2026-07-01", "rent", "70").
 		Within("#script").Says("your lease has not started", "on its first day $70.00 will be 1 day overdue", "you pay that in full")
-	o.unit("B205").Follow("Edit facts").Submit("Save", "move_in_date", "2026-07-10").Within("#rent").Says("Next charge 10 Jul 2026")
+	o.unit("B205").Follow("Edit facts").Submit("Save", "move_in_date", "2026-07-10").Within("#rent").Says("Next charge Jul 10, 2026")
 }
 
 func TestLosingOneOfTwoGatesIsALossOfAccess(t *testing.T) {
@@ -206,7 +206,7 @@ func TestTheCallerIsToldAllThatIsKnown(t *testing.T) {
 	path := o.unit("B204").URL.Path
 	o.pass(60) // 14 August, the last day of a period
 	o.Post(path+"/charge", "amount", "30")
-	o.Get(path).Within("#script").Says("$114.00 is owed, $84.00 of it 31 days overdue", "you pay at least $84.00, which opens it for one day only, 14 Aug 2026")
+	o.Get(path).Within("#script").Says("$114.00 is owed, $84.00 of it 31 days overdue", "you pay at least $84.00, which opens it for one day only, Aug 14, 2026")
 
 	o.Post(path + "/overlock")
 	o.Post(path+"/payment", "amount", "114")

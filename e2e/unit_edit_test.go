@@ -25,7 +25,7 @@ func TestAnOverrideLetsATenantInUntilItEnds(t *testing.T) {
 	form.Submit("Set override", "note", "Late", "until", "9999-12-31T23:59").Rejects("until", "too far off")
 
 	page := form.Submit("Set override", "note", "Collecting <b>medicine</b>").Says("A2 is now permitted")
-	page.Within("#override").Says("until 15 Jun 2026, 2:00 pm CDT", "Collecting <b>medicine</b>", "Without it: Denied Behind on this unit")
+	page.Within("#override").Says("until Jun 15, 2026, 2:00 pm CDT", "Collecting <b>medicine</b>", "Without it: Denied Behind on this unit")
 	o.site.Advance(time.Hour)
 	o.expect("A2", access.Delinquent)
 }
@@ -37,7 +37,7 @@ func TestTheStableOverrideRoutesActAtOnceAndOnlyOnce(t *testing.T) {
 		o.Post(path+"/override", "kind", "lockout", "note", "Fuel cans", "until", "2026-06-16 09:00").Expect(http.StatusOK).At(path)
 	}
 	o.expect("A1", access.SystemLockout)
-	if entries := o.unit("A1").Says("16 Jun 2026, 9:00 am CDT").Texts("#history .timeline > li"); len(entries) != 2 {
+	if entries := o.unit("A1").Says("Jun 16, 2026, 9:00 am CDT").Texts("#history .timeline > li"); len(entries) != 2 {
 		t.Errorf("history is %q, want the import and one override", entries)
 	}
 	o.Post(path+"/override", "kind", "maybe", "note", "x").Expect(http.StatusUnprocessableEntity)
@@ -67,8 +67,8 @@ func TestAnEditFromAStalePageIsRefusedWithWhatChanged(t *testing.T) {
 	// A rejected form must not quietly become current.
 	stale = stale.Submit("Save", "paid_through_date", "2026-02-30").Rejects("paid_through_date", "2026-02-30")
 	refused := stale.Submit("Save", "paid_through_date", "2026-06-30").Expect(http.StatusConflict).Says("Balance: $150.00 → $0.00")
-	o.unit("A2").Within("#facts").Says("$0.00", "30 Apr 2025")
-	refused.Submit("Save").Within("#facts").Says("$0.00", "30 Jun 2026")
+	o.unit("A2").Within("#facts").Says("$0.00", "Apr 30, 2025")
+	refused.Submit("Save").Within("#facts").Says("$0.00", "Jun 30, 2026")
 	o.Post(o.unit("A2").URL.Path+"/override", "kind", "lockout", "note", "Fuel cans", "version", "1").Expect(http.StatusConflict)
 }
 

@@ -141,7 +141,7 @@ func TestEveryNumberOnTheOverviewLeadsToItsUnits(t *testing.T) {
 func TestTheUnitPageShowsTheWorking(t *testing.T) {
 	page := openFilledOffice(t).unit("A2")
 	page.Within("#verdict").Says("Behind on this unit", "delinquent", "here in Hasp")
-	page.Within(`[data-result="matched"]`).Says("Is the rent overdue?", "$150.00", "30 Apr 2025", "today is 15 Jun 2026")
+	page.Within(`[data-result="matched"]`).Says("Is the rent overdue?", "$150.00", "Apr 30, 2025", "today is Jun 15, 2026")
 	page.Within(`[data-step="9"]`).Says("Not reached")
 	page.Within("#facts").Says("Bo Fixture", "(202) 555-0144", "Standalone")
 	page.Within("#hardware").Says("900002")
@@ -160,7 +160,7 @@ func TestReEvaluateSaysWhatChanged(t *testing.T) {
 	o := idleOffice(t) // with no workers, nothing else can decide the unit first
 	o.Get("/units").Follow("Add units").Submit("Add", "name", "B4")
 	o.unit("B4").Follow("Move in").Submit("Move in", "first_name", "Ada", "move_in_date", "2026-06-16")
-	o.unit("B4").Within("#next-change").Says("16 Jun 2026, 12:00 am CDT", "Permitted")
+	o.unit("B4").Within("#next-change").Says("Jun 16, 2026, 12:00 am CDT", "Permitted")
 	o.site.Clock.Advance(12 * time.Hour)
 	o.unit("B4").Submit("Re-evaluate").Says("B4 is now permitted")
 }

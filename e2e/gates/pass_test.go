@@ -36,7 +36,7 @@ func TestAnAuctionRunsFromItsDateToAnEmptyUnit(t *testing.T) {
 	for _, unit := range []string{"A1", "A2", "B1"} {
 		s.post(unit, "/auction")
 	}
-	s.unitPage("A2").Lacks("Let in").Within("#auction").Follow("date").Submit("Save", "sale_date", "2027-03-27").Within("#auction").Says("27 Mar 2027")
+	s.unitPage("A2").Lacks("Let in").Within("#auction").Follow("date").Submit("Save", "sale_date", "2027-03-27").Within("#auction").Says("Mar 27, 2027")
 	s.post("B1", "/sale", "sale_date", "2027-03-20")
 	sorted := s.admin.Get("/units?state=auction").Follow("Sale")
 	if got := sorted.Texts("tbody th a"); !slices.Equal(got, []string{"B1", "A2", "A1"}) {
@@ -57,7 +57,7 @@ func TestAnAuctionRunsFromItsDateToAnEmptyUnit(t *testing.T) {
 	s.post("A2", "/move-in", "first_name", "Gil", "phone", "202-555-0149")
 	s.post("A2", "/auction")
 	s.holds(adaCode)
-	s.unitPage("A2").Within("#auction").Lacks("27 Mar")
+	s.unitPage("A2").Within("#auction").Lacks("Mar 27")
 }
 
 func TestAPassIsRefusedTimesThatCouldNotWork(t *testing.T) {

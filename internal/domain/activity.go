@@ -61,6 +61,7 @@ type Activity struct {
 type ListedActivity struct {
 	Activity
 	LocationName string
+	Country      string
 	Zone         *time.Location // its location's, or else the one that most of the company has
 	UnitULID     string
 	ChangedUnits bool

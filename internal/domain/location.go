@@ -50,6 +50,9 @@ func (l Location) Scope() Scope {
 // Currency returns the currency of the location's country.
 func (l Location) Currency() money.Currency { return money.CurrencyOf(l.Country) }
 
+// DefaultCountry is that of a location which names none.
+const DefaultCountry = "US"
+
 // Place is as much of a location as it takes to show one of its units.
 type Place struct {
 	ULID    string

@@ -11,7 +11,7 @@ import (
 
 // These sentences are for tenants to read by themselves. They hold no codes and no notes.
 
-// Moment writes when something happens, after a verb: "at the start of 18 Jun 2026".
+// Moment writes when something happens, after a verb: "at the start of Jun 18, 2026".
 func (f Formatter) Moment(t time.Time) string {
 	if day := civil.Of(t, f.zone); day.Start(f.zone).Equal(t) {
 		return "at the start of " + f.Date(day)

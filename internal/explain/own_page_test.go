@@ -30,7 +30,7 @@ func TestATenantIsToldWhereToPayAndWhatItBuys(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	both[1].Blockers[0].Trace.Today = debt.Buys
-	if _, got := f.WhyShut(both[1]); got != "Paying $90.00 opens it for one day only, 5 Jul 2026." {
+	if _, got := f.WhyShut(both[1]); got != "Paying $90.00 opens it for one day only, Jul 5, 2026." {
 		t.Errorf("got %q", got)
 	}
 	if _, got := f.Notice(domain.NoticeLockedOut, "Wharf", both); got != "Wharf: You are locked out of units A1 and B2. Pay $90.00 to get back in. Details:" {

@@ -20,8 +20,8 @@ func (f Formatter) Rent(terms rent.Terms) string {
 	return f.Money(terms.Rent) + " " + periodWords[terms.Period]
 }
 
-// Day writes a day that is not past as people say it: "tomorrow", "on Saturday", "on Saturday 27 Jun".
-func Day(day, today civil.Date) string {
+// Day writes a day that is not past as people say it: "tomorrow", "on Saturday", "on Saturday, Jun 27".
+func (f Formatter) Day(day, today civil.Date) string {
 	switch ahead := day.DaysSince(today); {
 	case ahead <= 0:
 		return "today"
@@ -30,24 +30,24 @@ func Day(day, today civil.Date) string {
 	case ahead < 7:
 		return day.Format("on Monday")
 	case ahead < 180:
-		return day.Format("on Monday 2 Jan")
+		return "on " + f.Weekday(day)
 	}
-	return day.Format("on 2 Jan 2006")
+	return "on " + f.Date(day)
 }
 
 var entryWords = map[rent.Kind]string{rent.Fee: "Late fee", rent.HandedOver: "Handed over to the source", rent.Charge: "Charge", rent.Payment: "Payment", rent.Credit: "Credit", rent.WriteOff: "Written off", rent.Carried: "Carried to the new unit"}
 
 // Entry names a line of a ledger.
-func Entry(e rent.Entry) string {
+func (f Formatter) Entry(e rent.Entry) string {
 	switch {
 	case e.Kind == rent.Due:
-		return "Rent, " + e.From.Format("2 Jan") + " to " + e.Through.Format("2 Jan")
+		return "Rent, " + f.MonthDay(e.From) + " to " + f.MonthDay(e.Through)
 	case e.Kind == rent.Reversal:
 		return "Reversal of entry " + strconv.Itoa(e.Reverses)
 	case e.Kind == rent.Opening && e.Through.IsZero():
 		return "Opening balance"
 	case e.Kind == rent.Opening:
-		return "Opening, paid through " + e.Through.Format("2 Jan 2006")
+		return "Opening, paid through " + f.Date(e.Through)
 	}
 	return entryWords[e.Kind]
 }
@@ -72,7 +72,7 @@ func Method(method rent.Method, country string) string {
 	return methodWords[method]
 }
 
-// Receipt says how a payment came in, as "Cheque 1042, received 2 Jul 2026". It is "" if nothing is known.
+// Receipt says how a payment came in, as "Cheque 1042, received Jul 2, 2026". It is "" if nothing is known.
 func (f Formatter) Receipt(r rent.Receipt) string {
 	how := r.Reference
 	if r.Method != "" {

@@ -32,7 +32,7 @@ type ActivityFilter struct {
 }
 
 func listedActivityFields(a *domain.ListedActivity) []any {
-	return append(activityTable.fields(&a.Activity), optional(&a.LocationName), timezone{&a.Zone}, optional(&a.UnitULID), &a.ChangedUnits, optional(&a.Note))
+	return append(activityTable.fields(&a.Activity), optional(&a.LocationName), optional(&a.Country), timezone{&a.Zone}, optional(&a.UnitULID), &a.ChangedUnits, optional(&a.Note))
 }
 
 // Activities returns up to limit entries, newest first. Someone limited to locations sees none about the whole company.
@@ -47,7 +47,7 @@ func (tx *Tx) Activities(scope domain.Scope, f ActivityFilter, limit int) ([]dom
 	if err := tx.onLocalDays(c, scope, "a.at", f.Days); err != nil {
 		return nil, err
 	}
-	query := `SELECT ` + activityTable.of("a") + `, l.name, COALESCE(l.timezone, 'UTC'), u.ulid,
+	query := `SELECT ` + activityTable.of("a") + `, l.name, l.country, COALESCE(l.timezone, 'UTC'), u.ulid,
 		EXISTS (SELECT 1 FROM unit_history h WHERE h.activity_id = a.id) OR EXISTS (SELECT 1 FROM key_changes k WHERE k.activity_id = a.id),
 		CASE WHEN a.topic = '` + string(domain.TopicOverride) + `' THEN (SELECT h.note FROM unit_history h WHERE h.activity_id = a.id AND h.note <> '' ORDER BY h.id LIMIT 1) END
 		FROM activity a LEFT JOIN locations l ON l.id = a.location_id LEFT JOIN units u ON u.id = a.unit_id` +

@@ -484,14 +484,14 @@ func Entry(e activity.Entry, page domain.Page) templ.Component {
 }
 
 func byline(ctx context.Context, e domain.ListedActivity) string {
-	where, zone := "", cmp.Or(ui.FrameOf(ctx).Location.Policy.Zone, e.Zone)
-	if e.LocationID != 0 {
-		zone = e.Zone
-		if ui.FrameOf(ctx).Location.ID == 0 {
+	where, place := "", ui.Place(ctx)
+	if everywhere := ui.FrameOf(ctx).Location.ID == 0; everywhere || e.LocationID != 0 {
+		place.Country, place.Zone = cmp.Or(e.Country, place.Country), e.Zone
+		if everywhere && e.LocationID != 0 {
 			where = " · " + e.LocationName
 		}
 	}
-	return explain.Author(e.Author) + where + " · " + ui.Time(e.At, zone)
+	return explain.Author(e.Author) + where + " · " + ui.Time(e.At, place)
 }
 
 // topics returns a tab for each topic, and one for openings, which are a list of their own.

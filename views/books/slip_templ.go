@@ -94,7 +94,7 @@ func Slip(at domain.Location, d domain.Deposit) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Deposit slip", Subtitle: at.Name + " · " + ui.Time(d.At, at.Policy.Zone) + " · " + d.AuthorName, Crumbs: []ui.Link{back(at)}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Deposit slip", Subtitle: at.Name + " · " + ui.Time(d.At, at.Place()) + " · " + d.AuthorName, Crumbs: []ui.Link{back(at)}}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -36,7 +36,7 @@ func Jump(r *clockjump.Review) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		at, zone, undoable := r.Location, r.Location.Policy.Zone, len(r.Charges)+len(r.Overrides) > 0
+		at, place, undoable := r.Location, r.Location.Place(), len(r.Charges)+len(r.Overrides) > 0
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -98,7 +98,7 @@ func Jump(r *clockjump.Review) templ.Component {
 			})
 			templ_7745c5c3_Err = ui.Header(ui.Heading{
 				Title: "The clock jumped", Crumbs: []ui.Link{{Label: "Needs attention", Href: "/attention?location=" + at.ULID}},
-				Subtitle: "It had reached " + ui.Time(r.ReachedAt, zone) + ", and then read " + ui.Time(r.NoticedAt, zone) + ".",
+				Subtitle: "It had reached " + ui.Time(r.ReachedAt, place) + ", and then read " + ui.Time(r.NoticedAt, place) + ".",
 			}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -131,7 +131,7 @@ func Jump(r *clockjump.Review) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Notice(ui.Warning, "Is it "+ui.Time(ui.FrameOf(ctx).Now, zone)+"?").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Notice(ui.Warning, "Is it "+ui.Time(ui.FrameOf(ctx).Now, place)+"?").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -169,7 +169,7 @@ func Jump(r *clockjump.Review) templ.Component {
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = ui.TextCell("For", text.Count(c.Periods, "period")+" from "+ui.Date(c.From)).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.TextCell("For", text.Count(c.Periods, "period")+" from "+ui.Date(c.From, place)).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -248,7 +248,7 @@ func Jump(r *clockjump.Review) templ.Component {
 									return templ_7745c5c3_Err
 								}
 							}
-							templ_7745c5c3_Err = ui.TextCell("Until", ui.Time(o.Until, zone)).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.TextCell("Until", ui.Time(o.Until, place)).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}

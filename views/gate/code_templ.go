@@ -473,7 +473,7 @@ func PassesCard(s gateside.Standing) templ.Component {
 }
 
 // AuctionCard is what is left to do about a unit in auction.
-func AuctionCard(s gateside.Standing, u *domain.Unit) templ.Component {
+func AuctionCard(s gateside.Standing, u *domain.Unit, at domain.Place) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -515,7 +515,7 @@ func AuctionCard(s gateside.Standing, u *domain.Unit) templ.Component {
 						}()
 					}
 					ctx = templ.InitializeContext(ctx)
-					templ_7745c5c3_Err = ui.TextFact("Sale date", ui.Date(s.SaleDate)).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = ui.TextFact("Sale date", ui.Date(s.SaleDate, at)).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -77,7 +77,7 @@ func NewFields(f *ui.Form, others ...domain.LocationName) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.TextField(f, ui.Field{Name: "gate_serial", Label: "Smart lock's serial", Hint: "Needed only if the gate has one."}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.TextField(f, ui.Field{Name: "gate_serial", Label: "Smart lock's serial"}).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -61,7 +61,7 @@ func Past(a About, f *ui.Form, past *lookback.Past) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		title := a.Page.Label
 		if past != nil {
-			title += " on " + ui.Time(past.At, a.place().Zone)
+			title += " on " + ui.Time(past.At, a.place())
 		}
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

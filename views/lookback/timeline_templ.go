@@ -83,7 +83,7 @@ func Timeline(a About, f *ui.Form, first, last civil.Date, t *lookback.Timeline,
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(a.heading(title, a.Location.Name+" · "+ui.Date(first)+" to "+ui.Date(last))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(a.heading(title, a.Location.Name+" · "+ui.Date(first, a.place())+" to "+ui.Date(last, a.place()))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -388,7 +388,7 @@ func opening(a About, first civil.Date, units []lookback.Decision, policy domain
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card(ui.Section{ID: "opening", Title: "As " + ui.Date(first) + " began"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(ui.Section{ID: "opening", Title: "As " + ui.Date(first, a.place()) + " began"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

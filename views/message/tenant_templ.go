@@ -76,7 +76,7 @@ func OwnPageCard(t domain.Tenant, at domain.Location, c notice.Contact) templ.Co
 							}()
 						}
 						ctx = templ.InitializeContext(ctx)
-						templ_7745c5c3_Err = ui.When(c.Visits.Page, at.Policy.Zone).Render(ctx, templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.When(c.Visits.Page, at.Place()).Render(ctx, templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
@@ -99,7 +99,7 @@ func OwnPageCard(t domain.Tenant, at domain.Location, c notice.Contact) templ.Co
 								}()
 							}
 							ctx = templ.InitializeContext(ctx)
-							templ_7745c5c3_Err = ui.When(c.Visits.App, at.Policy.Zone).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.When(c.Visits.App, at.Place()).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -439,7 +439,7 @@ func Event(m domain.ListedMessage) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		byline := ui.Time(m.At(), m.Place.Zone)
+		byline := ui.Time(m.At(), m.Place)
 		if m.AuthorName != "" {
 			byline = m.AuthorName + " · " + byline
 		}

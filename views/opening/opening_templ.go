@@ -338,7 +338,7 @@ func describe(key logkey.Key) (ui.Icon, ui.Tone, string) {
 }
 
 func byline(log domain.AccessLog, withLocation bool) string {
-	line := ui.Time(log.HappenedAt, log.Place.Zone)
+	line := ui.Time(log.HappenedAt, log.Place)
 	if withLocation {
 		line = log.Place.Name + " · " + line
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"hasp/internal/base/text"
+	"hasp/internal/explain"
 	"hasp/internal/report/comingup"
-	"hasp/views/ui"
 )
 
 // The chart of days has no viewBox: across it is measured in per cent, and down in pixels, so its text never scales.
@@ -52,8 +52,8 @@ func chartOf(days []comingup.Day) dayChart {
 	return c
 }
 
-func (c column) words() string {
-	return fmt.Sprintf("%s: %s losing access, %s gaining it", c.Date.Format("Monday 2 Jan"), text.Number(c.Losing), text.Number(c.Gaining))
+func (c column) words(format explain.Formatter) string {
+	return fmt.Sprintf("%s: %s losing access, %s gaining it", format.Weekday(c.Date), text.Number(c.Losing), text.Number(c.Gaining))
 }
 
 // short keeps a count within a narrow column.
@@ -79,11 +79,11 @@ func trendLine(trend []comingup.Level) string {
 	return path.String()
 }
 
-func trendWords(trend []comingup.Level) string {
+func trendWords(trend []comingup.Level, format explain.Formatter) string {
 	first, last, most := trend[0], trend[len(trend)-1], peak(trend)
 	if most.Denied == 0 {
 		return "No unit has ended a day denied."
 	}
 	return fmt.Sprintf("%s now, against %s on %s. The most was %s, on %s.",
-		text.Number(last.Denied), text.Number(first.Denied), ui.Date(first.Date), text.Number(most.Denied), ui.Date(most.Date))
+		text.Number(last.Denied), text.Number(first.Denied), format.Date(first.Date), text.Number(most.Denied), format.Date(most.Date))
 }

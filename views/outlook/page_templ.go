@@ -168,9 +168,9 @@ func Page(o *comingup.Outlook) templ.Component {
 func printedAt(ctx context.Context, at domain.Location) string {
 	frame := ui.FrameOf(ctx)
 	if at.ID == 0 {
-		return frame.CompanyName + ", as of " + ui.Time(frame.Now, frame.Now.Location())
+		return frame.CompanyName + ", as of " + ui.Time(frame.Now, ui.Place(ctx))
 	}
-	return at.Name + ", as of " + ui.Time(frame.Now, at.Policy.Zone)
+	return at.Name + ", as of " + ui.Time(frame.Now, at.Place())
 }
 
 func tabs(ctx context.Context, o *comingup.Outlook) []ui.Tab {
@@ -206,9 +206,9 @@ func turns(o *comingup.Outlook) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var7 string
-			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(o.Day.Format("Monday 2 Jan"))
+			templ_7745c5c3_Var7, templ_7745c5c3_Err = templ.JoinStringErrs(explain.At(ui.Place(ctx)).Weekday(o.Day))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `outlook/page.templ`, Line: 67, Col: 57}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `outlook/page.templ`, Line: 67, Col: 69}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var7))
 			if templ_7745c5c3_Err != nil {
@@ -221,7 +221,7 @@ func turns(o *comingup.Outlook) templ.Component {
 			var templ_7745c5c3_Var8 string
 			templ_7745c5c3_Var8, templ_7745c5c3_Err = templruntime.NewAttributeExpression(ui.WithQuery(ctx, "day", "")).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `outlook/page.templ`, Line: 67, Col: 116}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `outlook/page.templ`, Line: 67, Col: 128}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var8)
 			if templ_7745c5c3_Err != nil {
@@ -804,7 +804,7 @@ func changeRow(c *domain.RecentChange, spansLocations bool) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = ui.When(c.At, c.Place.Zone).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.When(c.At, c.Place).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -107,7 +107,7 @@ func Day(d *overview.Day, syncTroubles templ.Component) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Overview", Subtitle: d.Location.Name + " · " + ui.Time(frame.Now, d.Location.Policy.Zone)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Overview", Subtitle: d.Location.Name + " · " + ui.Time(frame.Now, d.Location.Place())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

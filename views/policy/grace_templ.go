@@ -12,10 +12,11 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"strconv"
 	"strings"
-	"time"
 
 	"hasp/internal/base/civil"
+	"hasp/internal/domain"
 	"hasp/internal/domain/access"
+	"hasp/internal/explain"
 	"hasp/views/ui"
 )
 
@@ -23,8 +24,17 @@ import (
 const GraceField = "grace_period_days"
 
 // NoGraceWarning says what a policy of no grace days does.
-const NoGraceWarning = "With no grace, a tenant is locked out at midnight on the day that rent falls due, even if a PMS calls them current. " +
-	"Paid through 31 May: access ends as 1 June begins. Local law may require a wait."
+func NoGraceWarning(at domain.Place) string {
+	paid, ends := workedDates(at, 0)
+	return "With no grace, a tenant is locked out at midnight on the day that rent falls due, even if a PMS calls them current. " +
+		"Paid through " + paid + ": access ends as " + ends + " begins. Local law may require a wait."
+}
+
+// workedDates is an example of a paid-through date, and the day on which access then ends.
+func workedDates(at domain.Place, graceDays int) (paid, ends string) {
+	format, day := explain.At(at), civil.MustParse("2026-05-31")
+	return format.MonthDay(day), format.MonthDay(access.Policy{GraceDays: graceDays}.LastGraceDay(day).AddDays(1))
+}
 
 // Grace asks for the grace days, and works out what they mean for a tenant.
 func Grace(f *ui.Form, hint string) templ.Component {
@@ -73,9 +83,9 @@ func Grace(f *ui.Form, hint string) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var3 string
-				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(NoGraceWarning)
+				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(NoGraceWarning(ui.Place(ctx)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/grace.templ`, Line: 29, Col: 23}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/grace.templ`, Line: 39, Col: 38}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -92,7 +102,7 @@ func Grace(f *ui.Form, hint string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else if err == nil && days > 0 && days <= access.MaxPolicyDays {
-			paid, _ := civil.New(ui.FrameOf(ctx).Now.Year(), time.May, 31)
+			paid, ends := workedDates(ui.Place(ctx), days)
 			templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 				templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 				templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -105,20 +115,33 @@ func Grace(f *ui.Form, hint string) templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p>Paid through 31 May: access ends as <b>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p>Paid through ")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var5 string
-				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(access.Policy{GraceDays: days}.LastGraceDay(paid).AddDays(1).Format("2 January"))
+				templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(paid)
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/grace.templ`, Line: 34, Col: 128}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/grace.templ`, Line: 44, Col: 26}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</b> begins.</p>")
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, ": access ends as <b>")
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				var templ_7745c5c3_Var6 string
+				templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(ends)
+				if templ_7745c5c3_Err != nil {
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `policy/grace.templ`, Line: 44, Col: 54}
+				}
+				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
+				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</b> begins.</p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -129,7 +152,7 @@ func Grace(f *ui.Form, hint string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "</div>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</div>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

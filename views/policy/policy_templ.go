@@ -354,7 +354,7 @@ func history(r location.PolicyRecord) templ.Component {
 							}
 							return nil
 						})
-						templ_7745c5c3_Err = ui.Event(ui.IconSliders, ui.Neutral, version.AuthorName+" · "+ui.Time(version.At, r.Location.Policy.Zone)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+						templ_7745c5c3_Err = ui.Event(ui.IconSliders, ui.Neutral, version.AuthorName+" · "+ui.Time(version.At, r.Location.Place())).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}

@@ -368,7 +368,7 @@ func detailsOf(at domain.Location, d person.Description) (details []string) {
 		details = append(details, d.Email)
 	}
 	if !d.MoveIn.IsZero() {
-		details = append(details, "From "+ui.Date(d.MoveIn))
+		details = append(details, "From "+ui.Date(d.MoveIn, at.Place()))
 	}
 	if d.ID != "" {
 		details = append(details, "Id "+d.ID)

@@ -76,7 +76,7 @@ type Move struct {
 }
 
 func (r Review) heading() ui.Heading {
-	read := "Read " + ui.Time(r.Run.StartedAt, r.At.Policy.Zone) + ". "
+	read := "Read " + ui.Time(r.Run.StartedAt, r.At.Place()) + ". "
 	if r.First {
 		return ui.Heading{Title: "Connect " + r.Connector.Name, Subtitle: read + "Nothing has changed yet.", Crumbs: crumbs(r.At)}
 	}

@@ -241,7 +241,7 @@ func runs(r pmssync.Report) templ.Component {
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
-							templ_7745c5c3_Err = ui.When(run.StartedAt, r.Location.Policy.Zone).Render(ctx, templ_7745c5c3_Buffer)
+							templ_7745c5c3_Err = ui.When(run.StartedAt, r.Location.Place()).Render(ctx, templ_7745c5c3_Buffer)
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err
 							}
@@ -354,7 +354,7 @@ func Run(d pmssync.RunDetail, page domain.Page) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		zone, title := d.Location.Policy.Zone, mechanismName(d.Mechanism)
+		title := mechanismName(d.Mechanism)
 		templ_7745c5c3_Var17 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -387,7 +387,7 @@ func Run(d pmssync.RunDetail, page domain.Page) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: title, Subtitle: ui.Time(d.StartedAt, zone), Crumbs: crumbs(d.Location), Beside: runChip(d.Status)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: title, Subtitle: ui.Time(d.StartedAt, d.Location.Place()), Crumbs: crumbs(d.Location), Beside: runChip(d.Status)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var18), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -1099,7 +1099,7 @@ func webhookRow(at domain.Location, webhook domain.Webhook) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.When(webhook.ReceivedAt, at.Policy.Zone).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.When(webhook.ReceivedAt, at.Place()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -12,6 +12,7 @@ import templruntime "github.com/a-h/templ/runtime"
 import (
 	"fmt"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/domain"
 	"hasp/internal/domain/rent"
 	"hasp/internal/explain"
@@ -25,7 +26,7 @@ import (
 var endWords = map[domain.EndReason]string{domain.MovedOut: "Moved out", domain.Replaced: "Moved out", domain.Transferred: "Transferred out"}
 
 func ending(at domain.Location, t *domain.Tenancy) string {
-	return endWords[t.EndReason] + " on " + t.EndedAt.In(at.Policy.Zone).Format(explain.DateLayout)
+	return endWords[t.EndReason] + " on " + ui.Date(civil.Of(t.EndedAt, at.Policy.Zone), at.Place())
 }
 
 // maxSettledShown keeps the page of a long-standing customer short. Whatever is still owed is always listed.
@@ -120,7 +121,7 @@ func former(at domain.Location, t *domain.Tenancy) templ.Component {
 		var templ_7745c5c3_Var4 string
 		templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(t.Closing.Name)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/former.templ`, Line: 43, Col: 37}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/former.templ`, Line: 44, Col: 37}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 		if templ_7745c5c3_Err != nil {
@@ -133,7 +134,7 @@ func former(at domain.Location, t *domain.Tenancy) templ.Component {
 		var templ_7745c5c3_Var5 string
 		templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(ending(at, t))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/former.templ`, Line: 44, Col: 34}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `tenant/former.templ`, Line: 45, Col: 34}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 		if templ_7745c5c3_Err != nil {
@@ -393,7 +394,7 @@ func ReverseFormer(f *ui.Form, t *ledger.Former, e domain.LedgerEntry) templ.Com
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		lead := explain.Entry(e.Entry) + ", " + ui.Money(t.Location, e.Amount) + ". It stays in the ledger, with an entry that cancels it."
+		lead := explain.At(t.Location.Place()).Entry(e.Entry) + ", " + ui.Money(t.Location, e.Amount) + ". It stays in the ledger, with an entry that cancels it."
 		templ_7745c5c3_Var13 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -21,20 +21,20 @@ const None = "—"
 // DateTimeLayout is the form in which a DateTimeField holds its value.
 const DateTimeLayout = "2006-01-02T15:04"
 
-// Time writes an instant in a facility's zone, and says which: "15 Jun 2026, 1:00 pm CDT".
-func Time(t time.Time, zone *time.Location) string {
+// Time writes an instant in a facility's zone, and says which: "Jun 15, 2026, 1:00 pm CDT".
+func Time(t time.Time, at domain.Place) string {
 	if t.IsZero() {
 		return None
 	}
-	return t.In(zone).Format(explain.TimeLayout)
+	return explain.At(at).Time(t)
 }
 
-// Date writes a calendar date: "15 Jun 2026".
-func Date(d civil.Date) string {
+// Date writes a calendar date as a facility's country does.
+func Date(d civil.Date, at domain.Place) string {
 	if d.IsZero() {
 		return None
 	}
-	return d.Format(explain.DateLayout)
+	return explain.At(at).Date(d)
 }
 
 // Ago writes an instant by its distance from now: "3 hours ago", "in 2 days".

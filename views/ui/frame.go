@@ -2,7 +2,6 @@
 package ui
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"net/url"
@@ -46,9 +45,12 @@ func FrameOf(ctx context.Context) *Frame { return ctx.Value(frameKey{}).(*Frame)
 // Can reports whether the reader has a permission. Leave out the controls that they may not use.
 func Can(ctx context.Context, p permission.Permission) bool { return FrameOf(ctx).Actor.Can(p) }
 
-// Zone returns the timezone for times that belong to no one facility: the current location's, or else UTC.
-func Zone(ctx context.Context) *time.Location {
-	return cmp.Or(FrameOf(ctx).Location.Policy.Zone, time.UTC)
+// Place is for writing what belongs to no one facility: the current location's, or else the default country and UTC.
+func Place(ctx context.Context) domain.Place {
+	if at := &FrameOf(ctx).Location; at.ID != 0 {
+		return at.Place()
+	}
+	return domain.Place{Country: domain.DefaultCountry, Zone: time.UTC}
 }
 
 // Query returns a parameter of the page's URL.

@@ -238,7 +238,7 @@ func callItem(call domain.Call) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = When(call.Started, Zone(ctx)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = When(call.Started, Place(ctx)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

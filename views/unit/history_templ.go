@@ -356,7 +356,7 @@ func HistoryEvent(place domain.Place, h domain.HistoryEntry) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Event(icon, tone, explain.Author(h.Author)+" · "+ui.Time(h.At, place.Zone)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Event(icon, tone, explain.Author(h.Author)+" · "+ui.Time(h.At, place)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var11), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -666,7 +666,7 @@ func row(u *domain.ListedUnit, spansLocations, selectable bool) templ.Component 
 			return templ_7745c5c3_Err
 		}
 		if !u.LastAccessedAt.IsZero() {
-			templ_7745c5c3_Err = ui.When(u.LastAccessedAt, u.Place.Zone).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.When(u.LastAccessedAt, u.Place).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

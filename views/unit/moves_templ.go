@@ -129,7 +129,7 @@ func Transfer(f Form, vacancies []domain.ListedUnit) templ.Component {
 			}
 			if !f.Unit.Billing.Rent.IsZero() {
 				templ_7745c5c3_Err = ui.MoneyField(f.Form, f.Unit.Household.Location.Currency(), ui.Field{
-					Name: "rent", Label: "Rent of the new unit", Attrs: decimalKeys, Hint: "From the next charge, on " + ui.Date(f.Unit.Billing.Rent.Next) + ". Nothing is prorated.",
+					Name: "rent", Label: "Rent of the new unit", Attrs: decimalKeys, Hint: "From the next charge, on " + ui.Date(f.Unit.Billing.Rent.Next, f.Unit.Place) + ". Nothing is prorated.",
 				}).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -190,9 +190,9 @@ func transferEffect(f Form) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				var templ_7745c5c3_Var8 string
-				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Date(last))
+				templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.Date(last, f.Unit.Place))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/moves.templ`, Line: 44, Col: 47}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `unit/moves.templ`, Line: 44, Col: 61}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 				if templ_7745c5c3_Err != nil {

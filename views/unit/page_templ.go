@@ -188,7 +188,7 @@ func Page(p PageData) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = gate.AuctionCard(p.Gate, &p.Unit).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = gate.AuctionCard(p.Gate, &p.Unit, p.Place).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

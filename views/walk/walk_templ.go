@@ -88,7 +88,7 @@ func Page(at domain.Location, w overlock.Walk, page domain.Page, keypads []domai
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Walk-through", Subtitle: at.Name + ", " + ui.Time(ui.FrameOf(ctx).Now, at.Policy.Zone)}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Header(ui.Heading{Title: "Walk-through", Subtitle: at.Name + ", " + ui.Time(ui.FrameOf(ctx).Now, at.Place())}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var3), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -1,12 +1,14 @@
 package dashboard
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 
 	"github.com/a-h/templ"
 	"github.com/go-chi/chi/v5"
 
+	"hasp/internal/domain"
 	"hasp/internal/identity/permission"
 	"hasp/internal/manage/location"
 	locationview "hasp/views/location"
@@ -84,7 +86,7 @@ func (d *Dashboard) chooseLocation(v *visit) error {
 const suggestedGraceDays = "5"
 
 func (v *visit) newLocationDefaults() url.Values {
-	initial := url.Values{"country": {"US"}, policyview.GraceField: {suggestedGraceDays}, "gate": {"keypad"}}
+	initial := url.Values{"country": {domain.DefaultCountry}, policyview.GraceField: {suggestedGraceDays}, "gate": {"keypad"}}
 	v.followGrace(initial)
 	return initial
 }
@@ -92,7 +94,7 @@ func (v *visit) newLocationDefaults() url.Values {
 // graceCaution ends the message about a new location, since without JavaScript its form could not warn.
 func graceCaution(f *form) string {
 	if days, err := strconv.Atoi(f.text(policyview.GraceField)); err == nil && days == 0 && f.text("like") == "" {
-		return " " + policyview.NoGraceWarning
+		return " " + policyview.NoGraceWarning(domain.Place{Country: cmp.Or(f.text("country"), domain.DefaultCountry)})
 	}
 	return ""
 }

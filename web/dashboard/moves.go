@@ -58,7 +58,7 @@ func (d *Dashboard) transfer(v *visit, u *units.Detail) error {
 			return err
 		}
 		return v.finishAt(unitview.URL(plan.Results[1].Unit.After.ULID), "Transferred. %s stays theirs through %s. %s",
-			u.Name, ui.Date(transfer.LastDay), impact.Summary(plan))
+			u.Name, ui.Date(transfer.LastDay, u.Place), impact.Summary(plan))
 	})
 }
 

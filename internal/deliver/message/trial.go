@@ -27,7 +27,7 @@ func (s *Service) TestEmail(ctx context.Context, actor permission.Actor) (string
 
 // TestText sends a text at once, and returns why it did not go.
 func (s *Service) TestText(ctx context.Context, actor permission.Actor, typedPhone string) error {
-	country := "US"
+	country := domain.DefaultCountry
 	a, err := permission.Reading(ctx, s.db, actor, permission.Administer, func(tx *store.Tx) (twilioAccount, error) {
 		if first, err := tx.Locations(actor.Scope, domain.Page{Size: 1}); err != nil {
 			return twilioAccount{}, err

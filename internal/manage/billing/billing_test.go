@@ -54,7 +54,7 @@ func TestALeasePaidAheadGainsAccessAndThenLosesIt(t *testing.T) {
 	s := newSite(t)
 	s.do("A1", billing.WithRent(moveIn("2026-06-16"), billing.FirstRent{Terms: rent.Terms{Rent: amount("20"), Period: rent.Weekly}, Paid: amount("20")}))
 	s.equal(s.comingUp(comingup.Gaining), "A1 gains access tomorrow")
-	s.equal(s.comingUp(comingup.Losing), "A1 loses access on Tuesday 23 Jun unless $20.00 is paid")
+	s.equal(s.comingUp(comingup.Losing), "A1 loses access on Tuesday, Jun 23 unless $20.00 is paid")
 }
 
 func TestOnlyDifferentValuesStartANewOpening(t *testing.T) {

@@ -23,7 +23,7 @@ func TestATransferCarriesTheBalanceAndKeepsBothOpen(t *testing.T) {
 	s.Must(s.transfer("A1", "b204", "2026-06-17"))
 	s.expect("A1", "active 0.00 2026-06-14")
 	s.expect("B204", "active 24.00 2026-06-14")
-	s.equal(s.comingUp(comingup.Losing), "A1 loses access on Thursday, as the tenant has moved to another unit; B204 loses access on Thursday 25 Jun unless $24.00 is paid")
+	s.equal(s.comingUp(comingup.Losing), "A1 loses access on Thursday, as the tenant has moved to another unit; B204 loses access on Thursday, Jun 25 unless $24.00 is paid")
 	s.refused(s.transfer("A1", "C3", "2026-06-17"), fault.Conflict)
 	s.refused(s.try("A1", payment("1")), fault.Conflict)
 

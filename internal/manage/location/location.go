@@ -148,7 +148,7 @@ func warnOfRelabelling(tx *store.Tx, before, after domain.Location) error {
 func (d Details) applyTo(tx *store.Tx, l *domain.Location, problems fault.Fields) (err error) {
 	l.Name = problems.Required("name", d.Name, "Enter the location's name.")
 	l.Code = problems.Line("pms_location_code", d.Code)
-	l.Country, err = contact.ParseCountry(cmp.Or(d.Country, "US"))
+	l.Country, err = contact.ParseCountry(cmp.Or(d.Country, domain.DefaultCountry))
 	problems.Check("country", err)
 
 	if err := tx.AdvisoryLock(fmt.Sprint("locations of ", l.CompanyID)); err != nil {

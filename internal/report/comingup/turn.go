@@ -108,7 +108,7 @@ func (known households) turnOf(tx *store.Tx, unit domain.ListedUnit, list List) 
 func Say(unit domain.ListedUnit, turn forecast.Turn, payments []domain.Payment, now time.Time) string {
 	zone := unit.Place.Zone
 	day := turn.Day(zone)
-	when := explain.Day(day, civil.Of(now, zone))
+	when := explain.At(unit.Place).Day(day, civil.Of(now, zone))
 	if !turn.At.Equal(day.Start(zone)) {
 		when += turn.At.In(zone).Format(" at 3:04 pm MST")
 	}

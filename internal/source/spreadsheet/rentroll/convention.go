@@ -5,14 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"hasp/internal/base/civil"
 	"hasp/internal/base/money"
 	"hasp/internal/source/spreadsheet/sheet"
 )
 
-var (
-	monthFirstCountries = strings.Fields("US PR GU VI AS MP PH FM MH PW CA PA BZ")
-	commaCountries      = strings.Fields("AD AL AR AT BA BE BG BO BR BY CL CO CR CY CZ DE DK EC EE ES FI FR GR HR HU ID IS IT LT LU LV MC ME MK NL NO PL PT PY RO RS RU SE SI SK TR UA UY VE VN ZA")
-)
+var commaCountries = strings.Fields("AD AL AR AT BA BE BG BO BR BY CL CO CR CY CZ DE DK EC EE ES FI FR GR HR HU ID IS IT LT LU LV MC ME MK NL NO PL PT PY RO RS RU SE SI SK TR UA UY VE VN ZA")
 
 // evidence is what a column's values show about which of two conventions it follows.
 type evidence[T comparable] struct {
@@ -50,7 +48,7 @@ func (r *reader) settleDateOrders() {
 		elsewhere = cmp.Or(elsewhere, found[i].proven())
 	}
 	usual := DayFirst
-	if slices.Contains(monthFirstCountries, r.Country) {
+	if civil.MonthFirst(r.Country) {
 		usual = MonthFirst
 	}
 	for i, c := range columns {
@@ -67,7 +65,7 @@ func (r *reader) settleDateOrders() {
 			r.AsksDateOrder = true
 			written, _ := r.splitDate(example)
 			date, _ := written.in(c.order)
-			r.note("Dates under %q were read %s, %s: %s is %s.", c.Heading, labelOf(DateOrders, c.order), r.because(chosen != "", elsewhere != ""), example, date.Format(dateInWords))
+			r.note("Dates under %q were read %s, %s: %s is %s.", c.Heading, labelOf(DateOrders, c.order), r.because(chosen != "", elsewhere != ""), example, r.inWords(date))
 		case own == DayFirst && r.allShort(c):
 			r.AsksDateOrder = true
 			r.note("Dates under %q were read as day, month and two-digit year. If the year comes first, say so.", c.Heading)

@@ -136,7 +136,12 @@ const (
 	latestYear   = 2200
 )
 
-const dateInWords = "2 January 2006"
+func (l Locale) inWords(d civil.Date) string {
+	if civil.MonthFirst(l.Country) {
+		return d.Format("January 2, 2006")
+	}
+	return d.Format("2 January 2006")
+}
 
 func (r *reader) date(row sheet.Row, c *Column) civil.Date {
 	typed := row.At(c.Index).Text
@@ -159,7 +164,7 @@ func (r *reader) date(row sheet.Row, c *Column) civil.Date {
 		r.warn(row, c, "Programs write this where there is no date, so none was read.")
 		return civil.Date{}
 	case year < earliestYear || year > latestYear && year != 9999 || len(writtenYear) == 2 && year < 2000:
-		r.warn(row, c, "This was read as %s. Check the year.", date.Format(dateInWords))
+		r.warn(row, c, "This was read as %s. Check the year.", r.inWords(date))
 	case written.serial:
 		r.note("Numbers under %q were read as spreadsheet dates, counted from 1900.", c.Heading)
 	}
