@@ -30,15 +30,15 @@ type unitDraft struct {
 	domain.UnitChange
 
 	observed        store.Observations
-	observedChanged bool
-	decidedAhead    bool          // by a clock that has since gone back
 	enteredIn       []rent.Ledger // for each of Entered, since a transfer may then take the ledger away
 	note            string
-	startsTenancy   bool
-	newOverride     bool
 	endedOverrides  []endedOverride
 	reopened        *domain.Tenancy
 	reunitedWith    domain.TenantID
+	observedChanged bool
+	decidedAhead    bool // by a clock that has since gone back
+	startsTenancy   bool
+	newOverride     bool
 }
 
 // change returns nil for no unit.

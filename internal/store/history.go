@@ -93,7 +93,7 @@ func (tx *Tx) TenantRecords(id domain.TenantID) ([]domain.TenantID, error) {
 // UnmatchedUnitsOf returns the units that are a tenant's but not linked to them: the link was lost, or only their id is on the unit.
 func (tx *Tx) UnmatchedUnitsOf(t domain.Tenant) ([]domain.Unit, error) {
 	return list(tx, unitTable.fields, selectUnits+` WHERE u.location_id = $1 AND u.occupied AND u.tenant_id IS NULL AND u.archived_at IS NULL
-		AND (u.lapsed_tenant_id = $2 OR u.source_type = $3 AND u.pms_tenant_id = $4) ORDER BY u.sort_key, u.id`,
+		AND (u.lapsed_tenant_id = $2 OR u.source_type = CAST($3 AS TEXT) AND u.pms_tenant_id = $4) ORDER BY u.sort_key, u.id`,
 		t.LocationID, t.ID, string(t.Source), optional(&t.ExternalID))
 }
 

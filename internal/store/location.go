@@ -58,7 +58,7 @@ func (w FactWriter) OpenBooks(id domain.LocationID) error {
 func (tx *Tx) Features(scope domain.Scope) (domain.Features, error) {
 	c := within(scope, "l.company_id", "l.id")
 	return one(tx, "location", func(f *domain.Features) []any { return []any{&f.SendsNotices, &f.KeepsBooks} }, `SELECT
-		EXISTS (SELECT 1 FROM tenant_settings s JOIN locations l ON l.id = s.location_id AND l.sends_notices = TRUE`+c.where()+`),
+		EXISTS (SELECT 1 FROM (SELECT id, company_id FROM locations WHERE sends_notices = TRUE) l`+c.where()+`),
 		EXISTS (SELECT 1 FROM (SELECT id, company_id FROM locations WHERE keeps_books = TRUE) l`+c.where()+`)`, c.args...)
 }
 

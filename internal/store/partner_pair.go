@@ -13,7 +13,7 @@ type PartnerPair struct {
 func (tx *Tx) PartnerPairs(location domain.LocationID) ([]PartnerPair, error) {
 	return list(tx, func(p *PartnerPair) []any { return []any{&p.UnitID, &p.UnitName, &p.TheirName} },
 		`SELECT u.id, u.name, p.their_name FROM partner_pairs p JOIN units u ON u.id = p.unit_id
-		WHERE p.location_id = $1 AND u.source_type = $2 AND u.archived_at IS NULL ORDER BY u.sort_key`, location, domain.Standalone)
+		WHERE p.location_id = $1 AND u.source_type = CAST($2 AS TEXT) AND u.archived_at IS NULL ORDER BY u.sort_key`, location, domain.Standalone)
 }
 
 // SetPartnerPairs replaces a location's pairs.

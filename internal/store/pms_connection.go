@@ -58,7 +58,7 @@ type PulledUnit struct {
 
 // PulledUnits returns a location's live PMS units: all of them, or those of the tenant with that PMS id.
 func (tx *Tx) PulledUnits(location domain.LocationID, pmsTenantID string) ([]PulledUnit, error) {
-	c := new(conditions).add("location_id = ? AND source_type = ? AND archived_at IS NULL", location, domain.Pull)
+	c := new(conditions).add("location_id = ? AND source_type = "+textArg+" AND archived_at IS NULL", location, domain.Pull)
 	ifSet(c, "pms_tenant_id = ?", pmsTenantID)
 	return list(tx, func(u *PulledUnit) []any {
 		return []any{&u.Name, optional(&u.UnitID), optional(&u.TenantID), &u.LockedOut, &u.Unmatched}

@@ -20,7 +20,7 @@ type KnownUnit struct {
 
 // UnitsKnownAs returns a company's units that have any of those ids: a partner's, and a PMS's unless archived.
 func (tx *Tx) UnitsKnownAs(company domain.CompanyID, externalIDs []string) ([]KnownUnit, error) {
-	c := new(conditions).add("company_id = ?", company).add("(source_type = ? OR archived_at IS NULL)", string(domain.Push))
+	c := new(conditions).add("company_id = ?", company).add("(source_type = "+textArg+" OR archived_at IS NULL)", string(domain.Push))
 	oneOf(c, "crm_unit_id", externalIDs)
 	fields := func(u *KnownUnit) []any {
 		return []any{&u.ID, &u.LocationID, &u.Source, &u.ExternalID, optional(&u.Tenant), &u.TenantID}

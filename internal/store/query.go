@@ -25,6 +25,9 @@ func within(scope domain.Scope, companyColumn, locationColumn string) *condition
 	return c
 }
 
+// textArg is for a column that a partial index compares with a constant. Given a bare parameter, SQLite plans the statement again at every run.
+const textArg = "CAST(? AS TEXT)"
+
 // add appends a condition, in which each ? stands for the next argument.
 func (c *conditions) add(clause string, args ...any) *conditions {
 	for _, arg := range args {

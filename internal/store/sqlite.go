@@ -32,7 +32,7 @@ var sqlitePragmas = []string{
 	"journal_mode(WAL)",
 	"synchronous(FULL)",
 	"foreign_keys(1)",
-	"cache_size(-12000)", // the driver's allocator rounds each page up, so the cache takes more than this
+	"cache_size(-6000)", // which takes 12 MB, since the driver's allocator rounds each page up
 	"journal_size_limit(" + strconv.Itoa(WALLimit) + ")",
 }
 

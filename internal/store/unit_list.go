@@ -66,12 +66,12 @@ func unitConditions(f domain.UnitFilter, scope domain.Scope) *conditions {
 	if state, ok := f.State.Get(); ok && state == access.StateNone {
 		c.add("u.access_state IS NULL")
 	} else if ok {
-		c.add("u.access_state = ?", string(state))
+		c.add("u.access_state = "+textArg, string(state))
 	}
 	ifSet(c, "u.access_reason = ?", f.Reason)
 	ifSet(c, "u.zone_id = ?", f.Zone)
 	ifSet(c, "u.size = ?", f.Size)
-	ifSet(c, "u.source_type = ?", f.Source)
+	ifSet(c, "u.source_type = "+textArg, f.Source)
 	ifSet(c, "u.tenant_id = ?", f.Tenant)
 	words := text.Words(f.Search)
 	if f.Search != "" && len(words) == 0 {

@@ -11,7 +11,7 @@ const (
 	manyRows = 10_000
 
 	// The heap may otherwise grow to twice what is in use, and a large file's plan is most of that.
-	thriftyGCPercent = 15
+	thriftyGCPercent = 10
 )
 
 // thrift counts the large files in hand, since the collector's setting is the whole process's.

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -38,10 +40,16 @@ func (t Totals) NewHardware() string {
 // report writes sections of indented lines. A write error waits in the buffer until it is flushed.
 type report struct{ *bufio.Writer }
 
-func (r report) section(title string, lines []string) {
-	if len(lines) > 0 {
-		fmt.Fprintf(r, "%s:\n  %s\n\n", title, strings.Join(lines, "\n  "))
+func (r report) section(title string, lines []string) { r.stream(title, slices.Values(lines)) }
+
+// stream writes a section without holding its lines, and nothing if there are none.
+func (r report) stream(title string, lines iter.Seq[string]) {
+	before, after := title+":\n", ""
+	for line := range lines {
+		fmt.Fprintf(r, "%s  %s\n", before, line)
+		before, after = "", "\n"
 	}
+	fmt.Fprint(r, after)
 }
 
 // WriteReading writes how the file was understood, and what was assumed or left out.
@@ -68,11 +76,13 @@ func (p *Preview) WriteUnits(w io.Writer) error {
 	defer spareMemory(p.Roll)()
 	r := report{bufio.NewWriter(w)}
 	section := func(title string, group Group, describe func(Unit) string) {
-		var lines []string
-		for u := range p.Units(group) {
-			lines = append(lines, u.Name+": "+describe(u))
-		}
-		r.section(title, lines)
+		r.stream(title, func(yield func(string) bool) {
+			for u := range p.Units(group) {
+				if !yield(u.Name + ": " + describe(u)) {
+					return
+				}
+			}
+		})
 	}
 	section("New units", Created, func(u Unit) string {
 		parts := []string{explain.Label(u.After)}
