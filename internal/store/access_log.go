@@ -56,7 +56,7 @@ func (f AccessLogFilter) conditions(scope domain.Scope) *conditions {
 	c := within(scope, "a.company_id", "a.location_id")
 	if f.Location != 0 || f.Unit != 0 || f.Tenant != 0 {
 		// A sum hides a column's index from the planner, so that it picks the narrowest.
-		c = within(scope, "a.company_id + 0", "a.location_id + 0")
+		c = withinNarrowed(scope, true, "a.company_id", "a.location_id + 0")
 	}
 	if f.Location != 0 && f.Unit == 0 && f.Tenant == 0 {
 		c.add("a.location_id = ?", f.Location)

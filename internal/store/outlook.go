@@ -31,11 +31,7 @@ func (tx *Tx) Timezones(scope domain.Scope) ([]*time.Location, error) {
 
 // ChangesSince returns a page of the changes in scope after a time, newest first, and whether there are more.
 func (tx *Tx) ChangesSince(scope domain.Scope, since time.Time, page domain.Page) (changes []domain.RecentChange, more bool, err error) {
-	company := "e.company_id"
-	if scope.Limited {
-		company += " + 0" // keeps the planner on the index of a location's events
-	}
-	c := within(scope, company, "e.location_id").add("e.at > ?", since)
+	c := withinNarrowed(scope, scope.Limited, "e.company_id", "e.location_id").add("e.at > ?", since)
 	if scope.EveryCompany && !scope.Limited {
 		c.add("e.company_id IN (SELECT id FROM companies)")
 	}

@@ -88,8 +88,12 @@ var (
 	columnType = regexp.MustCompile(`--.*|'[^']*'|((?:(?m:^)|[(,]|ADD COLUMN)\s*[a-z]\w* +)(INTEGER PRIMARY KEY(?: REFERENCES)?|TEXT|BLOB)\b`)
 )
 
+// postgresOnly begins a line of a migration that SQLite takes for a comment.
+const postgresOnly = "\n-- PostgreSQL: "
+
 // respell returns a migration as PostgreSQL needs it.
 func respell(migration string) string {
+	migration = strings.ReplaceAll(migration, postgresOnly, "\n")
 	return tableDefinition.ReplaceAllStringFunc(migration, func(definition string) string {
 		return columnType.ReplaceAllStringFunc(strings.Replace(definition, ") WITHOUT ROWID;", ");", 1), func(found string) string {
 			if parts := columnType.FindStringSubmatch(found); parts[2] != "" {

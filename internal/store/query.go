@@ -15,9 +15,18 @@ type conditions struct {
 
 // within starts a WHERE clause that keeps a query inside a scope.
 func within(scope domain.Scope, companyColumn, locationColumn string) *conditions {
-	c := &conditions{}
+	return withinNarrowed(scope, false, companyColumn, locationColumn)
+}
+
+// withinNarrowed is within for a query that may have a better index than the company's, which it then hides.
+// A sum would hide it too, but PostgreSQL would expect almost no rows, and sort them all.
+func withinNarrowed(scope domain.Scope, narrowed bool, companyColumn, locationColumn string) *conditions {
+	c, company := &conditions{}, companyColumn+" = ?"
+	if narrowed {
+		company = "(" + company + ") IS TRUE"
+	}
 	if !scope.EveryCompany {
-		c.add(companyColumn+" = ?", int64(scope.Company))
+		c.add(company, int64(scope.Company))
 	}
 	if scope.Limited {
 		oneOf(c, locationColumn, scope.Locations)
@@ -72,7 +81,11 @@ func (c *conditions) limit(p domain.Page) string {
 }
 
 // limitFrom writes the size as a literal, because SQLite plans a statement again whenever a bound LIMIT is rebound.
+// A first page has no OFFSET, since PostgreSQL takes a bound one for a tenth of the rows.
 func (c *conditions) limitFrom(offset, size int) string {
+	if offset == 0 {
+		return " LIMIT " + strconv.Itoa(size)
+	}
 	return " LIMIT " + strconv.Itoa(size) + " OFFSET " + c.bind(offset)
 }
 

@@ -11,11 +11,7 @@ import (
 // TenantIDs returns a page of a group of tenants, and whether there are more. Former tenants
 // come in the order that they left, the latest first, and the other groups by name.
 func (tx *Tx) TenantIDs(scope domain.Scope, group domain.TenantGroup, page domain.Page) (ids []domain.TenantID, more bool, err error) {
-	company := "t.company_id"
-	if scope.Limited {
-		company += " + 0" // keeps the planner on the index of a location's tenants
-	}
-	c, from, order := within(scope, company, "t.location_id"), "tenants t", "t.search_text, t.id"
+	c, from, order := withinNarrowed(scope, scope.Limited, "t.company_id", "t.location_id"), "tenants t", "t.search_text, t.id"
 	switch group {
 	case domain.PresentTenants:
 		c.add(stillRenting)

@@ -47,11 +47,8 @@ func listedUnitFields(u *domain.ListedUnit) []any {
 const maxSearchWords = 8
 
 func unitConditions(f domain.UnitFilter, scope domain.Scope) *conditions {
-	company := "u.company_id"
-	if scope.Limited || f.Location != 0 || f.Tenant != 0 || f.ByPrefix {
-		company += " + 0" // or the planner may walk one of the company-wide indexes to save a sort
-	}
-	c := within(scope, company, "u.location_id")
+	narrowed := scope.Limited || f.Location != 0 || f.Tenant != 0 || f.ByPrefix
+	c := withinNarrowed(scope, narrowed, "u.company_id", "u.location_id")
 	if f.Archived {
 		c.add("u.archived_at IS NOT NULL")
 	} else {
